@@ -66,8 +66,16 @@ def inputs(entry: Entry, files: dict[str, Path]) -> list[Path]:
 def own_files(entry: Entry) -> list[Path]:
     """Every file of the user's that the prepared dataset depends on."""
     named = [path for key in _path_keys(entry) for path in paths(entry, key)]
-    beside = [xml for path in named for xml in _xml_beside(path)]
-    return list(dict.fromkeys(named + beside))
+    return list(dict.fromkeys([*named, *filter(None, map(xml_beside, named))]))
+
+
+def xml_beside(path: Path) -> Path | None:
+    """scene.xml serves scene.arff and scene-train.arff. No other XML does: names like Class1 recur."""
+    beside = {xml.name.lower(): xml for xml in sorted(path.parent.glob("*.[xX][mM][lL]*")) if xml.is_file()}
+    name = path.name.lower()
+    ends = [len(name), *reversed([match.start() for match in re.finditer(r"[-_. ]", name)])]
+    names = (f"{name[:end]}.xml{suffix}" for end in ends for suffix in ("", *OPENERS))
+    return next((beside[name] for name in names if name in beside), None)
 
 
 def recipe_module(entry: Entry) -> str:
@@ -91,12 +99,6 @@ def _path_keys(entry: Entry) -> list[str]:
 
 def _uncompressed(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in OPENERS else path
-
-
-def _xml_beside(path: Path) -> list[Path]:
-    """The XML files that may name a file's labels: `a.xml` serves `a.arff` and `a-train.arff`."""
-    candidates = sorted(path.parent.glob("*.xml*"))
-    return [xml for xml in candidates if xml.is_file() and path.name.startswith(_uncompressed(xml).stem)]
 
 
 def _is_binary_svmlight(path: Path) -> bool:

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from benchmarks.data import fingerprint
 from benchmarks.data.catalogue import Entry
+from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
 from benchmarks.storage import atomic
 
@@ -44,11 +45,8 @@ def embed(corpus: Path, *, n_rows: int, train: np.ndarray, entry: Entry) -> tupl
     if not path.is_file():
         model = _fit(_Documents(corpus, rows=set(train.tolist())), settings)
         # Training rows are inferred like the rest, so that all three parts have one distribution.
-        with atomic(path) as scratch, scratch.open("wb") as file:
-            header = {"descr": "<f4", "fortran_order": False, "shape": (n_rows, model.vector_size)}
-            np.lib.format.write_array_header_1_0(file, header)
-            for words in tqdm(_lines(corpus), desc="doc2vec: inferring", total=n_rows, mininterval=5):
-                file.write(_infer(model, words).astype("<f4").tobytes())
+        texts_as_words = tqdm(_lines(corpus), desc="doc2vec: inferring", total=n_rows, mininterval=5)
+        save_blocks(path, (n_rows, model.vector_size), (_infer(model, words) for words in texts_as_words))
     return np.load(path, mmap_mode="r"), made_from
 
 

@@ -16,12 +16,11 @@ from benchmarks.data.impute import impute
 from benchmarks.data.rows import BinaryRows, MultiLabelRows
 from benchmarks.data.split import PARTS, validation_fifth
 from benchmarks.data.store import MANIFEST, load, load_binary
+from benchmarks.data.writing import save_manifest, save_part
 from benchmarks.errors import UserError
-from benchmarks.storage import atomic, write_json, write_text
+from benchmarks.storage import write_text
 
 logger = logging.getLogger(__name__)
-
-BLOCK_ROWS = 8192
 
 
 def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -66,8 +65,8 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
         rows.notes.append(f"Dropped {dropped:,} rows without labels.")
 
     arrays = {"X": X, "Y": Y, "groups": _group_numbers(rows.groups)}
-    files = [file for part, chosen in parts.items() for file in _save_part(folder, part, arrays, chosen)]
-    write_json(folder / MANIFEST, {"task": "multilabel", "files": files, "label_names": rows.label_names})
+    files = [file for part, chosen in parts.items() for file in save_part(folder, part, arrays, chosen)]
+    save_manifest(folder, "multilabel", files, rows.label_names)
 
     stored = load(folder)
     findings = audit({part: (getattr(stored, part).X, getattr(stored, part).Y) for part in PARTS})
@@ -102,12 +101,12 @@ def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
 
     arrays = {"X": X, "y": y, "groups": groups}
     files = [
-        *_save_part(folder, "train", arrays, train),
-        *_save_part(folder, "test", arrays, test),
-        *_save_part(folder, "unlabelled", {"X": X}, unlabelled),
-        *_save_part(folder, "validation", {"rows": held_out}, np.arange(len(train))),
+        *save_part(folder, "train", arrays, train),
+        *save_part(folder, "test", arrays, test),
+        *save_part(folder, "unlabelled", {"X": X}, unlabelled),
+        *save_part(folder, "validation", {"rows": held_out}, np.arange(len(train))),
     ]
-    write_json(folder / MANIFEST, {"task": "binary", "files": files, "label_names": []})
+    save_manifest(folder, "binary", files)
 
     stored = load_binary(folder)
     return {
@@ -162,38 +161,3 @@ def _imputed(name: str, rows: MultiLabelRows | BinaryRows) -> Any:
 
 def _group_numbers(groups: np.ndarray | None) -> np.ndarray | None:
     return None if groups is None else np.unique(groups, return_inverse=True)[1].astype(np.int64)
-
-
-def _save_part(folder: Path, part: str, arrays: dict[str, Any], chosen: np.ndarray) -> list[str]:
-    files = []
-    for key, array in arrays.items():
-        if array is None:
-            continue
-        files.append(f"{part}-{key}.npz" if sparse.issparse(array) else f"{part}-{key}.npy")
-        with atomic(folder / files[-1]) as scratch:
-            if sparse.issparse(array):
-                _save_sparse(scratch, array[chosen])
-            elif array.ndim == 1:
-                np.save(scratch, array[chosen])
-            else:
-                _save_dense(scratch, array, chosen)
-    return files
-
-
-def _save_sparse(path: Path, matrix: Any) -> None:
-    matrix = sparse.csr_array(matrix, dtype=np.float32)
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    # LIBLINEAR takes no other width of index.
-    if max(matrix.nnz, *matrix.shape) < 2**31:
-        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    sparse.save_npz(path, matrix, compressed=False)
-
-
-def _save_dense(path: Path, X: np.ndarray, chosen: np.ndarray) -> None:
-    """Write X[chosen] by blocks, since X may be a mapped file larger than memory."""
-    header = {"descr": "<f4", "fortran_order": False, "shape": (len(chosen), X.shape[1])}
-    with path.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, header)
-        for start in range(0, len(chosen), BLOCK_ROWS):
-            file.write(X[chosen[start : start + BLOCK_ROWS]].astype("<f4").tobytes())

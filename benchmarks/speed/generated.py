@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks import storage
 from benchmarks.data.store import MANIFEST
+from benchmarks.data.writing import save_array, save_blocks, save_manifest
 
 BLOCK_ROWS = 16_384
 TOPICS = 16
@@ -17,7 +17,7 @@ LABEL_SIGNAL = 0.15  # Beside noise of 1 in each feature.
 
 
 def ensure(folder: str, task: str, shape: dict[str, Any]) -> Iterator[None]:
-    """Write the dataset unless it is there already. The manifest comes last, so half of one never counts."""
+    """Write the dataset unless it is there already."""
     if not Path(folder, MANIFEST).exists():
         write = write_multilabel if task == "multilabel" else write_binary
         write(Path(folder), **shape)
@@ -32,16 +32,9 @@ def write_multilabel(folder: Path, *, rows: int, features: int, labels: int, car
     files = []
     for part, size in zip(("train", "validation", "test"), sizes, strict=True):
         Y = _label_sets(size, labels, cardinality, random)
-        files += [_save(folder, f"{part}-Y", Y), f"{part}-X.npy"]
-        with storage.atomic(folder / files[-1]) as scratch, scratch.open("wb") as file:
-            header = {"descr": "<f4", "fortran_order": False, "shape": (size, features)}
-            np.lib.format.write_array_header_1_0(file, header)
-            for start in range(0, size, BLOCK_ROWS):
-                block = Y[start : start + BLOCK_ROWS] @ directions
-                block += random.standard_normal(block.shape, np.float32)
-                file.write(block.astype("<f4", copy=False).data)
-    names = [f"generated-{label}" for label in range(labels)]
-    storage.write_json(folder / MANIFEST, {"task": "multilabel", "files": files, "label_names": names})
+        files += [save_array(folder, f"{part}-Y", Y), f"{part}-X.npy"]
+        save_blocks(folder / files[-1], (size, features), _noisy_sums(Y, directions, random))
+    save_manifest(folder, "multilabel", files, [f"generated-{label}" for label in range(labels)])
 
 
 def write_binary(folder: Path, *, labelled: int, unlabelled: int, features: int, per_row: int) -> None:
@@ -60,8 +53,14 @@ def write_binary(folder: Path, *, labelled: int, unlabelled: int, features: int,
         "unlabelled-X": _sparse_rows(unlabelled, features, per_row, random),
         "validation-rows": np.arange(labelled) % 5 == 0,
     }
-    files = [_save(folder, name, array) for name, array in arrays.items()]
-    storage.write_json(folder / MANIFEST, {"task": "binary", "files": files, "label_names": []})
+    files = [save_array(folder, name, array) for name, array in arrays.items()]
+    save_manifest(folder, "binary", files)
+
+
+def _noisy_sums(Y: Any, directions: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+    for start in range(0, Y.shape[0], BLOCK_ROWS):
+        block = Y[start : start + BLOCK_ROWS] @ directions
+        yield block + random.standard_normal(block.shape, np.float32)
 
 
 def _label_sets(n_rows: int, n_labels: int, cardinality: float, random: np.random.Generator) -> Any:
@@ -92,13 +91,3 @@ def _sparse_rows(n_rows: int, n_features: int, per_row: int, random: np.random.G
         values[block, :n_real] = 1 - random.random((len(skewed), n_real), np.float32)
     starts = np.arange(n_rows + 1, dtype=np.int32) * per_row
     return sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(n_rows, n_features))
-
-
-def _save(folder: Path, name: str, array: Any) -> str:
-    name += ".npz" if sparse.issparse(array) else ".npy"
-    with storage.atomic(folder / name) as scratch:
-        if sparse.issparse(array):
-            sparse.save_npz(scratch, array, compressed=False)
-        else:
-            np.save(scratch, array)
-    return name

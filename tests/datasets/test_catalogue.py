@@ -82,8 +82,9 @@ def test_paths_are_resolved_and_nothing_else_is_touched():
     assert resolve_paths({"labels": "L*"}, Path("/base")) == {"labels": "L*"}
 
 
-def test_own_files_include_the_xml_beside_an_arff(tmp_path):
-    for name in ("scene-train.arff.gz", "scene.xml", "other.xml"):
+@pytest.mark.parametrize("xml", ["scene.xml", "Scene.XML", "scene-train.xml.gz"])
+def test_own_files_include_the_xml_that_the_reader_would_use(tmp_path, xml):
+    for name in ("scene-train.arff.gz", xml, "other.xml", "s.xml"):
         (tmp_path / name).touch()
     files = own_files({"path": str(tmp_path / "scene-train.arff.gz")})
-    assert [file.name for file in files] == ["scene-train.arff.gz", "scene.xml"]
+    assert [file.name for file in files] == ["scene-train.arff.gz", xml]

@@ -7,10 +7,10 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from xml.etree import ElementTree
 
+from benchmarks.data.catalogue import xml_beside
+from benchmarks.data.readers import mulan_xml
 from benchmarks.data.readers.dataset import LabelSpec, Options
-from benchmarks.data.readers.limits import LONGEST_LINE
 from benchmarks.data.readers.source import Source, listed, shown
 
 HOW_TO_NAME_LABELS = (
@@ -40,7 +40,7 @@ def assign_roles(source: Source, names: list[str], options: Options, *, default:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise source.error(f"expected each column's name once, found {listed(repeated)} again.")
     spec = options.labels
-    if spec is None and (spec := _xml_beside(source)) is not None:
+    if spec is None and source.path and (spec := xml_beside(source.path)):
         source.note(f"The labels are those that {spec.name} lists.")
     if spec is None and (spec := default) is None:
         raise source.error(
@@ -73,7 +73,7 @@ def _labels(source: Source, names: list[str], spec: LabelSpec) -> tuple[set[str]
             raise source.error(f"has {len(names):,} columns, so {count} is no count of its labels.")
         return set(names[:count] if count > 0 else names[count:]), False
     if isinstance(spec, str | Path) and is_xml(spec):
-        return _listed_in_xml(source, set(names), Path(spec)), False
+        return mulan_xml.label_columns(source, set(names), Path(spec)), False
     if isinstance(spec, list | tuple):
         patterns = list(map(str, spec))
     else:
@@ -108,41 +108,3 @@ def _column(source: Source, names: list[str], name: str) -> str:
     nearest = difflib.get_close_matches(name, names[:10_000], n=1)
     hint = f" Did you mean {shown(nearest[0])}?" if nearest else ""
     raise source.error(f"no column matches {shown(name)}.{hint} The columns are {listed(names)}.")
-
-
-def _xml_beside(source: Source) -> Path | None:
-    """scene.xml serves scene.arff and scene-train.arff. No other XML does: names like Class1 recur."""
-    if source.path is None:
-        return None
-    beside = {path.name.lower(): path for path in sorted(source.path.parent.glob("*.[xX][mM][lL]*"))}
-    stem = source.plain_name.name.lower()
-    ends = [len(stem), *reversed([match.start() for match in re.finditer(r"[-_. ]", stem)])]
-    names = (f"{stem[:end]}.xml{suffix}" for end in ends for suffix in ("", ".gz", ".bz2", ".xz"))
-    return next((beside[name] for name in names if name in beside), None)
-
-
-def _listed_in_xml(source: Source, names: set[str], path: Path) -> set[str]:
-    # A label keeps any backslashes that the ARFF's quoting takes away.
-    labels = [name if name in names else re.sub(r"\\(.)", r"\1", name) for name in xml_labels(path)]
-    if absent := [name for name in labels if name not in names]:
-        raise source.error(
-            f"expected a column for each label in {path.name}, found none for {listed(absent)}."
-        )
-    return set(labels)
-
-
-def xml_labels(path: Path) -> list[str]:
-    """The names in a Mulan XML file, at any depth."""
-    source = Source(path)
-    with source.text() as text:
-        content = source.mend(text.read(LONGEST_LINE + 1))
-    if len(content) > LONGEST_LINE or "<!ENTITY" in content:
-        raise source.error("expected a plain list of labels, without entities and under 64 MiB.")
-    try:
-        root = ElementTree.fromstring(re.sub(r"^(\s*)<\?xml.*?\?>", r"\1", content))
-    except ElementTree.ParseError as error:
-        raise source.error(f"expected well-formed XML ({error}).", error.position[0]) from None
-    names = [node.get("name", "") for node in root.iter() if node.tag.rpartition("}")[2] == "label"]
-    if not names or not all(names):
-        raise source.error('expected a <label name="..."> element for each label.')
-    return names
