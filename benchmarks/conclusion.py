@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from benchmarks.plan import Plan
 from benchmarks.prepared import refusals
 from benchmarks.request import Request
-from benchmarks.results import Results, State
+from benchmarks.results import PROBLEMS, Results, State
 
 _MAIN_TABLES = ("table4", "ssfl-baselines")
 
@@ -49,7 +49,7 @@ def _remarks(request: Request, plan: Plan, earlier_states: Counter[State]) -> It
         yield f"The built-in {name} ran instead. Its results say nothing of the papers' datasets."
     if request.with_reference and not any(cell.get("from_reference") for cell in plan.index["cells"]):
         yield "No row was taken from the reference run: it has none here that this folder lacks."
-    for state in ("stale", "failed", "damaged"):
+    for state in PROBLEMS:
         if earlier_states[state]:
             yield f"Earlier cells that are {state}: {earlier_states[state]}. See `adios-bench status`."
 

@@ -1,18 +1,16 @@
-"""The configuration: the shipped defaults, a user's changes over them, and their validation."""
+"""The configuration: the shipped defaults, and a user's changes over them."""
 
 import json
 import re
-from collections.abc import Iterable
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
-import jsonschema
 import yaml
 
-from benchmarks import locations
+from benchmarks import config_checks, locations
 from benchmarks.data import catalogue
-from benchmarks.errors import UserError, unknown
+from benchmarks.errors import UserError
 from benchmarks.runs import Settings
 
 _FOLDER = locations.workflow() / "config"
@@ -31,25 +29,16 @@ def load(changes: Settings) -> Settings:
     """The defaults with `changes` merged over them, checked."""
     defaults = _defaults()
     config = merged(defaults, changes)
-    _check_schema(config)
+    config_checks.check_schema(config, _read_yaml(_FOLDER / "schema.yaml"))
+    dataset_schema = _read_yaml(_FOLDER / "dataset.schema.yaml")
+    for name, entry in config["datasets"].items():
+        config_checks.check_schema(entry, dataset_schema, "datasets", name)
     for name, entry in changes.get("methods", {}).items():
         # A user's `params` hold on every dataset, unless the user too says otherwise for one.
         for dataset, params in config["methods"][name].get("datasets", {}).items():
             for key in entry.get("params", {}).keys() - entry.get("datasets", {}).get(dataset, {}).keys():
                 params.pop(key, None)
-    sections = {"experiments": config["experiments"]}
-    sections |= {
-        f"suites.{name}.experiments": suite["experiments"] for name, suite in config["suites"].items()
-    }
-    for where, section in sections.items():
-        for name, settings in section.items():
-            if name not in defaults["experiments"]:
-                raise unknown("experiment", name, defaults["experiments"])
-            known = {"datasets": None, "seeds": None} | (defaults["experiments"][name] or {})
-            _check_keys(settings or {}, known, f"{where}.{name}")
-            for key, value in (settings or {}).items():
-                if key not in ("datasets", "seeds") and _shape(value) != _shape(known[key]):
-                    raise UserError(f"In the configuration, {where}.{name}.{key} must be like {known[key]}.")
+    config_checks.check_experiments(config, defaults["experiments"])
     return config
 
 
@@ -101,37 +90,3 @@ def _read_yaml(path: Path) -> Any:
 def _defaults() -> Settings:
     files = [path for path in sorted(_FOLDER.glob("*.yaml")) if not path.name.endswith("schema.yaml")]
     return reduce(merged, map(_read_yaml, files), {})
-
-
-def _check_schema(config: Settings) -> None:
-    schema = _read_yaml(_FOLDER / "schema.yaml")
-    dataset_schema = _read_yaml(_FOLDER / "dataset.schema.yaml")
-    _check(config, schema, [])
-    for name, entry in config["datasets"].items():
-        _check(entry, dataset_schema, ["datasets", name])
-
-
-def _check(content: Any, schema: Settings, prefix: list[str]) -> None:
-    errors = list(jsonschema.Draft202012Validator(schema).iter_errors(content))
-    # A misspelt key causes other errors, so it is the one to report.
-    for error in errors:
-        if error.validator == "additionalProperties":
-            _check_keys(error.instance, error.schema["properties"], _dotted([*prefix, *error.absolute_path]))
-    if error := jsonschema.exceptions.best_match(errors):
-        raise UserError(f"In the configuration, {_dotted([*prefix, *error.absolute_path])}: {error.message}.")
-
-
-def _check_keys(section: Settings, known: Settings, where: str) -> None:
-    for key in section:
-        if key not in known:
-            raise UserError(f"{where or 'Configuration'}: {unknown('key', str(key), known)}")
-
-
-def _shape(value: Any) -> Any:
-    if isinstance(value, list):
-        return [set(map(str, map(_shape, value)))]
-    return next((kind for kind in (int | float, str, dict) if isinstance(value, kind)), None)
-
-
-def _dotted(keys: Iterable[Any]) -> str:
-    return ".".join(map(str, keys))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 State = Literal["done", "not run", "failed", "stale", "damaged"]
+PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,15 @@ class Results:
         return [
             entry.metrics[metric] for entry in self.select(experiment, **wanted) if metric in entry.metrics
         ]
+
+    def datasets_in(self, experiment: str) -> list[str]:
+        """The datasets that an experiment has entries for, in the run's order."""
+        present = {entry.dataset for entry in self.select(experiment)}
+        return [name for name in self.datasets if name in present]
+
+    def is_papers(self, dataset: str) -> bool:
+        """Whether results on this dataset may stand beside the paper's numbers."""
+        return self.datasets.get(dataset, {}).get("role") == "paper"
 
 
 def _examine(path: Path) -> tuple[State, str, Record]:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from benchmarks import published
-from benchmarks.report.table import Block, Note, Value, dataset_label
+from benchmarks.report.table import Block, Note, Value
+from benchmarks.report.values import dataset_label
 from benchmarks.results import Entry, Results
 
 TASK = "multilabel"

@@ -5,20 +5,8 @@ from typing import Any
 
 from benchmarks.errors import UserError
 from benchmarks.experiments._adios import METRICS, SCORES, unavailable
-from benchmarks.report.table import (
-    METRIC_NAMES,
-    Block,
-    Note,
-    Row,
-    Table,
-    Value,
-    best_in_bold,
-    dataset_label,
-    datasets_in,
-    gap,
-    measured,
-    method_label,
-)
+from benchmarks.report.table import Block, Note, Row, Table, Value
+from benchmarks.report.values import METRIC_NAMES, best_in_bold, dataset_label, gap, measured, method_label
 from benchmarks.results import Entry, Results
 
 Variants = dict[str, list[Entry]]  # By the name of their row. The base comes first.
@@ -42,7 +30,7 @@ def tables(
 ) -> dict[str, Table]:
     """The tables `stem` and `stem-effects`, with a block for each dataset."""
     scores, effects, base = [], [], "the first row"
-    for dataset in datasets_in(results, experiment):
+    for dataset in results.datasets_in(experiment):
         heading, variants = dataset_label(results, dataset), variants_on(dataset)
         base = next(iter(variants))
         rows = [

@@ -6,7 +6,7 @@ from functools import cache
 
 from benchmarks import published
 from benchmarks.experiments._ssfl import Pipeline
-from benchmarks.report import table
+from benchmarks.report import values
 from benchmarks.report.table import Block, Note, Row, Value
 from benchmarks.results import Entry, Results
 
@@ -27,13 +27,13 @@ def arrows(stages: str) -> str:
 
 def blocks(results: Results, experiment: str, rows: Callable[[str], list[Row]]) -> list[Block]:
     """The `rows` of each dataset, under its name."""
-    measured = [Block(rows(name), heading(results, name)) for name in table.datasets_in(results, experiment)]
-    return measured + table.unavailable_blocks(results, "binary")
+    measured = [Block(rows(name), heading(results, name)) for name in results.datasets_in(experiment)]
+    return measured + values.unavailable_blocks(results, "binary")
 
 
 def heading(results: Results, dataset: str) -> Value:
-    label = table.dataset_label(results, dataset)
-    if table.is_papers(results, dataset):
+    label = values.dataset_label(results, dataset)
+    if results.is_papers(dataset):
         return label
     note = f"{dataset} is not the challenge's data, so our AUCs on it neither match nor miss the poster's."
     return replace(label, notes=(Note(note),))
@@ -44,7 +44,7 @@ def entries_of(results: Results, experiment: str, dataset: str, pipeline: Pipeli
 
 
 def auc(entries: list[Entry], *, digits: int = DIGITS) -> Value:
-    return table.measured(entries, "auc", percent=False, digits=digits)
+    return values.measured(entries, "auc", percent=False, digits=digits)
 
 
 def poster_row(experiment: str, method: str, setting: str) -> dict[str, str]:
@@ -54,13 +54,13 @@ def poster_row(experiment: str, method: str, setting: str) -> dict[str, str]:
 
 def poster_value(experiment: str, method: str, setting: str, *, column: str = "auc") -> Value:
     row = poster_row(experiment, method, setting)
-    return table.printed(row[column]) if row else NOT_APPLICABLE
+    return values.printed(row[column]) if row else NOT_APPLICABLE
 
 
 def described(pipeline: Pipeline, entries: list[Entry]) -> Row:
     """The columns "Kernel", "T" and "I_sample"."""
-    sizes = (table.count(n) if n else NOT_APPLICABLE for n in (pipeline.rounds, pipeline.landmarks))
-    return [table.method_label(pipeline.kernel, entries), *sizes]
+    sizes = (values.count(n) if n else NOT_APPLICABLE for n in (pipeline.rounds, pipeline.landmarks))
+    return [values.method_label(pipeline.kernel, entries), *sizes]
 
 
 @cache

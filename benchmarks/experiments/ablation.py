@@ -6,17 +6,8 @@ from functools import partial
 
 from benchmarks.experiments import _effects
 from benchmarks.experiments._adios import PLUS, SCORES, methods_of, unavailable, without_stand_ins_for
-from benchmarks.report.table import (
-    METRIC_NAMES,
-    Block,
-    Row,
-    Table,
-    best_in_bold,
-    dataset_label,
-    datasets_in,
-    measured,
-    method_label,
-)
+from benchmarks.report.table import Block, Row, Table
+from benchmarks.report.values import METRIC_NAMES, best_in_bold, dataset_label, measured, method_label
 from benchmarks.results import Results
 from benchmarks.runs import Cell, Run, Scope
 
@@ -67,15 +58,12 @@ def tables(results: Results) -> dict[str, Table]:
 
 
 def _thresholds(results: Results) -> Table:
-    blocks = [
-        Block(
-            _threshold_rows(results, dataset, metric),
-            replace(heading, text=f"{heading.text}: {METRIC_NAMES[metric]}"),
-        )
-        for dataset in datasets_in(results, "ablation")
-        for heading in [dataset_label(results, dataset)]
-        for metric in _F1
-    ]
+    blocks = []
+    for dataset in results.datasets_in("ablation"):
+        label = dataset_label(results, dataset)
+        for metric in _F1:
+            heading = replace(label, text=f"{label.text}: {METRIC_NAMES[metric]}")
+            blocks.append(Block(_threshold_rows(results, dataset, metric), heading))
     return Table(
         "Ablation. The rule that turns scores into labels",
         ["Method", *_RULES],

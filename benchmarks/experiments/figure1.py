@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.experiments._adios import methods_of, unavailable
-from benchmarks.report.table import Block, Row, Table, Value, count, dataset_label, datasets_in, gap
+from benchmarks.report.table import Block, Row, Table, Value
+from benchmarks.report.values import count, dataset_label, gap
 from benchmarks.results import Entry, Results
 from benchmarks.runs import Cell, Run, Scope
 
@@ -22,7 +23,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 def tables(results: Results) -> dict[str, Table]:
     blocks = []
-    for dataset in datasets_in(results, "figure1"):
+    for dataset in results.datasets_in("figure1"):
         entries = {entry.method: entry for entry in results.select("figure1", dataset=dataset)}
         rows = [row for method in methods_of(entries.values()) for row in _rows(entries[method])]
         blocks.append(Block(rows, dataset_label(results, dataset)))

@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.experiments._adios import SCORES, settings_of, unavailable, without_stand_ins_for
-from benchmarks.report.table import (
-    Block,
-    Row,
-    Table,
-    Value,
-    best_in_bold,
-    dataset_label,
-    datasets_in,
-    measured,
-    method_label,
-)
+from benchmarks.report.table import Block, Row, Table, Value
+from benchmarks.report.values import best_in_bold, dataset_label, measured, method_label
 from benchmarks.results import Results
 from benchmarks.runs import Cell, Run, Scope
 
@@ -47,7 +38,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
 def tables(results: Results) -> dict[str, Table]:
     blocks = [
         Block(list(_rows(results, dataset)), dataset_label(results, dataset))
-        for dataset in datasets_in(results, "figure2")
+        for dataset in results.datasets_in("figure2")
     ]
     table = Table(
         "Figure 2. Macro-F1 as G1 grows, and as the training set shrinks",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from benchmarks.experiments import _ssfl
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.report.table import Row, Table, Value, best_in_bold, method_label
+from benchmarks.report.table import Row, Table, Value
+from benchmarks.report.values import best_in_bold, method_label
 from benchmarks.results import Results
 from benchmarks.runs import Cell, Run, Scope, Settings
 

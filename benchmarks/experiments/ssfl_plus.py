@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.report.table import Row, Table, measured, method_label
+from benchmarks.report.table import Row, Table
+from benchmarks.report.values import measured, method_label
 from benchmarks.results import Entry, Results
 from benchmarks.runs import Cell, Run, Scope
 

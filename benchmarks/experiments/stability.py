@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from adios.g1_size import count_g1
 from benchmarks.experiments._adios import settings_of, unavailable
-from benchmarks.report.table import Block, Table, Value, count, dataset_label, datasets_in, summarised
+from benchmarks.report.table import Block, Table, Value
+from benchmarks.report.values import count, dataset_label, summarised
 from benchmarks.results import Results
 from benchmarks.runs import Cell, Scope, partition_run
 
@@ -32,7 +33,7 @@ def overlaps(results: Results, dataset: str, setting: str = "train=0.3") -> list
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets, rows = datasets_in(results, "stability"), []
+    datasets, rows = results.datasets_in("stability"), []
     for dataset in datasets:
         entries, n_labels = results.select("stability", dataset=dataset), results.datasets[dataset]["labels"]
         size = len(_g1(list(range(n_labels))))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.experiments._adios import unavailable
-from benchmarks.report.table import Block, Note, Row, Table, Value, count, dataset_label, datasets_in, gap
+from benchmarks.report.table import Block, Note, Row, Table, Value
+from benchmarks.report.values import count, dataset_label, gap
 from benchmarks.results import Entry, Results
 from benchmarks.runs import Cell, Scope, partition_run
 
@@ -20,7 +21,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets = datasets_in(results, "table1")
+    datasets = results.datasets_in("table1")
     blocks = [
         Block(_rows(results.select("table1", dataset=dataset)[0]), dataset_label(results, dataset))
         for dataset in datasets

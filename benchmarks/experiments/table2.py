@@ -5,18 +5,8 @@ from typing import Any
 
 from benchmarks import published
 from benchmarks.experiments._adios import without_features
-from benchmarks.report.table import (
-    Block,
-    Row,
-    Table,
-    Value,
-    count,
-    dataset_label,
-    gap,
-    is_papers,
-    paper_label,
-    printed,
-)
+from benchmarks.report.table import Block, Row, Table, Value
+from benchmarks.report.values import count, dataset_label, gap, paper_label, printed
 from benchmarks.results import Results
 from benchmarks.runs import Cell, Scope
 
@@ -34,7 +24,7 @@ def tables(results: Results) -> dict[str, Table]:
     for name, summary in results.datasets.items():
         if summary["task"] == TASK:
             rows.append([dataset_label(results, name), *_counted(summary)])
-            if is_papers(results, name) and name in paper:
+            if results.is_papers(name) and name in paper:
                 rows.append([paper_label(name), *_printed(paper[name])])
     table = Table(
         "Table 2. The datasets",

@@ -4,17 +4,12 @@ from collections.abc import Iterator
 
 from benchmarks import published
 from benchmarks.experiments._adios import SCORES, unavailable, without_features
-from benchmarks.report.table import (
+from benchmarks.report.table import Block, Row, Table, Value
+from benchmarks.report.values import (
     METRIC_NAMES,
-    Block,
-    Row,
-    Table,
-    Value,
     best_in_bold,
     count,
     dataset_label,
-    datasets_in,
-    is_papers,
     measured,
     method_label,
     paper_label,
@@ -39,7 +34,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets = datasets_in(results, "table3")
+    datasets = results.datasets_in("table3")
     blocks = [
         Block(best_in_bold(_rows(results, dataset), columns=(2, 3)), dataset_label(results, dataset))
         for dataset in datasets
@@ -66,5 +61,5 @@ def _rows(results: Results, dataset: str) -> Iterator[Row]:
             yield [method_label(name, entries), width, *(measured(entries, metric) for metric in _METRICS)]
         elif not summary["has_features"]:
             yield [Value(name), Value(), *[without_features(summary)] * len(_METRICS)]
-        if is_papers(results, dataset) and setting in paper:
+        if results.is_papers(dataset) and setting in paper:
             yield [paper_label(name), *(printed(paper[setting][key]) for key in ("inputs", *_METRICS))]

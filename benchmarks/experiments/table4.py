@@ -4,15 +4,11 @@ from collections.abc import Iterator
 
 from benchmarks import published
 from benchmarks.experiments._adios import METRICS, SCORES, methods_of, unavailable
-from benchmarks.report.table import (
+from benchmarks.report.table import Block, Row, Table
+from benchmarks.report.values import (
     METRIC_NAMES,
-    Block,
-    Row,
-    Table,
     best_in_bold,
     dataset_label,
-    datasets_in,
-    is_papers,
     measured,
     method_label,
     paper_label,
@@ -49,7 +45,7 @@ def tables(results: Results) -> dict[str, Table]:
             best_in_bold(_rows(results, dataset), columns=range(1, len(METRICS) + 1)),
             dataset_label(results, dataset),
         )
-        for dataset in datasets_in(results, "table4")
+        for dataset in results.datasets_in("table4")
     ]
     table = Table(
         "Table 4. The baselines and ADIOS",
@@ -70,5 +66,5 @@ def _rows(results: Results, dataset: str) -> Iterator[Row]:
     for method in methods_of(results.select("table4", dataset=dataset)):
         entries = results.select("table4", dataset=dataset, method=method)
         yield [method_label(method, entries), *(measured(entries, metric) for metric in METRICS)]
-        if is_papers(results, dataset) and method in paper:
+        if results.is_papers(dataset) and method in paper:
             yield [paper_label(method), *(printed(paper[method][metric]) for metric in METRICS)]

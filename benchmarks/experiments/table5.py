@@ -1,23 +1,25 @@
 """Table 5: mean ranks over the datasets, from our Table 4 and again from the paper's."""
 
-import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks import published
-from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
+from benchmarks.experiments._adios import METRICS, methods_of
+from benchmarks.experiments._rankings import (
+    CONTROL,
+    paper_rankings,
+    ranked_datasets,
+    ranked_methods,
+    rankings,
+    without_plus,
+)
 from benchmarks.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.report.table import (
+from benchmarks.report.table import Block, Note, Row, Table, Value
+from benchmarks.report.values import (
     METRIC_NAMES,
-    Block,
-    Note,
-    Row,
-    Table,
-    Value,
     best_in_bold,
     count,
     dataset_label,
-    datasets_in,
     gap,
     method_label,
     paper_label,
@@ -30,8 +32,6 @@ TASK = "multilabel"
 NEEDS = ("table4",)
 FIGURES = ("critical_difference",)
 
-CONTROL = "adios-mbc"
-
 _SIGNIFICANT = Note(f"Differs from {CONTROL} by the Friedman and Bonferroni-Dunn tests, at {ALPHA:.0%}.", "¶")
 _MISPRINTED = Note("The printed rank is not the one that the paper's own Table 4 gives.", "≠")
 
@@ -39,58 +39,6 @@ _MISPRINTED = Note("The printed rank is not the one that the paper's own Table 4
 def cells(scope: Scope) -> Iterator[Cell]:
     """None: it reads Table 4's."""
     return iter(())
-
-
-def without_plus(results: Results) -> Results:
-    """What Table 5 is drawn from."""
-    return replace(results, entries=[entry for entry in results.entries if entry.method not in PLUS])
-
-
-def ranked_methods(results: Results) -> list[str]:
-    """The most that finished on one dataset, so that a trial of a method elsewhere empties no table."""
-    return max(_finished(results).values(), key=len, default=[])
-
-
-def ranked_datasets(results: Results) -> list[str]:
-    """Those that every method finished. A stand-in beside its original would count the same data twice."""
-    methods = ranked_methods(results)
-    complete = [
-        dataset for dataset, finished in _finished(results).items() if methods and finished == methods
-    ]
-    return without_stand_ins_for(complete, results.datasets)
-
-
-def _finished(results: Results) -> dict[str, list[str]]:
-    return {
-        dataset: [
-            method
-            for method in methods_of(results.select("table4", dataset=dataset))
-            if {entry.state for entry in results.select("table4", dataset=dataset, method=method)} == {"done"}
-        ]
-        for dataset in datasets_in(results, "table4")
-    }
-
-
-def rankings(results: Results) -> dict[str, Ranking]:
-    """Ours, for each metric on which there is anything to rank."""
-    methods, datasets = ranked_methods(results), ranked_datasets(results)
-    ranked = {}
-    for metric in METRICS:
-        by_seed = [[results.values("table4", metric, dataset=d, method=m) for m in methods] for d in datasets]
-        means = [list(map(statistics.fmean, scores)) for scores in by_seed if all(scores)]
-        if means and len(methods) > 1:
-            ranked[metric] = Ranking.of(dict(zip(methods, zip(*means, strict=True), strict=True)))
-    return ranked
-
-
-def paper_rankings() -> dict[str, Ranking]:
-    """What the paper's own Table 4 gives, for each metric."""
-    rows = published.load("table4")
-    methods = dict.fromkeys(row["method"] for row in rows)
-    return {
-        metric: Ranking.of({m: [float(row[metric]) for row in rows if row["method"] == m] for m in methods})
-        for metric in METRICS
-    }
 
 
 def tables(results: Results) -> dict[str, Table]:
@@ -192,7 +140,7 @@ def _coverage(results: Results) -> Iterator[str]:
             yield f"Not ranked, since they did not finish on those datasets: {', '.join(unranked)}."
         if len(datasets) < ENOUGH_DATASETS:
             yield f"That is too few datasets to conclude anything: the tests need {ENOUGH_DATASETS} or more."
-    for name in datasets_in(results, "table4"):
+    for name in results.datasets_in("table4"):
         if (original := results.datasets[name].get("stands_in_for")) in datasets:
             yield f"{name} is left out, since {original} itself is ranked."
         elif name not in datasets:

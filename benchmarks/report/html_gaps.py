@@ -9,9 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks import experiments, published, records
-from benchmarks.results import Entry, Results
-
-PROBLEMS = ("damaged", "failed", "stale")
+from benchmarks.results import PROBLEMS, Entry, Results
 
 
 @dataclass(frozen=True)

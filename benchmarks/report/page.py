@@ -14,7 +14,7 @@ from benchmarks import storage
 from benchmarks.errors import UserError
 from benchmarks.report import draw, html_gaps, html_tables, html_verdicts
 from benchmarks.report.html_provenance import Provenance
-from benchmarks.results import Results
+from benchmarks.results import PROBLEMS, Results
 from benchmarks.verdicts import tables as verdict_tables
 from benchmarks.verdicts.judgement import Judgement, of_reference
 
@@ -69,7 +69,7 @@ def write(results: Results, out: Path) -> None:
             cost=pictures.pop("cost", None),
             pictures=pictures.values(),
             gaps=gaps,
-            problems=Counter(gap.state for gap in gaps if gap.state in html_gaps.PROBLEMS),
+            problems=Counter(gap.state for gap in gaps if gap.state in PROBLEMS),
             provenance=Provenance(results),
         )
     )

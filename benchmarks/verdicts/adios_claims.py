@@ -8,7 +8,6 @@ import numpy as np
 from benchmarks import published
 from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
-from benchmarks.report.table import is_papers
 from benchmarks.results import Results
 from benchmarks.verdicts import intervals
 from benchmarks.verdicts.contrasts import Term
@@ -117,7 +116,7 @@ def _papers_lead(
     results: Results, dataset: str, table: str, column: str, pair: tuple[str, str], metric: str
 ) -> float | None:
     scores = {row[column]: float(row[metric]) for row in published.load(table) if row["dataset"] == dataset}
-    if is_papers(results, dataset) and set(pair) <= scores.keys():
+    if results.is_papers(dataset) and set(pair) <= scores.keys():
         return (scores[pair[0]] - scores[pair[1]]) / 100
     return None
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from benchmarks.report.table import datasets_in, is_papers
 from benchmarks.results import Results
 from benchmarks.verdicts import adios_claims, poster_claims
 from benchmarks.verdicts.findings import JUDGED, Claim, Finding
@@ -41,10 +40,10 @@ def assess(results: Results) -> dict[str, Assessment]:
 def _assess(results: Results, claim: Claim) -> Assessment:
     findings = {
         dataset: found
-        for dataset in datasets_in(results, claim.experiment)
+        for dataset in results.datasets_in(claim.experiment)
         if (found := claim.find(results, dataset))
     }
     judged = [dataset for dataset, found in findings.items() if any(each.verdict in JUDGED for each in found)]
     return Assessment(
-        claim, findings, [dataset for dataset in judged if is_papers(results, dataset)] or judged
+        claim, findings, [dataset for dataset in judged if results.is_papers(dataset)] or judged
     )

@@ -8,7 +8,6 @@ from typing import Literal
 from benchmarks import published
 from benchmarks.experiments._adios import METRICS
 from benchmarks.ranks import Ranking
-from benchmarks.report.table import is_papers
 from benchmarks.results import Entry, Results
 from benchmarks.verdicts.contrasts import is_random
 from benchmarks.verdicts.rules import Rules
@@ -70,7 +69,7 @@ def match(results: Results) -> list[Match]:
 def _statistics(results: Results, rules: Rules) -> Iterator[Match]:
     for row in published.load("table2"):
         dataset = row.pop("dataset")
-        summary = results.datasets[dataset] if is_papers(results, dataset) else {}
+        summary = results.datasets[dataset] if results.is_papers(dataset) else {}
         for key, printed in row.items():
             ours = summary.get(key) if key != "features" or summary.get("has_features") else None
             margin = rules.matches["statistic"] * float(printed)
@@ -126,7 +125,7 @@ def _aucs(results: Results, rules: Rules) -> Iterator[Match]:
 def _measured(
     results: Results, rules: Rules, cell: Match, entries: Sequence[Entry], *, scale: float
 ) -> Match:
-    if not is_papers(results, cell.dataset):
+    if not results.is_papers(cell.dataset):
         return cell
     cell = replace(cell, entries=tuple(entries))
     done = [entry for entry in entries if cell.metric in entry.metrics]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from benchmarks.experiments import _ssfl, ssfl_variance
 from benchmarks.experiments._ssfl import Pipeline
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
-from benchmarks.report.table import is_papers
 from benchmarks.results import Results
 from benchmarks.verdicts import intervals
 from benchmarks.verdicts.findings import AUC, RATIO, Claim, Finding, compare
@@ -47,7 +46,7 @@ def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline,
     case = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} against {many.landmarks}"
     found = Finding("spread", case, bar=1, entries=(*cells[0], *cells[1]))
     printed = [_row("ssfl-variance", pipeline) for pipeline in (few, many)]
-    if is_papers(results, dataset) and all(printed):
+    if results.is_papers(dataset) and all(printed):
         found = replace(found, published=float(printed[0]["sd"]) / float(printed[1]["sd"]))
     first, second = map(ssfl_variance.spread, cells)
     if first is None or second is None:
@@ -105,7 +104,7 @@ def _posters_lead(
 ) -> float | None:
     return (
         float(first["auc"]) - float(second["auc"])
-        if is_papers(results, dataset) and first and second
+        if results.is_papers(dataset) and first and second
         else None
     )
 

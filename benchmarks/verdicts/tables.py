@@ -3,17 +3,8 @@
 from dataclasses import replace
 from itertools import groupby
 
-from benchmarks.report.table import (
-    METRIC_NAMES,
-    Block,
-    Note,
-    Row,
-    Table,
-    Value,
-    dataset_label,
-    gap,
-    method_label,
-)
+from benchmarks.report.table import Block, Note, Row, Table, Value
+from benchmarks.report.values import METRIC_NAMES, dataset_label, gap, method_label
 from benchmarks.results import Results
 from benchmarks.verdicts.claims import Assessment
 from benchmarks.verdicts.findings import Finding, Unit

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks import experiments, published
-from benchmarks.experiments import stability, table5
+from benchmarks.experiments import _rankings, stability, table5
 from benchmarks.runs import Cell, Run, Scope, partition_run
 from tests.tables.conftest import EXPERIMENTS, METHODS
 from tests.tables.made_up import METRICS, defaults, summary
@@ -142,7 +142,7 @@ def test_table5_ranks_added_methods_over_the_datasets_that_all_finished(made_up)
 
 def test_table5_is_recomputed_from_the_papers_table4(made_up):
     # ADIOS-MBC's macro-F1 is first on four datasets, and fifth on SUN2012. The paper prints 1.6.
-    assert table5.paper_rankings()["macro_f1"].mean_ranks["adios-mbc"] == pytest.approx(9 / 5)
+    assert _rankings.paper_rankings()["macro_f1"].mean_ranks["adios-mbc"] == pytest.approx(9 / 5)
     row = next(row for row in table(made_up.load(), "table5").rows if row[0].text == "adios-mbc (paper)")
     assert [value.text + value.marks for value in row[1:]] == ["1.6≠", "1.2≠", "1.2", "1.0", "1.2"]
 
@@ -180,7 +180,7 @@ def test_table5_outlives_a_method_tried_on_another_dataset(made_up):
         made_up.add("table4", "delicious", method, {"p@1": score})
     made_up.add("table4", "emotions", "knn", {"p@1": 0.5})
     results = made_up.load()
-    assert table5.rankings(results)["p@1"].mean_ranks == {"mlp": 1, "br": 2}
+    assert _rankings.rankings(results)["p@1"].mean_ranks == {"mlp": 1, "br": 2}
     assert any("Not ranked" in note and "knn" in note for note in table5.tables(results)["table5"].notes)
 
 

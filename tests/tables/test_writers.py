@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from benchmarks.report import latex, markdown, spreadsheet
-from benchmarks.report.table import UNTUNED, Block, Note, Table, Value, gap
+from benchmarks.report.table import Block, Note, Table, Value
+from benchmarks.report.values import UNTUNED, gap
 
 NAMES = [
     "<b>&_%",

@@ -1,14 +1,14 @@
 """What the figures of measured scores share: a legend of methods, and a word on what they leave out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from benchmarks.experiments._adios import methods_of
 from benchmarks.report import style
-from benchmarks.report.table import method_label
 from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.values import method_label
 from benchmarks.results import Entry
 
 
@@ -25,7 +25,11 @@ def legend(figure: Figure, entries: Sequence[Entry]) -> None:
 
 def caveats(entries: Sequence[Entry], estimates: Iterable[Estimate], *, table: str) -> str:
     """The legend's marks, the runs that are missing, and any damaged file."""
-    sentences = [f"{note.mark} {note.text}" for note in method_label("", entries).notes]
+    marks = [f"{note.mark} {note.text}" for note in method_label("", entries).notes]
+    return " ".join([*marks, *gaps(entries, estimates, table=table)])
+
+
+def gaps(entries: Sequence[Entry], estimates: Iterable[Estimate], *, table: str) -> Iterator[str]:
     if missing := sum(entry.state != "done" for entry in entries):
-        sentences.append(f"Missing: {missing} of {len(entries)} results; {table} says why.")
-    return " ".join([*sentences, *dict.fromkeys(each.problem for each in estimates if each.problem)])
+        yield f"Missing: {missing} of {len(entries)} results; {table} says why."
+    yield from dict.fromkeys(each.problem for each in estimates if each.problem)

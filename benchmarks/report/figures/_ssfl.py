@@ -6,8 +6,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from benchmarks.report import style
-from benchmarks.report.table import FROM_REFERENCE
+from benchmarks.report.figures._panels import gaps
 from benchmarks.report.uncertainty import Estimate, estimate
+from benchmarks.report.values import FROM_REFERENCE
 from benchmarks.results import Entry
 
 POSTER = "The poster, on the challenge's data"
@@ -44,9 +45,7 @@ def legend(figure: Figure) -> None:
 
 
 def caveats(entries: Sequence[Entry], estimates: Iterable[Estimate] = ()) -> str:
-    sentences = list(dict.fromkeys(each.problem for each in estimates if each.problem))
-    if missing := sum(entry.state != "done" for entry in entries):
-        sentences.append(f"Missing: {missing} of {len(entries)} results; this figure's table says why.")
+    sentences = list(gaps(entries, estimates, table="this figure's table"))
     if any(entry.from_reference for entry in entries):
         sentences.append(f"Some or all results: {FROM_REFERENCE.text.lower()}")
     return " ".join(sentences)

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from benchmarks.experiments._adios import methods_of
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
-from benchmarks.report.table import dataset_label, datasets_in, gap
 from benchmarks.report.uncertainty import Estimate, estimate
+from benchmarks.report.values import dataset_label, gap
 from benchmarks.results import Entry, Results
 
 _QUALITY = ("macro_f1", "micro_f1", "p@5")  # What every method is tuned to.
@@ -18,7 +18,7 @@ _SHORTEST = 0.001  # Seconds. A logarithmic axis has no place for zero.
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, "table4")
+    datasets = results.datasets_in("table4")
     if not datasets:
         figure = style.figure(3)
         style.placeholder(figure.subplots(), "Quality against training time: this run trains no method.")

@@ -5,15 +5,15 @@ import statistics
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
-from benchmarks.experiments import table5
+from benchmarks.experiments._rankings import CONTROL, paper_rankings, rankings, without_plus
 from benchmarks.ranks import ALPHA, ENOUGH_DATASETS, Ranking
 from benchmarks.report import style
-from benchmarks.report.table import METRIC_NAMES
+from benchmarks.report.values import METRIC_NAMES
 from benchmarks.results import Results
 
 
 def draw(results: Results) -> Figure:
-    ours, papers = table5.rankings(table5.without_plus(results)), table5.paper_rankings()
+    ours, papers = rankings(without_plus(results)), paper_rankings()
     heights = [1 + 0.16 * max(len(_order(ranked)), 3) for ranked in (ours, papers)]
     figure = style.figure(sum(heights) + 0.5)
     upper, lower = figure.subfigures(2, 1, height_ratios=heights, squeeze=False).flat
@@ -22,7 +22,7 @@ def draw(results: Results) -> Figure:
     style.caption(
         figure,
         f"Mean rank over the datasets; 1 is best. Shaded: within the Bonferroni-Dunn critical difference "
-        f"(CD) of {table5.CONTROL}, at {ALPHA:.0%}. A method outside the shading differs from it, if the "
+        f"(CD) of {CONTROL}, at {ALPHA:.0%}. A method outside the shading differs from it, if the "
         f"Friedman test's p is below {ALPHA} and there are at least {ENOUGH_DATASETS} datasets.",
     )
     return figure
@@ -44,8 +44,8 @@ def _diagrams(figure: SubFigure, ranked: dict[str, Ranking], title: str) -> None
 
 def _diagram(axes: Axes, ranking: Ranking, methods: list[str]) -> None:
     k, difference, p = len(methods), ranking.critical_difference, ranking.friedman_p
-    if control := ranking.mean_ranks.get(table5.CONTROL):
-        colour = style.look(table5.CONTROL)["color"]
+    if control := ranking.mean_ranks.get(CONTROL):
+        colour = style.look(CONTROL)["color"]
         axes.axvspan(control - difference, control + difference, color=colour, alpha=0.12, linewidth=0)
         axes.axvline(control, color=colour, linewidth=0.6)
     for place, method in enumerate(methods):

@@ -8,7 +8,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 
 from benchmarks.experiments.figure1 import METHODS
 from benchmarks.report import style
-from benchmarks.report.table import dataset_label, datasets_in, gap
+from benchmarks.report.values import dataset_label, gap
 from benchmarks.results import Results
 
 Layer = dict[str, Any]
@@ -28,7 +28,7 @@ _BOX_WIDTH, _BOX_HEIGHT = 0.8, 0.54
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, "figure1")
+    datasets = results.datasets_in("figure1")
     figure = style.figure(0.5 + 2.8 * max(len(datasets), 1), width=6)
     if not datasets:
         style.placeholder(figure.subplots(), "Figure 1: this run trains neither network.")

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from benchmarks.experiments._adios import methods_of, settings_of
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
-from benchmarks.report.table import dataset_label, datasets_in, gap
 from benchmarks.report.uncertainty import Estimate, estimate
+from benchmarks.report.values import dataset_label, gap
 from benchmarks.results import Entry, Results
 
 _AXES = {
@@ -17,7 +17,7 @@ _AXES = {
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, "figure2")
+    datasets = results.datasets_in("figure2")
     figure = style.figure(0.8 + 2.3 * max(len(datasets), 1))
     if not datasets:
         style.placeholder(figure.subplots(), "Figure 2: this run has none of its datasets or methods.")

@@ -10,15 +10,15 @@ from benchmarks.experiments._ssfl_tables import entries_of
 from benchmarks.experiments.ssfl_baselines import NAME
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
-from benchmarks.report.table import dataset_label, datasets_in, gap
 from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.values import dataset_label, gap
 from benchmarks.results import Entry, Results
 
 CLOSE_UP = 25  # The right panel starts at this many times fewer rounds than the longest model has.
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, NAME)
+    datasets = results.datasets_in(NAME)
     if not datasets:
         return _ssfl.not_run("AUC against rounds")
     figure = style.figure(0.9 + 2.3 * len(datasets))

@@ -9,8 +9,8 @@ from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
 from benchmarks.experiments.ssfl_stages import NAME
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
-from benchmarks.report.table import dataset_label, datasets_in
 from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.values import dataset_label
 from benchmarks.results import Results
 
 _KERNELS = ("stumps", "grids")
@@ -22,7 +22,7 @@ Series = tuple[list[Pipeline], list[Estimate]]
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, NAME)
+    datasets = results.datasets_in(NAME)
     if not datasets:
         return _ssfl.not_run("AUC by stage")
     figure = style.figure(1.0 + 2.0 * (len(datasets) + 1))

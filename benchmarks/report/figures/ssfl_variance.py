@@ -13,13 +13,13 @@ from benchmarks.experiments._ssfl_tables import arrows, poster_row
 from benchmarks.experiments.ssfl_variance import NAME, draws, spread
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
-from benchmarks.report.table import dataset_label, datasets_in
 from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.values import dataset_label
 from benchmarks.results import Results
 
 
 def draw(results: Results) -> Figure:
-    datasets = datasets_in(results, NAME)
+    datasets = results.datasets_in(NAME)
     if not datasets:
         return _ssfl.not_run("Spread against I_sample")
     figure = style.figure(1.0 + 2.1 * (len(datasets) + 1))

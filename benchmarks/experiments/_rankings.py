@@ -1,0 +1,63 @@
+"""Which methods and datasets of Table 4 are ranked, and their ranks: ours and the paper's."""
+
+import statistics
+from dataclasses import replace
+
+from benchmarks import published
+from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
+from benchmarks.ranks import Ranking
+from benchmarks.results import Results
+
+CONTROL = "adios-mbc"
+
+
+def without_plus(results: Results) -> Results:
+    """What Table 5 is drawn from."""
+    return replace(results, entries=[entry for entry in results.entries if entry.method not in PLUS])
+
+
+def ranked_methods(results: Results) -> list[str]:
+    """The most that finished on one dataset, so that a trial of a method elsewhere empties no table."""
+    return max(_finished(results).values(), key=len, default=[])
+
+
+def ranked_datasets(results: Results) -> list[str]:
+    """Those that every method finished. A stand-in beside its original would count the same data twice."""
+    methods = ranked_methods(results)
+    complete = [
+        dataset for dataset, finished in _finished(results).items() if methods and finished == methods
+    ]
+    return without_stand_ins_for(complete, results.datasets)
+
+
+def rankings(results: Results) -> dict[str, Ranking]:
+    """Ours, for each metric on which there is anything to rank."""
+    methods, datasets = ranked_methods(results), ranked_datasets(results)
+    ranked = {}
+    for metric in METRICS:
+        by_seed = [[results.values("table4", metric, dataset=d, method=m) for m in methods] for d in datasets]
+        means = [list(map(statistics.fmean, scores)) for scores in by_seed if all(scores)]
+        if means and len(methods) > 1:
+            ranked[metric] = Ranking.of(dict(zip(methods, zip(*means, strict=True), strict=True)))
+    return ranked
+
+
+def paper_rankings() -> dict[str, Ranking]:
+    """What the paper's own Table 4 gives, for each metric."""
+    rows = published.load("table4")
+    methods = dict.fromkeys(row["method"] for row in rows)
+    return {
+        metric: Ranking.of({m: [float(row[metric]) for row in rows if row["method"] == m] for m in methods})
+        for metric in METRICS
+    }
+
+
+def _finished(results: Results) -> dict[str, list[str]]:
+    return {
+        dataset: [
+            method
+            for method in methods_of(results.select("table4", dataset=dataset))
+            if {entry.state for entry in results.select("table4", dataset=dataset, method=method)} == {"done"}
+        ]
+        for dataset in results.datasets_in("table4")
+    }
