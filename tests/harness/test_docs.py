@@ -1,10 +1,12 @@
 """The manual's snippets run, its links lead somewhere, and the committed figures are the measured ones."""
 
 import re
+from statistics import fmean
 
 import pytest
 
 from benchmarks import locations
+from benchmarks.experiments import stability
 from benchmarks.redraw import redraw
 from benchmarks.results import Results
 from tests.workflow.project import ROOT
@@ -71,6 +73,36 @@ def test_the_readmes_verdicts_are_the_reference_runs():
     verdicts = (locations.reference() / "tables/verdicts.md").read_text(encoding="utf-8")
     assert len(shown) >= 5
     assert [claim for claim, word in shown if f"### {claim}: {word} on " not in verdicts] == []
+
+
+def test_the_figures_in_the_readmes_sentences_are_the_reference_runs():
+    results = Results.load(locations.reference())
+
+    def points(experiment, metric="macro_f1", **cell):
+        return 100 * fmean(results.values(experiment, metric, dataset="delicious", **cell))
+
+    def auc(experiment, **cell):
+        return fmean(results.values(experiment, "auc", dataset="phishing-urls", **cell))
+
+    link = max(
+        abs(
+            points("ablation", metric, setting="g1_link=False")
+            - points("ablation", metric, method="adios-mbc", setting="")
+        )
+        for metric in ("macro_f1", "micro_f1", "p@5")
+    )
+    every_column = auc("ssfl-baselines", method="sparse-logistic")
+    sentences = [
+        f"By {points('table4', method='adios-mbc') - points('table4', method='mlp'):.1f} points of macro-F1",
+        f"By {points('table3', setting='g1') - points('table3', setting='x'):.0f} points of macro-F1",
+        f"recover {fmean(stability.overlaps(results, 'delicious')):.0%} of G1",
+        f"by at most {link:.1f} points",
+        f"lose about {every_column - auc('ssfl-method', method='neural-20-20'):.3f} of AUC",
+    ]
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    assert [sentence for sentence in sentences if sentence not in readme] == []
+    assert auc("ssfl-method", method="grids") < every_column - 0.01
+    assert auc("ssfl-baselines", method="kernel-plus") >= every_column
 
 
 def test_the_tables_beyond_the_papers_are_the_reference_runs():
