@@ -23,6 +23,7 @@ FIGURES = ("cost",)
 _SAME_AS_RIDGE = (
     "Where their code is as long as the labels, plst and mlcs both come down to ridge regression."
 )
+_FIXED_CUT = "fastxml is cut at 0.5, as in the paper, which lowers its F1: the ablation has the other rules."
 _OURS = {
     "prior": "prior is our control: it scores each label by its frequency alone.",
     "mlp-matched": "mlp-matched is our control: a flat network with ADIOS's depth and parameter count.",
@@ -47,6 +48,8 @@ def tables(results: Results) -> dict[str, Table]:
         )
         for dataset in results.datasets_in("table4")
     ]
+    fastxml = results.select("table4", method="fastxml", state="done")
+    fastxml_rules = {entry.record["hyperparameters"].get("threshold") for entry in fastxml}
     table = Table(
         "Table 4. The baselines and ADIOS",
         ["Method", *(METRIC_NAMES[metric] for metric in METRICS)],
@@ -55,6 +58,7 @@ def tables(results: Results) -> dict[str, Table]:
             SCORES,
             "Bold is the highest mean that we measured. Its lead may be within noise: see the verdicts.",
             *[_SAME_AS_RIDGE] * ({"plst", "mlcs"} <= set(methods)),
+            *[_FIXED_CUT] * ("fixed" in fastxml_rules),
             *(_OURS[method] for method in methods if method in _OURS),
         ],
     )

@@ -1,6 +1,7 @@
 """The manual's snippets run, its links lead somewhere, and the committed figures are the measured ones."""
 
 import re
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -101,6 +102,11 @@ def test_the_figures_in_the_readmes_sentences_are_the_reference_runs():
     ]
     readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
     assert [sentence for sentence in sentences if sentence not in readme] == []
+    adaptive = partial(points, "ablation", setting="threshold=adaptive")
+    assert adaptive(method="adios-plus") < adaptive(method="mlp")
+    assert adaptive("micro_f1", method="fastxml") == pytest.approx(
+        adaptive("micro_f1", method="adios-mbc"), abs=0.2
+    )
     assert auc("ssfl-method", method="grids") < every_column - 0.01
     assert auc("ssfl-baselines", method="kernel-plus") >= every_column
 
