@@ -64,5 +64,5 @@ def _open_tree(folder: str, **settings: Any) -> Any:
     try:
         from napkinxc.models import PLT
     except ImportError as error:
-        raise ImportError("label-tree needs napkinXC: pip install 'adios-bench[peers]'") from error
+        raise ImportError("label-tree needs napkinXC: pip install napkinxc (the `peers` extra)") from error
     return PLT(folder, threads=numba.get_num_threads(), **settings)
