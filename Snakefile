@@ -3,10 +3,11 @@
 import sys
 
 from benchmarks.errors import plain_errors
-from benchmarks.session import STEP, Session, looks_only
+from benchmarks.session import STEP, Session
+from benchmarks.snakemake_arguments import purpose
 
 with plain_errors():
-    dry_run = workflow.output_settings.dryrun or looks_only(sys.argv)
+    dry_run = workflow.output_settings.dryrun or purpose(sys.argv[1:]) != "run"
     session = Session(dict(config), leading=workflow.is_main_process, dry_run=dry_run)
 
 RESULTS = str(session.folder)

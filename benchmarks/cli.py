@@ -39,6 +39,7 @@ def run(
     with_reference: Annotated[
         bool, typer.Option("--with-reference", help="Tune and train only these methods; take the other rows.")
     ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs, and run none.")] = False,
     cores: Annotated[int | None, typer.Option(min=1, help="By default, all.", metavar="N")] = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
@@ -56,7 +57,8 @@ def run(
         workdir,
     )
     request = Request.build(changes, workdir.resolve())
-    raise typer.Exit(launch(request, cores=cores, passed_on=context.obj or []))
+    passed_on = [*(context.obj or []), *(["--dry-run"] if dry_run else [])]
+    raise typer.Exit(launch(request, cores=cores, passed_on=passed_on))
 
 
 @app.command()
@@ -124,12 +126,12 @@ def status(
 ) -> None:
     """Say what is done, stale, failed or unavailable, and why."""
     from benchmarks import config
-    from benchmarks.request import Request, last_changes
+    from benchmarks.request import Request, to_review
     from benchmarks.status import describe
 
     suites = [suite] if suite else sorted(path.parent.name for path in workdir.glob("results/*/request.json"))
     for name in suites:
-        changes = config.read_changes(configfile) if configfile else last_changes(workdir / "results" / name)
+        changes = config.read_changes(configfile) if configfile else to_review(name, workdir.resolve())
         changes = {key: value for key, value in changes.items() if key != "only"} | {"suite": name}
         print("\n".join(describe(Request.build(changes, workdir.resolve()))))
     if not suites:

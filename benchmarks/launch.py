@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks import fingerprints, locations, session, storage
+from benchmarks import fingerprints, locations, session, snakemake_arguments, storage
 from benchmarks.conclusion import complain, conclude
 from benchmarks.machine import usable_cores
 from benchmarks.request import Request
@@ -19,8 +19,8 @@ _SECONDS_BETWEEN = 30
 
 def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> int:
     """Run the workflow and sum it up. Returns the exit status."""
-    looks_only = session.looks_only(passed_on)
-    if not looks_only:
+    purpose = snakemake_arguments.purpose(passed_on)
+    if purpose != "describe":
         session.lock(request.workdir).release()
     # In the working folder, because a cluster's jobs read it too.
     changes = request.workdir / ".snakemake" / "requests" / f"{fingerprints.digest(request.changes)}.json"
@@ -44,7 +44,7 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, lambda *_: child.terminate())
         errors = _follow(child.stderr, log) if child.stderr else []
-    if looks_only or names_a_target:
+    if purpose != "run" or names_a_target:
         return child.returncode
     if child.returncode:
         where = "" if passed_on else f" Snakemake's account is in {log}."

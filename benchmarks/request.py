@@ -160,6 +160,13 @@ def _still_defined(earlier: Settings, config: Settings, workdir: Path) -> Settin
     }
 
 
+def to_review(suite: str, workdir: Path) -> Settings:
+    """A suite's latest changes, without the estimators whose names files have taken since."""
+    changes, files = last_changes(workdir / "results" / suite), methods.discover({}, workdir)
+    entries = changes.get("methods", {}).items()
+    return changes | {"methods": {n: e for n, e in entries if "estimator" not in e or n not in files}}
+
+
 def last_changes(folder: Path) -> Settings:
     """The configuration changes of the latest run in a results folder."""
     try:

@@ -20,22 +20,6 @@ from benchmarks.runs import Settings
 
 # -P keeps the working folder, which may hold a user's `baselines`, off the import path.
 STEP = f"{shlex.quote(sys.executable)} -P -m benchmarks.steps"
-_LOOK_ONLY = {
-    "-n",
-    "-np",
-    "--dry-run",
-    "--dryrun",
-    "--dag",
-    "--rulegraph",
-    "--summary",
-    "--list-rules",
-    "--report",
-}
-
-
-def looks_only(arguments: list[str]) -> bool:
-    """Whether these arguments make Snakemake describe the workflow, and not run it."""
-    return any(argument.partition("=")[0] in _LOOK_ONLY for argument in arguments)
 
 
 def lock(workdir: Path) -> filelock.FileLock:

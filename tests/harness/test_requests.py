@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import config, options
 from benchmarks.errors import UserError
-from benchmarks.request import Request
+from benchmarks.request import Request, to_review
 from benchmarks.scaffold import new_baseline
 
 
@@ -89,6 +89,7 @@ def test_a_remembered_estimator_stays_until_a_file_takes_its_name(tmp_path):
     assert Request.build({}, tmp_path).methods["trees"].on_request
     _, path = new_baseline("trees", "multilabel", tmp_path)
     assert Request.build({}, tmp_path).methods["trees"].file == path
+    assert Request.build(to_review("quick", tmp_path), tmp_path).methods["trees"].file == path
 
 
 def test_a_users_experiment_settings_win_over_the_suites(tmp_path):

@@ -54,7 +54,7 @@ class Project:
 
     def would_make(self, *arguments):
         """The files that Snakemake would write."""
-        listed = re.findall(r"^\s+output: (.+)$", self.run(*arguments, "--", "--dry-run"), re.MULTILINE)
+        listed = re.findall(r"^\s+output: (.+)$", self.run(*arguments, "--dry-run"), re.MULTILINE)
         return {file for line in listed for file in line.split(", ")}
 
     def would_train(self, *arguments):

@@ -80,6 +80,13 @@ def test_another_method_or_seed_adds_only_its_own_runs(project):
     assert fits == {"br/fit-0", "br/fit-1", "plst/fit-1"}
 
 
+@pytest.mark.parametrize("argument", ["-pn", "--filegraph", "--unlock"])
+def test_a_call_that_runs_no_job_asks_for_nothing_and_shows_no_table(project, argument):
+    index = project.read("results/demo/index.json")
+    assert "Report:" not in project.run(*SMALL, "--methods", "br", "--", argument)
+    assert project.read("results/demo/index.json") == index
+
+
 def test_editing_a_figure_redraws_only_that_figure(project):
     project.run(*RUN)
     with edited(project.source / "benchmarks/report/figures/cost.py", with_more_code):
