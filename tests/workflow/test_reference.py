@@ -5,6 +5,7 @@ import re
 import pytest
 
 from benchmarks import locations
+from benchmarks.results import Results
 from tests.workflow.project import ROOT, Project
 
 
@@ -14,12 +15,25 @@ class WithMirror(Project):
         return super().environment | {"ADIOS_DATA_MIRROR": str(ROOT.parent / "shared/data")}
 
 
+def tolerance(metric):
+    manual = (ROOT / "docs/reproducing.md").read_text(encoding="utf-8")
+    usual, at_one = re.search(r"\*\*([\d.]+) points?, or ([\d.]+) in P@1", manual).groups()
+    return float(at_one if metric == "p@1" else usual) / 100
+
+
+@pytest.mark.parametrize("metric", ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"])
+def test_the_manuals_tolerance_covers_the_gaps_between_a_networks_seeds(metric):
+    results = Results.load(locations.reference())
+    for method in ("mlp", "mlp-matched", "adios-rnd", "adios-mbc"):
+        values = results.values("table4", metric, dataset="delicious", method=method)
+        assert len(values) == 5
+        assert max(values) - min(values) < tolerance(metric), method
+
+
 @pytest.mark.slow
 def test_quick_agrees_with_the_reference_within_the_manuals_tolerance(mirror, tmp_path):
-    manual = (ROOT / "docs/reproducing.md").read_text(encoding="utf-8")
-    tolerance = float(re.search(r"\*\*([\d.]+) points\*\*", manual)[1]) / 100
     project = WithMirror(tmp_path)
     project.run("quick", "--datasets", "delicious", "--experiments", "table4")
     ours, theirs = project.metrics("results/quick"), project.metrics(locations.reference())
     assert len(ours) >= 9 * 5
-    assert ours == pytest.approx({key: theirs[key] for key in ours}, abs=tolerance)
+    assert ours == {key: pytest.approx(theirs[key], abs=tolerance(key[-1])) for key in ours}
