@@ -4,10 +4,10 @@ import sys
 
 from benchmarks.errors import plain_errors
 from benchmarks.session import STEP, Session
-from benchmarks.snakemake_arguments import purpose
+from benchmarks.snakemake_arguments import run_no_job
 
 with plain_errors():
-    dry_run = workflow.output_settings.dryrun or purpose(sys.argv[1:]) != "run"
+    dry_run = workflow.output_settings.dryrun or run_no_job(sys.argv[1:])
     session = Session(dict(config), leading=workflow.is_main_process, dry_run=dry_run)
 
 RESULTS = str(session.folder)

@@ -6,33 +6,46 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks import fingerprints, locations, session, snakemake_arguments, storage
 from benchmarks.conclusion import complain, conclude
+from benchmarks.errors import UserError
 from benchmarks.machine import usable_cores
 from benchmarks.request import Request
 
 _PROGRESS = re.compile(r"\d+ of \d+ steps")
 _SECONDS_BETWEEN = 30
+# Passed on, these would replace what the request says.
+_SET_HERE = {
+    "configfile": "Give --configfile before the --.",
+    "config": "Name the suite before the --, and put other settings in a --configfile.",
+    "directory": "Give --workdir before the --.",
+    "snakefile": "Call snakemake itself to run another workflow.",
+}
 
 
 def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> int:
     """Run the workflow and sum it up. Returns the exit status."""
-    purpose = snakemake_arguments.purpose(passed_on)
+    options = snakemake_arguments.read(passed_on)
+    _check(options)
+    purpose = snakemake_arguments.purpose(options)
     if purpose != "describe":
         session.lock(request.workdir).release()
     # In the working folder, because a cluster's jobs read it too.
     changes = request.workdir / ".snakemake" / "requests" / f"{fingerprints.digest(request.changes)}.json"
     storage.write_json(changes, request.changes)
-    names_a_target = bool(passed_on) and not passed_on[0].startswith("-")
+    # A profile or an executor has its own limits, which this machine's cores must not lower.
+    has_limits = "profile" in options or "executor" in options
     command = [
         *(sys.executable, "-P", "-m", "snakemake"),
         *("--snakefile", str(locations.snakefile()), "--directory", str(request.workdir)),
         *("--configfile", str(changes)),
         *("--workflow-profile", str(locations.workflow() / "profiles" / "default")),
-        *(["--cores", str(cores or usable_cores())] if cores or not _has_profile(passed_on) else []),
-        *([] if names_a_target else ["results"]),
+        *(["--cores", str(cores or usable_cores())] if cores or not has_limits else []),
+        *([] if "targets" in options else ["results"]),
         *_with_shipped_profiles(passed_on),
     ]
     log = request.folder / "logs" / "snakemake.log"
@@ -44,12 +57,23 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, lambda *_: child.terminate())
         errors = _follow(child.stderr, log) if child.stderr else []
-    if purpose != "run" or names_a_target:
+    if purpose != "run":
         return child.returncode
     if child.returncode:
-        where = "" if passed_on else f" Snakemake's account is in {log}."
-        return complain(errors or [f"The run stopped early. The same command carries on from there.{where}"])
+        resume = f"The same command carries on from there. Snakemake's account is in {log}."
+        advice = "Snakemake says why above." if passed_on else resume
+        return complain(errors or [f"The run stopped early. {advice}"])
     return conclude(request)
+
+
+def _check(options: snakemake_arguments.Options) -> None:
+    for name, advice in _SET_HERE.items():
+        if name in options:
+            raise UserError(f"--{name} cannot be passed on to Snakemake. {advice}")
+    if "slurm" in options.get("profile", []) and not find_spec("snakemake_executor_plugin_slurm"):
+        raise UserError(
+            "The Slurm profile needs: pip install snakemake-executor-plugin-slurm (the `slurm` extra)."
+        )
 
 
 def _follow(messages: Iterable[str], log: Path) -> list[str]:
@@ -64,16 +88,8 @@ def _follow(messages: Iterable[str], log: Path) -> list[str]:
     return [line.removeprefix("Error: ").strip() for line in lines if line.startswith("Error: ")]
 
 
-def _has_profile(arguments: list[str]) -> bool:
-    """A profile or an executor has its own limits, which this machine's cores must not lower."""
-    return any(argument.startswith(("--profile", "--executor")) for argument in arguments)
-
-
 def _with_shipped_profiles(arguments: list[str]) -> list[str]:
     """Let `--profile slurm` mean the profile that ships with the workflow."""
     shipped = {path.name: str(path) for path in (locations.workflow() / "profiles").iterdir()}
-    before = ["", *arguments]
-    return [
-        shipped.get(now, now) if last == "--profile" else now
-        for last, now in zip(before, arguments, strict=False)
-    ]
+    words = [word for a in arguments for word in (a.split("=", 1) if a.startswith("--profile=") else [a])]
+    return [shipped.get(now, now) if last == "--profile" else now for last, now in pairwise(["", *words])]

@@ -80,11 +80,19 @@ def test_another_method_or_seed_adds_only_its_own_runs(project):
     assert fits == {"br/fit-0", "br/fit-1", "plst/fit-1"}
 
 
-@pytest.mark.parametrize("argument", ["-pn", "--filegraph", "--unlock"])
+@pytest.mark.parametrize("argument", ["-pn", "--filegraph", "--unlock", "--executor=dryrun"])
 def test_a_call_that_runs_no_job_asks_for_nothing_and_shows_no_table(project, argument):
     index = project.read("results/demo/index.json")
     assert "Report:" not in project.run(*SMALL, "--methods", "br", "--", argument)
     assert project.read("results/demo/index.json") == index
+
+
+def test_a_part_of_a_run_succeeds_without_a_table(tmp_path):
+    project = Project(tmp_path)
+    assert "Report:" not in project.run(*SMALL, "--methods", "prior", "--", "--until", "prepare")
+    assert list(tmp_path.glob("data/prepared/digits/*/summary.json"))
+    project.run(*SMALL, "--methods", "prior", "--", "--forceall", "results/demo/metrics.csv")
+    assert project.metrics() and not (tmp_path / "results/demo/report.html").exists()
 
 
 def test_editing_a_figure_redraws_only_that_figure(project):
