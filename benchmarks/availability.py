@@ -1,11 +1,10 @@
 """The datasets of a results folder: which can be trained on now, and which only hold earlier results."""
 
+from benchmarks.data.catalogue import own_files
 from benchmarks.prepared import Preparation
 from benchmarks.records import Record
 from benchmarks.request import Request
 from benchmarks.runs import Settings
-
-_UNPREPARED = {"unavailable": "It has changed, and has not been prepared again."}
 
 
 class Availability:
@@ -16,7 +15,7 @@ class Availability:
         self.prepared: dict[str, Settings] = {}
         for name in filter(entries.__contains__, [*held, *wanted, *request.fallbacks]):
             preparation = Preparation(name, entries[name], request.workdir)
-            self.prepared[name] = preparation.summary() or preparation.described(_UNPREPARED)
+            self.prepared[name] = preparation.summary() or _unprepared(preparation)
 
         available = [name for name in wanted if "unavailable" not in self.prepared[name]]
         covered = {request.task_of(name) for name in available}
@@ -32,6 +31,12 @@ class Availability:
             for name in [*held, *wanted, *self.filling_in]
             if name in self.prepared and name not in dropped
         }
+
+
+def _unprepared(preparation: Preparation) -> Settings:
+    missing = [f"{path} is missing." for path in own_files(preparation.entry) if not path.exists()]
+    reason = " ".join(missing) or "It has changed, and has not been prepared again."
+    return preparation.described({"unavailable": reason})
 
 
 def _standing(now: Settings, before: Settings | None) -> Settings:

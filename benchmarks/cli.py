@@ -77,7 +77,7 @@ def plots(
         results = "results" / results  # A suite's name.
     loaded = Results.load(results or latest(Path()))
     redraw(loaded, out)
-    print(f"Drew {loaded.folder}. Report: {out / 'report.html'}")
+    print(f"Drew {loaded.folder}, as its last run left it. Report: {out / 'report.html'}")
     raise typer.Exit(complain([entry.reason for entry in loaded.entries if entry.state == "damaged"]))
 
 

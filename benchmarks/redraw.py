@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from benchmarks import locations, records
+from benchmarks.errors import UserError
 from benchmarks.report import draw, page
 from benchmarks.report.long_table import write_metrics
 from benchmarks.results import Results
@@ -17,6 +18,8 @@ def latest(workdir: Path) -> Path:
 
 
 def redraw(results: Results, out: Path) -> None:
+    if (out / records.INDEX).exists() and out.resolve() != results.folder.resolve():
+        raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")
     write_metrics(results, out)
     for experiment in results.experiments:
         draw.write_tables(results, experiment, out)

@@ -39,8 +39,9 @@ def without_stand_ins_for(names: Sequence[str], summaries: dict[str, dict[str, A
     return [name for name in names if summaries[name].get("stands_in_for") not in names]
 
 
-def unavailable(results: Results, experiment: str, *, shown: Collection[str] = ()) -> list[Block]:
+def unavailable(results: Results, experiment: str, *, shown: Collection[str] | None = None) -> list[Block]:
     """A heading for each dataset that the experiment would cover, but that lacks all or part of its files."""
+    shown = results.datasets_in(experiment) if shown is None else shown
     wanted = results.config["experiments"].get(experiment, {}).get("datasets")
     return [
         Block([], dataset_label(results, name, needs_features=True))

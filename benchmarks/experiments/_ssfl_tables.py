@@ -27,8 +27,9 @@ def arrows(stages: str) -> str:
 
 def blocks(results: Results, experiment: str, rows: Callable[[str], list[Row]]) -> list[Block]:
     """The `rows` of each dataset, under its name."""
-    measured = [Block(rows(name), heading(results, name)) for name in results.datasets_in(experiment)]
-    return measured + values.unavailable_blocks(results, "binary")
+    shown = results.datasets_in(experiment)
+    measured = [Block(rows(name), heading(results, name)) for name in shown]
+    return measured + values.unavailable_blocks(results, "binary", shown)
 
 
 def heading(results: Results, dataset: str) -> Value:

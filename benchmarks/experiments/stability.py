@@ -33,7 +33,10 @@ def overlaps(results: Results, dataset: str, setting: str = "train=0.3") -> list
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets, rows = results.datasets_in("stability"), []
+    datasets = [
+        name for name in results.datasets_in("stability") if "unavailable" not in results.datasets[name]
+    ]
+    rows = []
     for dataset in datasets:
         entries, n_labels = results.select("stability", dataset=dataset), results.datasets[dataset]["labels"]
         size = len(_g1(list(range(n_labels))))

@@ -59,7 +59,7 @@ def _rows(results: Results, dataset: str) -> Iterator[Row]:
             widths = [entry.facts["layers"][0]["width"] for entry in entries if "layers" in entry.facts]
             width = count(widths[0]) if widths else Value()
             yield [method_label(name, entries), width, *(measured(entries, metric) for metric in _METRICS)]
-        elif not summary["has_features"]:
+        elif "unavailable" not in summary and not summary["has_features"]:
             yield [Value(name), Value(), *[without_features(summary)] * len(_METRICS)]
         if results.is_papers(dataset) and setting in paper:
             yield [paper_label(name), *(printed(paper[setting][key]) for key in ("inputs", *_METRICS))]

@@ -95,12 +95,12 @@ def dataset_label(results: Results, name: str, *, needs_features: bool = False) 
     return Value(f"{name} ({kind})", notes=(Note(note),))
 
 
-def unavailable_blocks(results: Results, task: str) -> list[Block]:
-    """A heading without rows for each of a task's datasets that could not be had."""
+def unavailable_blocks(results: Results, task: str, shown: Sequence[str]) -> list[Block]:
+    """A heading without rows for each of a task's other datasets that could not be had."""
     return [
         Block([], dataset_label(results, name))
         for name, summary in results.datasets.items()
-        if summary["task"] == task and "unavailable" in summary
+        if summary["task"] == task and "unavailable" in summary and name not in shown
     ]
 
 
