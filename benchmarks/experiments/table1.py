@@ -21,15 +21,14 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets = results.datasets_in("table1")
     blocks = [
         Block(_rows(results.select("table1", dataset=dataset)[0]), dataset_label(results, dataset))
-        for dataset in datasets
+        for dataset in results.datasets_in("table1")
     ]
     table = Table(
         "Table 1. Example labels from G1 and G2",
         ["Group", "Label", "Training rows", "Most correlated labels in G1"],
-        blocks + unavailable(results, "table1", shown=datasets),
+        blocks + unavailable(results, "table1"),
         [
             "G1 holds half of the labels. The examples are picked by rule: evenly spaced in each group's "
             "order of frequency, starting with its commonest label."

@@ -34,15 +34,14 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    datasets = results.datasets_in("table3")
     blocks = [
         Block(best_in_bold(_rows(results, dataset), columns=(2, 3)), dataset_label(results, dataset))
-        for dataset in datasets
+        for dataset in results.datasets_in("table3")
     ]
     table = Table(
         "Table 3. G2 predicted from the features X, and from the labels of G1",
         ["Predicted from", "Inputs", *(f"{METRIC_NAMES[metric]} on G2" for metric in _METRICS)],
-        blocks + unavailable(results, "table3", shown=datasets),
+        blocks + unavailable(results, "table3"),
         [
             f"{SCORES} Bold: the better of our two.",
             "The MLP is given the true labels of G1, which ADIOS has to predict.",

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from benchmarks import locations
+from benchmarks.experiments._adios import METRICS
 from benchmarks.results import Results
 from tests.workflow.project import ROOT, Project
 
@@ -21,7 +22,7 @@ def tolerance(metric):
     return float(at_one if metric == "p@1" else usual) / 100
 
 
-@pytest.mark.parametrize("metric", ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"])
+@pytest.mark.parametrize("metric", METRICS)
 def test_the_manuals_tolerance_covers_the_gaps_between_a_networks_seeds(metric):
     results = Results.load(locations.reference())
     for method in ("mlp", "mlp-matched", "adios-rnd", "adios-mbc"):
