@@ -3,8 +3,8 @@
 import sys
 
 from benchmarks.errors import plain_errors
-from benchmarks.session import STEP, Session
-from benchmarks.snakemake_arguments import run_no_job
+from benchmarks.dag.session import STEP, Session
+from benchmarks.dag.arguments import run_no_job
 
 with plain_errors():
     dry_run = workflow.output_settings.dryrun or run_no_job(sys.argv[1:])

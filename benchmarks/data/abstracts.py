@@ -13,7 +13,7 @@ from tqdm import tqdm
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.doc2vec import embed, write_corpus
 from benchmarks.data.rows import MultiLabelRows, keep_shared_labels
-from benchmarks.data.split import shuffled, standard_split
+from benchmarks.data.split import shuffled, split_rows
 from benchmarks.errors import UserError
 
 Articles = Callable[[], Iterable[tuple[str, Iterable[str]]]]  # each call starts a pass over (text, tags)
@@ -40,7 +40,7 @@ def from_articles(articles: Articles, entry: Entry, work: Path) -> MultiLabelRow
     if Y.shape[0] < FEWEST_ROWS:
         raise UserError(f"Only {Y.shape[0]} of {n_articles:,} abstracts have {min_tags} or more usable tags.")
 
-    split = standard_split(Y.shape[0])
+    split = split_rows(np.ones(Y.shape[0], dtype=bool), None, entry)
     X, made_from = embed(corpus, n_rows=Y.shape[0], train=split[0], entry=entry)
     notes = [
         f"Kept {len(names):,} of {len(counts):,} tags and {Y.shape[0]:,} of {n_articles:,} abstracts.",

@@ -13,7 +13,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
 from benchmarks.errors import Unavailable, UserError
-from benchmarks.storage import atomic
+from benchmarks.records.storage import atomic
 
 DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
 

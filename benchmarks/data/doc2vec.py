@@ -16,7 +16,7 @@ from benchmarks.data import fingerprint
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
-from benchmarks.storage import atomic
+from benchmarks.records.storage import atomic
 
 DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.

@@ -10,7 +10,7 @@ import pooch
 import requests
 from urllib3.exceptions import MaxRetryError
 
-from benchmarks.storage import atomic
+from benchmarks.records.storage import atomic
 
 logger = logging.getLogger(__name__)
 

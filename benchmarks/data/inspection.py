@@ -12,7 +12,7 @@ from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.readers import read, read_binary
 from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, label_matrix
 from benchmarks.data.readers.source import listed
-from benchmarks.data.split import PARTS, standard_split
+from benchmarks.data.split import PARTS, shuffled_split
 from benchmarks.errors import UserError
 
 _RUNS_AS_BINARY = "A run takes this file as the poster's binary task, and cuts it 40/30/30, not as above."
@@ -24,7 +24,7 @@ def inspect(path: str | os.PathLike[str], labels: LabelSpec = None) -> dict[str,
     X, Y = data.X, data.Y
     is_labelled = Y.getnnz(axis=1) > 0
     labelled = np.flatnonzero(is_labelled)
-    split = {name: labelled[rows] for name, rows in zip(PARTS, standard_split(len(labelled)), strict=True)}
+    split = {name: labelled[rows] for name, rows in zip(PARTS, shuffled_split(len(labelled)), strict=True)}
     parts = {name: (X[rows], Y[rows]) for name, rows in split.items()}
     unlabelled_rows = Y.shape[0] - len(labelled)
     values = X if isinstance(X, np.ndarray) else X.data

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data import fingerprint
+from benchmarks.data import fingerprint, manifest
 from benchmarks.data.audit import audit
 from benchmarks.data.catalogue import Entry, own_files, recipe_module, with_defaults
 from benchmarks.data.impute import impute
 from benchmarks.data.rows import BinaryRows, MultiLabelRows
 from benchmarks.data.split import PARTS, validation_fifth
-from benchmarks.data.store import MANIFEST, load, load_binary
-from benchmarks.data.writing import save_manifest, save_part
+from benchmarks.data.store import load, load_binary
+from benchmarks.data.writing import save_part
 from benchmarks.errors import UserError
-from benchmarks.storage import write_text
+from benchmarks.records.storage import write_text
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
     for record, sha256 in fetched.get("first_use", {}).items():
         write_text(Path(record), sha256 + "\n")
 
-    (folder / MANIFEST).unlink(missing_ok=True)
+    (folder / manifest.MANIFEST).unlink(missing_ok=True)
     store = _store_binary if isinstance(rows, BinaryRows) else _store_multilabel
     measured = store(name, rows, folder)
     shutil.rmtree(folder / "work", ignore_errors=True)
@@ -64,9 +64,9 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
     if dropped := Y.shape[0] - n_labelled:
         rows.notes.append(f"Dropped {dropped:,} rows without labels.")
 
-    arrays = {"X": X, "Y": Y, "groups": _group_numbers(rows.groups)}
+    arrays = {"X": X, "Y": Y, "groups": _group_numbers(rows.groups), "rows": np.arange(Y.shape[0])}
     files = [file for part, chosen in parts.items() for file in save_part(folder, part, arrays, chosen)]
-    save_manifest(folder, "multilabel", files, rows.label_names)
+    manifest.save(folder, "multilabel", files, rows.label_names)
 
     stored = load(folder)
     findings = audit({part: (getattr(stored, part).X, getattr(stored, part).Y) for part in PARTS})
@@ -99,14 +99,14 @@ def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
     _require_both_classes(name, {"validation": y[train][held_out], "other training": y[train][~held_out]})
     X = _imputed(name, rows)
 
-    arrays = {"X": X, "y": y, "groups": groups}
+    arrays = {"X": X, "y": y, "groups": groups, "rows": np.arange(len(y))}
     files = [
         *save_part(folder, "train", arrays, train),
         *save_part(folder, "test", arrays, test),
         *save_part(folder, "unlabelled", {"X": X}, unlabelled),
         *save_part(folder, "validation", {"rows": held_out}, np.arange(len(train))),
     ]
-    save_manifest(folder, "binary", files)
+    manifest.save(folder, "binary", files)
 
     stored = load_binary(folder)
     return {

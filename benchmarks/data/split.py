@@ -1,9 +1,10 @@
 """Fixed splits. Seeds vary the methods, never these."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 
+from benchmarks.data.catalogue import Entry
 from benchmarks.errors import UserError
 
 PARTS = ("train", "validation", "test")
@@ -17,13 +18,13 @@ def shuffled(n: int) -> np.ndarray:
     return np.random.RandomState(0).permutation(n)
 
 
-def standard_split(n_rows: int, *, cuts: Sequence[float] = CUTS) -> Split:
+def shuffled_split(n_rows: int, *, cuts: Collection[float] = CUTS) -> Split:
     """Row numbers of train, validation and test: one fixed shuffle, cut at 60% and 80%."""
     return tuple(np.split(shuffled(n_rows), [int(cut * n_rows) for cut in cuts]))
 
 
-def grouped_split(groups: np.ndarray, *, cuts: Sequence[float] = CUTS) -> Split:
-    """Like `standard_split`, but shuffles whole groups and cuts between them, leaving no part empty."""
+def grouped_split(groups: np.ndarray, *, cuts: Collection[float] = CUTS) -> Split:
+    """Like `shuffled_split`, but shuffles whole groups and cuts between them, leaving no part empty."""
     _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if len(sizes) <= len(cuts):
         raise UserError(f"Cannot split {len(sizes)} group(s) of rows into {len(cuts) + 1} parts.")
@@ -39,12 +40,43 @@ def grouped_split(groups: np.ndarray, *, cuts: Sequence[float] = CUTS) -> Split:
 
 
 def split_labelled(
-    labelled: np.ndarray, groups: np.ndarray | None = None, *, cuts: Sequence[float] = CUTS
+    labelled: np.ndarray, groups: np.ndarray | None = None, *, cuts: Collection[float] = CUTS
 ) -> Split:
     """Split the rows where `labelled` is true, leaving the others out."""
     rows = np.flatnonzero(labelled)
-    parts = standard_split(len(rows), cuts=cuts) if groups is None else grouped_split(groups[rows], cuts=cuts)
+    parts = shuffled_split(len(rows), cuts=cuts) if groups is None else grouped_split(groups[rows], cuts=cuts)
     return tuple(rows[part] for part in parts)
+
+
+def split_rows(labelled: np.ndarray, groups: np.ndarray | None, entry: Entry) -> Split:
+    """Train, validation and test among the `labelled` rows: by the entry's `test_rows` or `fold`."""
+    if "test_rows" not in entry:
+        return rotated(labelled, groups, *entry.get("fold", (0, 5)))
+    start, stop = entry["test_rows"]
+    if not start < stop <= len(labelled):
+        raise UserError(f"`test_rows` runs from {start:,} to {stop:,}, but there are {len(labelled):,} rows.")
+    test = start + np.flatnonzero(labelled[start:stop])
+    return (*split_labelled(_without(labelled, test), groups, cuts=[0.8]), test)
+
+
+def rotated(labelled: np.ndarray, groups: np.ndarray | None, fold: int, folds: int) -> Split:
+    """One of `folds` splits in which each row is tested once. Fold 0 of five is the single split."""
+    if folds < 5:  # A whole piece for validation would leave too few rows to train on.
+        test = split_labelled(labelled, groups, cuts=np.arange(1, folds) / folds)[fold - 1]
+        return (*split_labelled(_without(labelled, test), groups, cuts=[0.75]), test)
+    first = split_labelled(labelled, groups, cuts=[(folds - 2) / folds, (folds - 1) / folds])
+    if fold == 0:
+        return first
+    others = _without(labelled, np.concatenate(first[1:]))
+    pieces = [*split_labelled(others, groups, cuts=np.arange(1, folds - 2) / (folds - 2)), *first[1:]]
+    *train, validation, test = pieces[fold:] + pieces[:fold]
+    return np.concatenate(train), validation, test
+
+
+def _without(mask: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    mask = mask.copy()
+    mask[rows] = False
+    return mask
 
 
 def validation_fifth(y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
@@ -55,5 +87,5 @@ def validation_fifth(y: np.ndarray, groups: np.ndarray | None = None) -> np.ndar
         return mask
     for value in (0, 1):
         rows = np.flatnonzero(y == value)
-        mask[rows[standard_split(len(rows), cuts=[0.8])[1]]] = True
+        mask[rows[shuffled_split(len(rows), cuts=[0.8])[1]]] = True
     return mask

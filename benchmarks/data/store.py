@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from benchmarks.data.manifest import verified
 from benchmarks.errors import UserError
-from benchmarks.storage import read_json
 
-MANIFEST = "arrays.json"
 MAP_ABOVE_BYTES = 2**28
 
 
@@ -19,6 +18,7 @@ class Part:
     X: Any  # (rows, features) float32, an ndarray or CSR; None where only the labels could be had
     Y: sparse.csr_array  # (rows, labels) float32, 0 or 1
     groups: np.ndarray | None
+    rows: np.ndarray  # their numbers in the dataset's files, from 0
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class BinaryPart:
     X: sparse.csr_array
     y: np.ndarray  # 0 or 1
     groups: np.ndarray | None
+    rows: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ def load(folder: Path) -> Dataset:
     """The multi-label dataset prepared in `folder`."""
     arrays, label_names = _read(Path(folder), task="multilabel")
     train, validation, test = (
-        Part(arrays.get(f"{part}-X"), arrays[f"{part}-Y"], arrays.get(f"{part}-groups"))
+        Part(
+            arrays.get(f"{part}-X"), arrays[f"{part}-Y"], arrays.get(f"{part}-groups"), arrays[f"{part}-rows"]
+        )
         for part in ("train", "validation", "test")
     )
     return Dataset(train, validation, test, label_names)
@@ -58,16 +61,16 @@ def load_binary(folder: Path) -> BinaryDataset:
     """The binary dataset prepared in `folder`."""
     arrays, _ = _read(Path(folder), task="binary")
     train, test = (
-        BinaryPart(arrays[f"{part}-X"], arrays[f"{part}-y"], arrays.get(f"{part}-groups"))
+        BinaryPart(
+            arrays[f"{part}-X"], arrays[f"{part}-y"], arrays.get(f"{part}-groups"), arrays[f"{part}-rows"]
+        )
         for part in ("train", "test")
     )
     return BinaryDataset(train, test, arrays["unlabelled-X"], arrays["validation-rows"])
 
 
 def _read(folder: Path, *, task: str) -> tuple[dict[str, Any], list[str]]:
-    if not (folder / MANIFEST).is_file():
-        raise UserError(f"{folder} holds no prepared dataset.")
-    manifest = read_json(folder / MANIFEST)
+    manifest = verified(folder)
     if manifest["task"] != task:
         raise UserError(f"{folder} holds a {manifest['task']} dataset, not a {task} one.")
     return {Path(name).stem: _array(folder / name) for name in manifest["files"]}, manifest["label_names"]

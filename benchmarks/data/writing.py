@@ -1,21 +1,15 @@
 """Writing a prepared dataset, in the form that `store.py` reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.store import MANIFEST
-from benchmarks.storage import atomic, write_json
+from benchmarks.records.storage import atomic
 
 BLOCK_ROWS = 8192
-
-
-def save_manifest(folder: Path, task: str, files: list[str], label_names: Sequence[str] = ()) -> None:
-    """It comes last, so that half of a dataset never counts."""
-    write_json(folder / MANIFEST, {"task": task, "files": files, "label_names": list(label_names)})
 
 
 def save_part(folder: Path, part: str, arrays: dict[str, Any], rows: np.ndarray) -> list[str]:

@@ -16,7 +16,7 @@ from types import ModuleType
 
 
 def names() -> list[str]:
-    stems = (module.name for module in pkgutil.iter_modules(__path__))
+    stems = (module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg)
     return [stem.replace("_", "-") for stem in stems if not stem.startswith("_")]
 
 

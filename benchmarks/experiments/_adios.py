@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from benchmarks import published
-from benchmarks.report.table import Block, Note, Value
-from benchmarks.report.values import dataset_label
-from benchmarks.results import Entry, Results
+from benchmarks.experiments._table import Block, Note, Value
+from benchmarks.experiments._values import dataset_label
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Entry, Results
 
 TASK = "multilabel"
 METRICS = ("macro_f1", "micro_f1", "p@1", "p@5", "p@10")
@@ -17,7 +17,7 @@ SCORES = "Percent, on the test rows. With several seeds: mean ± standard deviat
 def methods_of(entries: Iterable[Entry]) -> list[str]:
     """The paper's methods in the paper's order, then the others by name."""
     present = {entry.method for entry in entries}
-    papers = [row["method"] for row in published.load("table5")]
+    papers = [row["method"] for row in printed_table("table5")]
     return [method for method in papers if method in present] + sorted(present.difference(papers))
 
 

@@ -5,9 +5,16 @@ from typing import Any
 
 from benchmarks.errors import UserError
 from benchmarks.experiments._adios import METRICS, SCORES, unavailable
-from benchmarks.report.table import Block, Note, Row, Table, Value
-from benchmarks.report.values import METRIC_NAMES, best_in_bold, dataset_label, gap, measured, method_label
-from benchmarks.results import Entry, Results
+from benchmarks.experiments._table import Block, Note, Row, Table, Value
+from benchmarks.experiments._values import (
+    METRIC_NAMES,
+    best_in_bold,
+    dataset_label,
+    gap,
+    measured,
+    method_label,
+)
+from benchmarks.records.results import Entry, Results
 
 Variants = dict[str, list[Entry]]  # By the name of their row. The base comes first.
 
@@ -71,7 +78,7 @@ def _rows(variants: Variants, rules: dict[str, Any]) -> list[Row]:
 def _effect(
     entries: Sequence[Entry], base: Sequence[Entry], metric: str, alpha: float, min_seeds: int
 ) -> Row:
-    from benchmarks.verdicts.contrasts import contrast  # Here, because it loads NumPy.
+    from benchmarks.analysis.contrasts import contrast  # Here, because it loads NumPy.
 
     difference = contrast(metric, [(1, entries), (-1, base)])
     if difference is None:

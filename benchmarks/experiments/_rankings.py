@@ -3,10 +3,10 @@
 import statistics
 from dataclasses import replace
 
-from benchmarks import published
+from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
-from benchmarks.ranks import Ranking
-from benchmarks.results import Results
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Results
 
 CONTROL = "adios-mbc"
 
@@ -44,7 +44,7 @@ def rankings(results: Results) -> dict[str, Ranking]:
 
 def paper_rankings() -> dict[str, Ranking]:
     """What the paper's own Table 4 gives, for each metric."""
-    rows = published.load("table4")
+    rows = printed_table("table4")
     methods = dict.fromkeys(row["method"] for row in rows)
     return {
         metric: Ranking.of({m: [float(row[metric]) for row in rows if row["method"] == m] for m in methods})

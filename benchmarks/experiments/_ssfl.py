@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from benchmarks.errors import UserError
-from benchmarks.runs import Cell, Run, Scope, Settings
+from benchmarks.records.runs import Cell, Run, Scope, Settings
 
 NEURAL = ("neural-5", "neural-20-20", "neural-100-10")
 KERNELS = ("stumps", "grids", *NEURAL)

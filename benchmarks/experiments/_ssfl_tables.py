@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from benchmarks import published
+from benchmarks.experiments import _values as values
 from benchmarks.experiments._ssfl import Pipeline
-from benchmarks.report import values
-from benchmarks.report.table import Block, Note, Row, Value
-from benchmarks.results import Entry, Results
+from benchmarks.experiments._table import Block, Note, Row, Value
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Entry, Results
 
 DIGITS = 4
 POSTER = "Poster"
@@ -66,4 +66,4 @@ def described(pipeline: Pipeline, entries: list[Entry]) -> Row:
 
 @cache
 def _poster(experiment: str) -> dict[tuple[str, str], dict[str, str]]:
-    return {(row["method"], row["setting"]): row for row in published.load(experiment)}
+    return {(row["method"], row["setting"]): row for row in printed_table(experiment)}

@@ -6,10 +6,10 @@ from functools import partial
 
 from benchmarks.experiments import _effects
 from benchmarks.experiments._adios import PLUS, SCORES, methods_of, unavailable, without_stand_ins_for
-from benchmarks.report.table import Block, Row, Table
-from benchmarks.report.values import METRIC_NAMES, best_in_bold, dataset_label, measured, method_label
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Run, Scope
+from benchmarks.experiments._table import Block, Row, Table
+from benchmarks.experiments._values import METRIC_NAMES, best_in_bold, dataset_label, measured, method_label
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Run, Scope
 
 TASK = "multilabel"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from benchmarks.experiments import _ssfl
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.report.table import Row, Table, Value
-from benchmarks.report.values import best_in_bold, summarised
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Scope
+from benchmarks.experiments._table import Row, Table, Value
+from benchmarks.experiments._values import best_in_bold, summarised
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Scope
 
 NAME = "ssfl-method"
 TASK = "binary"

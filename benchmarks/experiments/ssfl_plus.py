@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.report.table import Row, Table
-from benchmarks.report.values import measured, method_label
-from benchmarks.results import Entry, Results
-from benchmarks.runs import Cell, Run, Scope
+from benchmarks.experiments._table import Row, Table
+from benchmarks.experiments._values import measured, method_label
+from benchmarks.records.results import Entry, Results
+from benchmarks.records.runs import Cell, Run, Scope
 
 NAME = "ssfl-plus"
 TASK = "binary"

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from benchmarks.experiments import _ssfl
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.report.table import Row, Table, Value
-from benchmarks.results import Entry, Results
-from benchmarks.runs import Cell, Scope
+from benchmarks.experiments._table import Row, Table, Value
+from benchmarks.records.results import Entry, Results
+from benchmarks.records.runs import Cell, Scope
 
 NAME = "ssfl-variance"
 TASK = "binary"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks import published
 from benchmarks.experiments._adios import without_features
-from benchmarks.report.table import Block, Row, Table, Value
-from benchmarks.report.values import count, dataset_label, gap, paper_label, printed
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Scope
+from benchmarks.experiments._table import Block, Row, Table, Value
+from benchmarks.experiments._values import count, dataset_label, gap, paper_label, printed
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Scope
 
 TASK = "multilabel"
 
@@ -19,7 +19,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    paper = {row["dataset"]: row for row in published.load("table2")}
+    paper = {row["dataset"]: row for row in printed_table("table2")}
     rows = []
     for name, summary in results.datasets.items():
         if summary["task"] == TASK:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from benchmarks import published
 from benchmarks.experiments._adios import SCORES, unavailable, without_features
-from benchmarks.report.table import Block, Row, Table, Value
-from benchmarks.report.values import (
+from benchmarks.experiments._table import Block, Row, Table, Value
+from benchmarks.experiments._values import (
     METRIC_NAMES,
     best_in_bold,
     count,
@@ -15,8 +14,9 @@ from benchmarks.report.values import (
     paper_label,
     printed,
 )
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Run, Scope
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Run, Scope
 
 TASK = "multilabel"
 
@@ -52,7 +52,7 @@ def tables(results: Results) -> dict[str, Table]:
 
 def _rows(results: Results, dataset: str) -> Iterator[Row]:
     summary = results.datasets[dataset]
-    paper = {row["setting"]: row for row in published.load("table3") if row["dataset"] == dataset}
+    paper = {row["setting"]: row for row in printed_table("table3") if row["dataset"] == dataset}
     for setting, name in _INPUTS.items():
         if entries := results.select("table3", dataset=dataset, setting=setting):
             widths = [entry.facts["layers"][0]["width"] for entry in entries if "layers" in entry.facts]

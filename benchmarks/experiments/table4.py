@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from benchmarks import published
 from benchmarks.experiments._adios import METRICS, SCORES, methods_of, unavailable
-from benchmarks.report.table import Block, Row, Table
-from benchmarks.report.values import (
+from benchmarks.experiments._table import Block, Row, Table
+from benchmarks.experiments._values import (
     METRIC_NAMES,
     best_in_bold,
     dataset_label,
@@ -14,8 +13,9 @@ from benchmarks.report.values import (
     paper_label,
     printed,
 )
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Run, Scope
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Run, Scope
 
 TASK = "multilabel"
 FIGURES = ("cost",)
@@ -66,7 +66,7 @@ def tables(results: Results) -> dict[str, Table]:
 
 
 def _rows(results: Results, dataset: str) -> Iterator[Row]:
-    paper = {row["method"]: row for row in published.load("table4") if row["dataset"] == dataset}
+    paper = {row["method"]: row for row in printed_table("table4") if row["dataset"] == dataset}
     for method in methods_of(results.select("table4", dataset=dataset)):
         entries = results.select("table4", dataset=dataset, method=method)
         yield [method_label(method, entries), *(measured(entries, metric) for metric in METRICS)]

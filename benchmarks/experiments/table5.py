@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks import published
+from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
 from benchmarks.experiments._adios import METRICS, methods_of
 from benchmarks.experiments._rankings import (
     CONTROL,
@@ -13,9 +13,8 @@ from benchmarks.experiments._rankings import (
     rankings,
     without_plus,
 )
-from benchmarks.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.report.table import Block, Note, Row, Table, Value
-from benchmarks.report.values import (
+from benchmarks.experiments._table import Block, Note, Row, Table, Value
+from benchmarks.experiments._values import (
     METRIC_NAMES,
     best_in_bold,
     count,
@@ -25,8 +24,9 @@ from benchmarks.report.values import (
     paper_label,
     printed,
 )
-from benchmarks.results import Entry, Results
-from benchmarks.runs import Cell, Scope
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Entry, Results
+from benchmarks.records.runs import Cell, Scope
 
 TASK = "multilabel"
 NEEDS = ("table4",)
@@ -100,7 +100,7 @@ def _our_rows(results: Results) -> list[Row]:
 
 def _paper_rows() -> Iterator[Row]:
     ranked = paper_rankings()
-    for row in published.load("table5"):
+    for row in printed_table("table5"):
         ranks = [_rank(ranked[metric], row["method"]) for metric in METRICS]
         yield [Value(f"{row['method']} (recomputed)"), *ranks]
         as_printed = (

@@ -8,7 +8,7 @@ from scipy import sparse
 from adios.metrics import f1_from_counts, row_precisions
 from benchmarks.data.store import Part
 from benchmarks.jobs import Outcome
-from benchmarks.resampling import bootstrap_weights
+from benchmarks.metrics.bootstrap import bootstrap_weights
 
 KS = (1, 5, 10)
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.jobs import Outcome
-from benchmarks.resampling import bootstrap_weights
+from benchmarks.metrics.bootstrap import bootstrap_weights
 
 
 class AucScorer:

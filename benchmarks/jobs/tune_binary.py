@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.data.store import load_binary
 from benchmarks.jobs import Job, Outcome
 from benchmarks.jobs._search import search
-from benchmarks.jobs.binary import fitted_scores
+from benchmarks.jobs.fits.binary import fitted_scores
 
 
 def run(job: Job) -> Outcome:

@@ -4,8 +4,8 @@ from typing import Any
 
 from benchmarks.data.store import load
 from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._foreign import under_protocol
 from benchmarks.jobs._search import search
+from benchmarks.jobs.fits._foreign import under_protocol
 
 
 def run(job: Job) -> Outcome:

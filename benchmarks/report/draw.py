@@ -4,11 +4,11 @@ import importlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks import storage
 from benchmarks.experiments import load
+from benchmarks.experiments._table import Table
+from benchmarks.records import storage
+from benchmarks.records.results import Results
 from benchmarks.report import latex, markdown, spreadsheet
-from benchmarks.report.table import Table
-from benchmarks.results import Results
 
 _WRITERS = {"md": markdown.render, "tex": latex.render, "csv": spreadsheet.render}
 # Without dates or versions, the same results give the same bytes.

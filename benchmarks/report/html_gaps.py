@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchmarks import experiments, published, records
-from benchmarks.results import PROBLEMS, Entry, Results
+from benchmarks import experiments
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records import formats
+from benchmarks.records.results import PROBLEMS, Entry, Results
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ def find(results: Results) -> list[Gap]:
             lacking[entry.state, entry.reason].append(entry)
     is_sound = cache(_is_sound)  # A pack serves many records.
     for entry in {e.path: e for e in results.entries if e.state == "done"}.values():
-        path = records.arrays_file(entry.path)
+        path = formats.arrays_file(entry.path)
         if (entry.record.get("has_arrays") or path.exists()) and not is_sound(path):
             name = path.relative_to(results.folder).as_posix()
             lacking["damaged", f"{name} is missing or damaged, so this run has no intervals."].append(entry)
@@ -53,7 +55,7 @@ def _of_datasets(results: Results) -> Iterator[Gap]:
 
 
 def _left_out(results: Results) -> Iterator[Gap]:
-    papers = [*(row["dataset"] for row in published.load("table2")), "ssfl"]
+    papers = [*(row["dataset"] for row in printed_table("table2")), "ssfl"]
     if datasets := [name for name in papers if name not in results.datasets]:
         yield Gap("not asked for", "Datasets of the two works that this run does not include.", datasets)
     if names := [name for name in experiments.names() if name not in results.experiments]:

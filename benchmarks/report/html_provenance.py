@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchmarks.results import Entry, Results
+from benchmarks.records.results import Entry, Results
 
 _CHOSEN = {
     "tuned": "tuned on the validation rows",

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from benchmarks import experiments
-from benchmarks.report.table import Table, Value
-from benchmarks.results import Results
+from benchmarks.experiments._table import Table, Value
+from benchmarks.records.results import Results
 
 MAIN = "table4"
 

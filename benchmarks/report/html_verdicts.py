@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from benchmarks.report.table import Block, Table, Value
+from benchmarks.experiments._table import Block, Table, Value
 from benchmarks.verdicts.claims import WORKS
 from benchmarks.verdicts.findings import RATIO, Claim, Finding
 from benchmarks.verdicts.judgement import Judgement

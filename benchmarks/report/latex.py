@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from benchmarks.report.table import Block, Row, Table, Value
+from benchmarks.experiments._table import Block, Row, Table, Value
 
 _ROWS_A_PAGE = 40  # A float cannot break, so a longer table becomes several.
 _LONG_TEXT = 32  # Characters: a column with more wraps.

@@ -4,8 +4,8 @@ import csv
 import io
 from pathlib import Path
 
-from benchmarks import storage
-from benchmarks.results import Results
+from benchmarks.records import storage
+from benchmarks.records.results import Results
 
 COLUMNS = ("experiment", "dataset", "method", "setting", "seed", "metric", "value")
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 import unicodedata
 
-from benchmarks.report.table import Row, Table, Value
+from benchmarks.experiments._table import Row, Table, Value
 
 _LINE = 110
 # Only what could be read as markup, since every backslash shows in a terminal.

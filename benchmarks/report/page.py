@@ -10,11 +10,11 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from benchmarks import storage
 from benchmarks.errors import UserError
+from benchmarks.records import storage
+from benchmarks.records.results import PROBLEMS, Results
 from benchmarks.report import draw, html_gaps, html_tables, html_verdicts
 from benchmarks.report.html_provenance import Provenance
-from benchmarks.results import PROBLEMS, Results
 from benchmarks.verdicts import tables as verdict_tables
 from benchmarks.verdicts.judgement import Judgement, of_reference
 

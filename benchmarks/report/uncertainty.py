@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.records import Damaged, without_folder
-from benchmarks.results import Entry
-from benchmarks.verdicts import intervals
+from benchmarks.analysis import intervals
+from benchmarks.records.formats import Damaged, without_folder
+from benchmarks.records.results import Entry
 
 
 class Estimate(NamedTuple):

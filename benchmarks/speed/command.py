@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from benchmarks import storage
 from benchmarks.errors import Unavailable, UserError, unknown
-from benchmarks.machine import processor, usable_cores
+from benchmarks.records import storage
+from benchmarks.records.machine import processor, usable_cores
 from benchmarks.speed import comparisons, tables
 from benchmarks.speed.remote import Failed
 from benchmarks.speed.scale import cases as scale_cases

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.store import MANIFEST
-from benchmarks.data.writing import save_array, save_blocks, save_manifest
+from benchmarks.data import manifest
+from benchmarks.data.writing import save_array, save_blocks
 
 BLOCK_ROWS = 16_384
 TOPICS = 16
@@ -18,7 +18,7 @@ LABEL_SIGNAL = 0.15  # Beside noise of 1 in each feature.
 
 def ensure(folder: str, task: str, shape: dict[str, Any]) -> Iterator[None]:
     """Write the dataset unless it is there already."""
-    if not Path(folder, MANIFEST).exists():
+    if not Path(folder, manifest.MANIFEST).exists():
         write = write_multilabel if task == "multilabel" else write_binary
         write(Path(folder), **shape)
     yield
@@ -32,9 +32,10 @@ def write_multilabel(folder: Path, *, rows: int, features: int, labels: int, car
     files = []
     for part, size in zip(("train", "validation", "test"), sizes, strict=True):
         Y = _label_sets(size, labels, cardinality, random)
-        files += [save_array(folder, f"{part}-Y", Y), f"{part}-X.npy"]
+        files += [save_array(folder, f"{part}-Y", Y), save_array(folder, f"{part}-rows", np.arange(size))]
+        files.append(f"{part}-X.npy")
         save_blocks(folder / files[-1], (size, features), _noisy_sums(Y, directions, random))
-    save_manifest(folder, "multilabel", files, [f"generated-{label}" for label in range(labels)])
+    manifest.save(folder, "multilabel", files, [f"generated-{label}" for label in range(labels)])
 
 
 def write_binary(folder: Path, *, labelled: int, unlabelled: int, features: int, per_row: int) -> None:
@@ -48,13 +49,15 @@ def write_binary(folder: Path, *, labelled: int, unlabelled: int, features: int,
     arrays = {
         "train-X": X[:labelled],
         "train-y": y[:labelled],
+        "train-rows": np.arange(labelled),
+        "test-rows": np.arange(labelled, 2 * labelled),
         "test-X": X[labelled:],
         "test-y": y[labelled:],
         "unlabelled-X": _sparse_rows(unlabelled, features, per_row, random),
         "validation-rows": np.arange(labelled) % 5 == 0,
     }
     files = [save_array(folder, name, array) for name, array in arrays.items()]
-    save_manifest(folder, "binary", files)
+    manifest.save(folder, "binary", files)
 
 
 def _noisy_sums(Y: Any, directions: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks import storage
 from benchmarks.data import store
+from benchmarks.records import storage
 
 WARM_UP_ROWS = 256
 WARM_UP_LABELS = 64

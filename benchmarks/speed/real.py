@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import config
 from benchmarks.errors import Unavailable, UserError
-from benchmarks.prepared import Preparation
+from benchmarks.planning.preparations import Preparation
 from benchmarks.speed.remote import PYTHON, environment
 
 STANDARD_ERROR = 2
@@ -17,7 +17,7 @@ def prepared(name: str, workdir: Path, *, threads: int) -> Path:
     preparation.begin()
     for step in ("fetch", "prepare") if preparation.summary() is None else ():
         log = preparation.folder / f"{step}.log"
-        command = [*PYTHON, "-m", "benchmarks.steps", step, str(log), str(preparation.folder)]
+        command = [*PYTHON, "-m", "benchmarks.jobs.steps", step, str(log), str(preparation.folder)]
         if subprocess.run(command, cwd=workdir, stdout=STANDARD_ERROR, env=environment(threads)).returncode:
             raise UserError(f"Could not {step} {name}; see {workdir / log}.")
     summary = preparation.summary() or {}

@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import config, fingerprints, methods
+from benchmarks import config
+from benchmarks.config import methods
+from benchmarks.planning import fingerprints
 from benchmarks.speed import real
 from benchmarks.speed.remote import remote
 

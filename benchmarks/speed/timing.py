@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.machine import peak_mb
+from benchmarks.records.machine import peak_mb
 from benchmarks.speed.remote import Failed, remote
 
 SETTLE_SECONDS = 0.2  # BLAS and OpenMP threads spin for a while after their work, at the next side's cost.

@@ -11,13 +11,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from benchmarks import estimators
 from benchmarks.data import store
-from benchmarks.jobs import Outcome
-from benchmarks.jobs._foreign import under_protocol
+from benchmarks.jobs import Outcome, estimators
 from benchmarks.jobs._tally import Tally
-from benchmarks.machine import peak_mb
-from benchmarks.resampling import bootstrap_weights
+from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.metrics.bootstrap import bootstrap_weights
+from benchmarks.records.machine import peak_mb
 from benchmarks.speed.inputs import Input
 
 Stages = Iterator[dict[str, Any]]
@@ -68,7 +67,7 @@ def multilabel(folder: str, source: str, settings: dict[str, Any], replicates: i
 
 def binary(folder: str, source: str, settings: dict[str, Any], poster: dict[str, Any]) -> Stages:
     """A method's fit and test scores. A kernel goes through A→B→C→D, at the poster's largest sizes."""
-    from benchmarks.jobs.binary import fitted_scores
+    from benchmarks.jobs.fits.binary import fitted_scores
     from kernel_features.features import KernelFeatures
 
     estimator, note = _build(source, settings), ""

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks import published
+from benchmarks.analysis import intervals
+from benchmarks.analysis.contrasts import Term
 from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
-from benchmarks.results import Results
-from benchmarks.verdicts import intervals
-from benchmarks.verdicts.contrasts import Term
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Results
 from benchmarks.verdicts.findings import PERCENT, Claim, Finding, compare
 from benchmarks.verdicts.rules import Rules
 
@@ -91,7 +91,7 @@ def _stable(results: Results, dataset: str) -> list[Finding]:
 
 
 def _best(results: Results, dataset: str) -> list[Finding]:
-    rivals = [row["method"] for row in published.load("table5") if row["method"] != ADIOS]
+    rivals = [row["method"] for row in printed_table("table5") if row["method"] != ADIOS]
     leads = [_overall(results, dataset, rival=rival, family=len(rivals) * len(METRICS)) for rival in rivals]
     return [_deciding(dict(zip(rivals, on_metric, strict=True))) for on_metric in zip(*leads, strict=True)]
 
@@ -115,7 +115,7 @@ def _lead(results: Results, experiment: str, dataset: str, rival: str, setting: 
 def _papers_lead(
     results: Results, dataset: str, table: str, column: str, pair: tuple[str, str], metric: str
 ) -> float | None:
-    scores = {row[column]: float(row[metric]) for row in published.load(table) if row["dataset"] == dataset}
+    scores = {row[column]: float(row[metric]) for row in printed_table(table) if row["dataset"] == dataset}
     if results.is_papers(dataset) and set(pair) <= scores.keys():
         return (scores[pair[0]] - scores[pair[1]]) / 100
     return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from benchmarks.results import Results
+from benchmarks.records.results import Results
 from benchmarks.verdicts import adios_claims, poster_claims
 from benchmarks.verdicts.findings import JUDGED, Claim, Finding
 

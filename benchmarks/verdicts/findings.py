@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from benchmarks.records import Damaged
-from benchmarks.results import Entry, Results
-from benchmarks.verdicts.contrasts import Term, Unpaired, contrast
-from benchmarks.verdicts.intervals import Interval
+from benchmarks.analysis.contrasts import Term, Unpaired, contrast
+from benchmarks.analysis.intervals import Interval
+from benchmarks.records.formats import Damaged
+from benchmarks.records.results import Entry, Results
 from benchmarks.verdicts.rules import Rules
 
 Verdict = Literal["supported", "contradicted", "inconclusive", "no verdict", "not run"]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from benchmarks import locations, records
-from benchmarks.results import Results
+from benchmarks.records import formats, locations
+from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import Assessment, assess
 from benchmarks.verdicts.matches import Match, match
 from benchmarks.verdicts.rules import Rules
@@ -29,6 +29,6 @@ class Judgement:
 def of_reference(beside: Results) -> Judgement | None:
     """The reference run's, by its own rules. None if there is no such run, or if it is `beside` itself."""
     folder = locations.reference()
-    if not (folder / records.INDEX).exists() or folder.samefile(beside.folder):
+    if not (folder / formats.INDEX).exists() or folder.samefile(beside.folder):
         return None
     return Judgement.of(Results.load(folder))

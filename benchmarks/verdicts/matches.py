@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from benchmarks import published
+from benchmarks.analysis.contrasts import is_random
+from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import METRICS
-from benchmarks.ranks import Ranking
-from benchmarks.results import Entry, Results
-from benchmarks.verdicts.contrasts import is_random
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.results import Entry, Results
 from benchmarks.verdicts.rules import Rules
 
 Outcome = Literal["matches", "higher", "lower", "no verdict", "not run"]
@@ -67,7 +67,7 @@ def match(results: Results) -> list[Match]:
 
 
 def _statistics(results: Results, rules: Rules) -> Iterator[Match]:
-    for row in published.load("table2"):
+    for row in printed_table("table2"):
         dataset = row.pop("dataset")
         summary = results.datasets[dataset] if results.is_papers(dataset) else {}
         for key, printed in row.items():
@@ -80,7 +80,7 @@ def _statistics(results: Results, rules: Rules) -> Iterator[Match]:
 
 def _scores(results: Results, rules: Rules) -> Iterator[Match]:
     for table, column in (("table3", "setting"), ("table4", "method")):
-        for row in published.load(table):
+        for row in printed_table(table):
             entries = results.select(table, dataset=row["dataset"], **{column: row[column]})
             name = f"from {row[column].upper()}" if table == "table3" else row[column]
             for metric in (metric for metric in METRICS if metric in row):
@@ -90,7 +90,7 @@ def _scores(results: Results, rules: Rules) -> Iterator[Match]:
 
 def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
     """A mean rank is the paper's cell only if it is over the paper's methods and datasets, all of them."""
-    for row in published.load("table5"):
+    for row in printed_table("table5"):
         for metric in METRICS:
             cell = Match("table5", "all five", row["method"], metric, row[metric], rules.matches["rank"])
             ranked = [score for score in scores if (score.table, score.metric) == ("table4", metric)]
@@ -111,7 +111,7 @@ def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
 
 def _aucs(results: Results, rules: Rules) -> Iterator[Match]:
     for table in (table for table in TITLES if table.startswith("ssfl-")):
-        for row in published.load(table):
+        for row in printed_table(table):
             entries = [
                 entry
                 for entry in results.select(table, dataset=_POSTER_DATASET, method=row["method"])

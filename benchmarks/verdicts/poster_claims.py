@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from benchmarks.analysis import intervals
 from benchmarks.experiments import _ssfl, ssfl_variance
 from benchmarks.experiments._ssfl import Pipeline
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
-from benchmarks.results import Results
-from benchmarks.verdicts import intervals
+from benchmarks.records.results import Results
 from benchmarks.verdicts.findings import AUC, RATIO, Claim, Finding, compare
 from benchmarks.verdicts.rules import Rules
 

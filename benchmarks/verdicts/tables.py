@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import groupby
 
-from benchmarks.report.table import Block, Note, Row, Table, Value
-from benchmarks.report.values import METRIC_NAMES, dataset_label, gap, method_label
-from benchmarks.results import Results
+from benchmarks.experiments._table import Block, Note, Row, Table, Value
+from benchmarks.experiments._values import METRIC_NAMES, dataset_label, gap, method_label
+from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import Assessment
 from benchmarks.verdicts.findings import Finding, Unit
 from benchmarks.verdicts.judgement import Judgement

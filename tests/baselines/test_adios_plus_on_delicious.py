@@ -5,10 +5,10 @@ import pytest
 
 from baselines import MLP
 from baselines.adios_plus import ADIOSPlus
-from benchmarks import locations, storage
 from benchmarks.data.store import load
 from benchmarks.metrics import macro_f1, micro_f1, precision_at_k
-from benchmarks.reference import Reference
+from benchmarks.records import locations, storage
+from benchmarks.records.reference import Reference
 from benchmarks.speed.real import prepared
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from benchmarks import fingerprints
+from benchmarks.planning import fingerprints
 from tests.workflow.project import ROOT
 
 MAY_IMPORT = {
@@ -35,13 +35,13 @@ def test_help_and_list_import_nothing_numerical(arguments):
 
 
 def test_the_snakefile_imports_nothing_numerical():
-    program = "import benchmarks.session, benchmarks.experiments as e; [e.load(n) for n in e.names()]"
+    program = "import benchmarks.dag.session, benchmarks.experiments as e; [e.load(n) for n in e.names()]"
     assert not loaded_by(program) & {"torch", "sklearn", "numpy", "matplotlib"}
 
 
 def test_the_fingerprint_covers_every_project_module_that_python_loads():
-    loaded = loaded_by("import benchmarks.jobs.multilabel; from baselines import PLST, FastXML")
-    code = fingerprints.code("benchmarks.jobs.multilabel", "baselines.PLST", "baselines.FastXML")
+    loaded = loaded_by("import benchmarks.jobs.fits.multilabel; from baselines import PLST, FastXML")
+    code = fingerprints.code("benchmarks.jobs.fits.multilabel", "baselines.PLST", "baselines.FastXML")
     covered = {file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in code.files}
     assert {name for name in loaded if name.split(".")[0] in {*MAY_IMPORT, "benchmarks"}} == covered
     assert "torch" not in loaded and "baselines.br" not in loaded

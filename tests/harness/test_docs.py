@@ -6,10 +6,10 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks import locations
 from benchmarks.experiments import stability
-from benchmarks.redraw import redraw
-from benchmarks.results import Results
+from benchmarks.records import locations
+from benchmarks.records.results import Results
+from benchmarks.report.redraw import redraw
 from tests.workflow.project import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

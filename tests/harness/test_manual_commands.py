@@ -9,8 +9,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from benchmarks import cli, launch, locations, redraw
+from benchmarks import cli
+from benchmarks.dag import launch
 from benchmarks.data import read
+from benchmarks.records import locations
+from benchmarks.report import redraw
 from benchmarks.speed import command as speed
 from tests.workflow.project import ROOT, Project
 

@@ -4,11 +4,12 @@ import importlib.metadata
 
 import pytest
 
-from benchmarks import fingerprints, records
-from benchmarks.order_book import OrderBook
-from benchmarks.reference import Reference
-from benchmarks.request import Request
-from benchmarks.runs import Run
+from benchmarks.planning import fingerprints
+from benchmarks.planning.request import Request
+from benchmarks.planning.tasks import OrderBook
+from benchmarks.records import formats
+from benchmarks.records.reference import Reference
+from benchmarks.records.runs import Run
 
 
 def book(folder, changes=None, **prints):
@@ -85,5 +86,5 @@ def test_a_failed_tuning_is_not_ordered_again_unasked(tmp_path):
     tuned = book(tmp_path)
     tuned.tune("digits", "br")
     (tuning,) = tuned.place(fit("br")).needs
-    records.write(tmp_path / "results/quick" / tuning, {"run": {}, "fingerprints": {}, "failure": {}})
+    formats.write(tmp_path / "results/quick" / tuning, {"run": {}, "fingerprints": {}, "failure": {}})
     assert book(tmp_path).place(fit("br")).needs == []

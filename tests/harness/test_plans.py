@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks import locations, records, storage, worker
 from benchmarks.errors import UserError
-from benchmarks.plan import Plan
-from benchmarks.prepared import Preparation
-from benchmarks.publishing import publish
-from benchmarks.reference import Reference
+from benchmarks.jobs import worker
+from benchmarks.planning.plan import Plan
+from benchmarks.planning.preparations import Preparation
+from benchmarks.planning.request import Request
+from benchmarks.records import formats, locations, storage
+from benchmarks.records.publishing import publish
+from benchmarks.records.reference import Reference
+from benchmarks.records.results import Results
 from benchmarks.report import html_gaps
-from benchmarks.request import Request
-from benchmarks.results import Results
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +39,7 @@ def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
         outcome = {"parts": {"": {}}, "skipped": {}, "facts": {"chosen": {}}, "hyperparameters": {}}
         outcome |= {"chosen_by": order.chosen_by, "has_arrays": True}
         arrays = {"|p@1": np.full(3, len(order.run.dataset + order.run.method)), "unused|p@1": np.ones(3)}
-        records.write(request.folder / order.record, worker._heading(order) | outcome, arrays)
+        formats.write(request.folder / order.record, worker._heading(order) | outcome, arrays)
     entries = Results.load(request.folder).entries
     return {(e.dataset, e.method): "reference" if e.from_reference else e.state for e in entries}
 

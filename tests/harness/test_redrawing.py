@@ -2,24 +2,24 @@
 
 import pytest
 
-from benchmarks import locations, records
-from benchmarks.availability import Availability
 from benchmarks.errors import UserError
 from benchmarks.experiments import load
-from benchmarks.redraw import redraw
-from benchmarks.request import Request
-from benchmarks.results import Results
+from benchmarks.planning.availability import Availability
+from benchmarks.planning.request import Request
+from benchmarks.records import formats, locations
+from benchmarks.records.results import Results
+from benchmarks.report.redraw import redraw
 
 
 def test_another_runs_folder_is_not_drawn_over(tmp_path):
-    (tmp_path / records.INDEX).write_text("{}")
+    (tmp_path / formats.INDEX).write_text("{}")
     with pytest.raises(UserError, match="holds another run"):
         redraw(Results.load(locations.reference()), tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == [records.INDEX]
+    assert [path.name for path in tmp_path.iterdir()] == [formats.INDEX]
 
 
 def test_datasets_that_are_gone_are_drawn_with_one_heading_each(tmp_path):
-    index = records.read_index(locations.reference())
+    index = formats.read_index(locations.reference())
     index["datasets"] = {
         name: {key: summary[key] for key in ("name", "task", "role")} | {"unavailable": "Gone."}
         for name, summary in index["datasets"].items()

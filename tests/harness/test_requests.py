@@ -4,10 +4,11 @@ from collections import OrderedDict
 
 import pytest
 
-from benchmarks import config, options
+from benchmarks import config
+from benchmarks.commands import _options as options
+from benchmarks.commands.new_baseline import new_baseline
 from benchmarks.errors import UserError
-from benchmarks.request import Request, to_review
-from benchmarks.scaffold import new_baseline
+from benchmarks.planning.request import Request, to_review
 
 
 @pytest.mark.parametrize(

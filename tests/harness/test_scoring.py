@@ -11,16 +11,16 @@ from sklearn.tree import DecisionTreeClassifier
 
 from adios import ADIOSClassifier, mbc_order
 from baselines import BinaryRelevance
-from benchmarks import estimators
 from benchmarks.data import read
 from benchmarks.data.store import Dataset, Part
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job, Outcome, known, multilabel, partition, targets, tune_multilabel
-from benchmarks.jobs._foreign import under_protocol
+from benchmarks.jobs import Job, Outcome, estimators, partition, tune_multilabel
 from benchmarks.jobs._search import search
 from benchmarks.jobs._tally import Tally
 from benchmarks.jobs.auc import AucScorer
-from benchmarks.resampling import bootstrap_weights
+from benchmarks.jobs.fits import known, multilabel, targets
+from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.metrics.bootstrap import bootstrap_weights
 
 
 @pytest.fixture

@@ -3,9 +3,11 @@
 import pytest
 from snakemake.cli import get_argument_parser
 
-from benchmarks import launch, locations, snakemake_arguments
+from benchmarks.dag import arguments as snakemake_arguments
+from benchmarks.dag import launch
 from benchmarks.errors import UserError
-from benchmarks.request import Request
+from benchmarks.planning.request import Request
+from benchmarks.records import locations
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.errors import UserError
 from benchmarks.jobs import Job
-from benchmarks.jobs import kernel as kernel_job
+from benchmarks.jobs.fits import kernel as kernel_job
 from kernel_features import NeuralKernel, RankBoost
 from kernel_features.svm import LinearSVM
 from tests.kernel_features.tasks import mixed

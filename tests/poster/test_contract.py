@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from benchmarks.jobs.binary import fitted_scores
+from benchmarks.jobs.fits.binary import fitted_scores
 from kernel_features.svm import LinearSVM
 from tests.poster.rows import STEMS, baseline, estimators_in, output, task
 

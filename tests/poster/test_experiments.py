@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 import yaml
 
-from benchmarks import experiments, published
+from benchmarks import experiments
 from benchmarks.errors import UserError
 from benchmarks.experiments import _ssfl
-from benchmarks.jobs import kernel
+from benchmarks.experiments.printed import printed_table
+from benchmarks.jobs.fits import kernel
+from benchmarks.records.runs import Scope
 from benchmarks.report import draw
-from benchmarks.runs import Scope
 from tests.poster.rows import STEMS
 from tests.tables.made_up import MadeUp
 
@@ -59,7 +60,7 @@ def test_each_kernel_is_one_run_that_holds_every_part(suite):
 @pytest.mark.parametrize(("name", "count"), list(zip(NAMES, (14, 16, 12, 16), strict=True)))
 def test_every_published_cell_is_run_once(name, count):
     ours = [(cell.run.method, cell.setting) for cell in cells_of(name)]
-    theirs = {(row["method"], row["setting"]) for row in published.load(name)}
+    theirs = {(row["method"], row["setting"]) for row in printed_table(name)}
     assert len(set(ours)) == len(ours)
     assert len(theirs) == count
     assert theirs <= set(ours)
@@ -72,7 +73,7 @@ def test_the_defaults_are_the_posters_and_the_scales_are_the_jobs():
 
 @pytest.mark.parametrize("name", ["ssfl-baselines", "ssfl-method"])
 def test_rows_are_in_the_posters_order_beside_its_values(tmp_path, name):
-    theirs = {(row["method"], row["setting"]): row["auc"] for row in published.load(name)}
+    theirs = {(row["method"], row["setting"]): row["auc"] for row in printed_table(name)}
 
     def outcome(cell):
         return {"metrics": {"auc": float(theirs.get((cell.run.method, cell.setting), 0)) - 0.5}}

@@ -8,8 +8,9 @@ from sklearn.svm import SVC
 
 from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job, binary, kernel
+from benchmarks.jobs import Job
 from benchmarks.jobs.auc import AucScorer
+from benchmarks.jobs.fits import binary, kernel
 from kernel_features.neural import NeuralKernel
 from kernel_features.rankboost import RankBoost
 from tests.poster.rows import STEMS, baseline, task

@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from baselines.ssfl.kernel_plus import KernelPlus
 from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.jobs import Job
-from benchmarks.jobs import features as features_job
+from benchmarks.jobs.fits import features as features_job
 from tests.poster.rows import task
 
 X, Y = task(300, 0)

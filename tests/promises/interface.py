@@ -6,7 +6,9 @@ import inspect
 import typer
 import yaml
 
-from benchmarks import cli, config, locations, methods
+from benchmarks import cli, config
+from benchmarks.config import methods
+from benchmarks.records import locations
 
 PACKAGES = ("adios", "baselines", "benchmarks.data", "benchmarks.metrics", "kernel_features")
 # What the manual's snippets and the files of `new-baseline` import besides.

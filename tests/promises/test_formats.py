@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from adios import ADIOSClassifier, saving
-from benchmarks import records
-from benchmarks.redraw import redraw
-from benchmarks.results import Results
+from benchmarks.records import formats
+from benchmarks.records.results import Results
+from benchmarks.report.redraw import redraw
 from tests.workflow.project import Project
 
 HERE = Path(__file__).parent
@@ -32,7 +32,7 @@ def test_a_saved_model_predicts_as_it_did(version):
         np.testing.assert_array_equal(model.predict(then["X"]), then["predicted"])
 
 
-@pytest.mark.parametrize("version", range(1, records.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
 @pytest.mark.parametrize("form", ["run", "packed"])
 def test_results_keep_their_metrics_and_replicates(version, form, tmp_path):
     results = Results.load(HERE / f"format-{version}" / form)
@@ -42,7 +42,7 @@ def test_results_keep_their_metrics_and_replicates(version, form, tmp_path):
         assert entry.replicates("p@5").mean() == pytest.approx(entry.metrics["p@5"], abs=0.01)
 
 
-@pytest.mark.parametrize("version", range(1, records.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
 def test_status_reviews_a_stored_run(version, tmp_path):
     shutil.copytree(HERE / f"format-{version}/run", tmp_path / "results/demo")
     printed = Project(tmp_path).cli("status")

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from benchmarks.data.audit import audit
 from benchmarks.data.inspection import describe, inspect
-from benchmarks.data.split import standard_split
+from benchmarks.data.split import shuffled_split
 
 
 @pytest.mark.parametrize("as_test", [np.asarray, sparse.csr_matrix])
@@ -46,7 +46,7 @@ def test_audit_of_a_binary_task():
 
 
 def test_inspect_splits_only_the_labelled_rows(write):
-    train, _, test = standard_split(5)
+    train, _, test = shuffled_split(5)
     values = np.arange(5)
     values[test[0]] = values[train[0]]
     rows = "".join(f"{value},1,1,0\n" for value in values)

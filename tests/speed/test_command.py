@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from benchmarks import storage
 from benchmarks.errors import UserError
+from benchmarks.records import storage
 from benchmarks.speed import command, comparisons, real, scale, tables
 from benchmarks.speed.comparisons import AUC, COMPARISONS, LABELS, Comparison, Peer, verdict
 

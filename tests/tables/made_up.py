@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from benchmarks import experiments, records
-from benchmarks.results import Results
-from benchmarks.runs import Cell, Run, Scope
+from benchmarks import experiments
+from benchmarks.records import formats
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Cell, Run, Scope
 
 METRICS = ("macro_f1", "micro_f1", "p@1", "p@5", "p@10")
 REPLICATES = 200
@@ -97,7 +98,7 @@ class MadeUp:
         if state == "failed":
             record["failure"] = {"message": "It ran out of memory.", "log": "logs/made-up.log"}
         if state in ("done", "failed", "damaged"):
-            records.write(path, _record(run, {cell.part: metrics}) | record)
+            formats.write(path, _record(run, {cell.part: metrics}) | record)
             random = _random(run, cell.part)
             replicates = {key: random.normal(value, noise, REPLICATES) for key, value in metrics.items()}
             np.savez(path.with_suffix(".npz"), **{f"{cell.part}|{k}": v for k, v in replicates.items()})
@@ -135,7 +136,7 @@ class MadeUp:
         }
 
     def load(self):
-        records.write_index(self.folder, self.index)
+        formats.write_index(self.folder, self.index)
         return Results.load(self.folder)
 
     def _list(self, experiment):

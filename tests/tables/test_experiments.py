@@ -1,8 +1,9 @@
 import pytest
 
-from benchmarks import experiments, published
+from benchmarks import experiments
 from benchmarks.experiments import _rankings, stability, table5
-from benchmarks.runs import Cell, Run, Scope, partition_run
+from benchmarks.experiments.printed import printed_table
+from benchmarks.records.runs import Cell, Run, Scope, partition_run
 from tests.tables.conftest import EXPERIMENTS, METHODS
 from tests.tables.made_up import METRICS, defaults, summary
 
@@ -30,7 +31,7 @@ def scores(value):
 
 
 def test_the_papers_table4_has_adios_mbc_best_in_21_of_25_cells():
-    rows = published.load("table4")
+    rows = printed_table("table4")
     blocks = [rows[start : start + 7] for start in range(0, 35, 7)]
     winners = [max(block, key=lambda row: float(row[m]))["method"] for block in blocks for m in METRICS]
     assert (len(rows), winners.count("adios-mbc")) == (35, 21)

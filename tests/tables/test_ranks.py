@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.ranks import Ranking
+from benchmarks.analysis.ranks import Ranking
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.report import values
-from benchmarks.report.table import Value
+from benchmarks.experiments import _values as values
+from benchmarks.experiments._table import Value
 
 
 def seeds(made_up, *runs):

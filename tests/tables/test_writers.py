@@ -8,9 +8,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from benchmarks.experiments._table import Block, Note, Table, Value
+from benchmarks.experiments._values import UNTUNED, gap
 from benchmarks.report import latex, markdown, spreadsheet
-from benchmarks.report.table import Block, Note, Table, Value
-from benchmarks.report.values import UNTUNED, gap
 
 NAMES = [
     "<b>&_%",

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import locations
+from benchmarks.records import locations
 
 
 @pytest.fixture(autouse=True)

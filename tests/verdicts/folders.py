@@ -2,7 +2,7 @@
 
 import yaml
 
-from benchmarks import locations
+from benchmarks.records import locations
 from tests.tables.made_up import METRICS, MadeUp
 
 PAPERS_METHODS = ["br", "plst", "mlcs", "fastxml", "mlp", "adios-rnd", "adios-mbc"]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.runs import Cell, Run
-from benchmarks.verdicts.contrasts import Unpaired, contrast
+from benchmarks.analysis.contrasts import Unpaired, contrast
+from benchmarks.records.runs import Cell, Run
 from tests.verdicts.folders import add_scores, folder
 
 

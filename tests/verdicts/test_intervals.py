@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.resampling import bootstrap_weights
-from benchmarks.verdicts import intervals
+from benchmarks.analysis import intervals
+from benchmarks.metrics.bootstrap import bootstrap_weights
 
 ROWS, TRIALS, LEVEL, FAMILY = 300, 1500, 0.05, 5
 WEIGHTS = bootstrap_weights(ROWS, None, 400) / ROWS

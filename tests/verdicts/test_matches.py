@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from benchmarks import published
+from benchmarks.experiments.printed import printed_table
 from benchmarks.verdicts.matches import match
 from tests.verdicts.folders import KERNELS, METRICS, PAPERS_METHODS, add_scores, fill, folder
 
@@ -61,7 +61,7 @@ def test_table2_scores_what_was_counted(made):
 
 def test_the_papers_own_numbers_match_and_are_ranked(made):
     made.dataset("sun2012", comparable=False)
-    rows = published.load("table4")
+    rows = printed_table("table4")
     for row in rows:
         scores = {metric: float(row[metric]) / 100 for metric in METRICS}
         add_scores(made, row["method"], scores, dataset=row["dataset"], seeds=1, random=False)
@@ -76,7 +76,7 @@ def test_the_papers_own_numbers_match_and_are_ranked(made):
 @pytest.mark.parametrize("table", ["ssfl-baselines", "ssfl-method", "ssfl-stages", "ssfl-variance"])
 def test_the_full_experiments_reach_every_cell_of_the_poster(made, table):
     made.dataset("ssfl", task="binary")
-    methods = [*KERNELS, *(row["method"] for row in published.load("ssfl-baselines"))]
+    methods = [*KERNELS, *(row["method"] for row in printed_table("ssfl-baselines"))]
     result = {"metrics": {"auc": 0.9}, "random": False}
     fill(made, table, methods=methods, seeds=1, outcome=lambda _: result, draws=2)
     assert {cell.ours for cell in cells(made, table).values()} == {0.9}

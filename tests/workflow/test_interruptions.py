@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from benchmarks.session import lock
+from benchmarks.dag.session import lock
 from tests.workflow.project import SMALL, Project, trained
 
 RUN = (*SMALL, "--methods", "prior,br,plst,mlcs", "--cores", "1")

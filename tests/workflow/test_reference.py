@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from benchmarks import locations
 from benchmarks.experiments._adios import METRICS
-from benchmarks.results import Results
+from benchmarks.records import locations
+from benchmarks.records.results import Results
 from tests.workflow.project import ROOT, Project
 
 

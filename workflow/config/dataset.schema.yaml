@@ -30,6 +30,14 @@ properties:
   group: {type: string, description: A column whose equal values stay on one side of the split.}
   text: {type: string, description: A column to embed with doc2vec.}
   index_base: {enum: [0, 1]}
+  encoding: {type: string, minLength: 1, description: As --encoding.}
+  tag_separator: {type: string, minLength: 1, description: As --tag-separator.}
+  test_rows: &test-rows
+    description: The first test row of the pooled files, from 0, and the one after the last.
+    type: array
+    items: {type: integer, minimum: 0}
+    minItems: 2
+    maxItems: 2
 
   # Recipes and their settings
   recipe: &recipe
@@ -55,7 +63,7 @@ properties:
     type: object
     additionalProperties: false
     properties: {rows: *count, features: *count, labels: *count, images: *count}
-  sources:
+  sources: &sources
     description: Sets of files, any one of which is enough.
     type: array
     minItems: 1
@@ -82,3 +90,9 @@ properties:
           type: object
           additionalProperties: false
           properties: {labels: {type: [string, integer]}, recipe: *recipe}
+  standard_split:
+    description: The keys that --split standard replaces.
+    type: object
+    additionalProperties: false
+    required: [test_rows]
+    properties: {test_rows: *test-rows, sources: *sources}

@@ -7,6 +7,7 @@ datasets:
     role: paper
     credit: Tsoumakas, Katakis and Vlahavas 2008
     shape: {rows: 16105, features: 500, labels: 983}
+    standard_split: {test_rows: [12920, 16105]}
     sources:
       - files:
           delicious.arff:
@@ -284,16 +285,30 @@ datasets:
             sha256: a282a6d1fb3cdaf39bde3f81cd4e6079850a7a538a6bc44f8b4ed95dfe1e5014
             urls:
               - https://raw.githubusercontent.com/tsoumakas/mulan/a014526a09f623acfce6df6b85495b55a2683122/data/multi-label/bibtex/bibtex.arff
-          bibtex.xml:
+          bibtex.xml: &bibtex-labels
             sha256: 08fe20013c1e75dcf1888c185f5187c95e76495b8518ce289b4d3afce38d1232
             urls:
               - https://raw.githubusercontent.com/tsoumakas/mulan/a014526a09f623acfce6df6b85495b55a2683122/data/multi-label/bibtex/bibtex.xml
+    standard_split:
+      test_rows: [4880, 7395]
+      sources:
+        - files:
+            bibtex-train.arff:
+              sha256: 8dcc9de6e0b2cebaec8c1f4fac78431adeeb73cfd3ab879b530a66d366e59174
+              urls:
+                - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/bibtex/bibtex-train.arff
+            bibtex-test.arff:
+              sha256: 9b03329cde64d3f994bdf7fbbac3f3b10fe185c311cb9ae725475f59c7f3f922
+              urls:
+                - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/bibtex/bibtex-test.arff
+            bibtex.xml: *bibtex-labels
 
   corel5k:
     task: multilabel
     role: other
     credit: Duygulu et al. 2002
     shape: {rows: 5000, features: 499, labels: 374}
+    standard_split: {test_rows: [4500, 5000]}
     sources:
       - files:
           Corel5k-sparse.arff:
@@ -310,6 +325,7 @@ datasets:
     role: other
     credit: Elisseeff and Weston 2001
     shape: {rows: 2417, features: 103, labels: 14}
+    standard_split: {test_rows: [0, 917]}
     sources:
       - files:
           yeast.arff:
@@ -326,6 +342,7 @@ datasets:
     role: other
     credit: Trohidis et al. 2008
     shape: {rows: 593, features: 72, labels: 6}
+    standard_split: {test_rows: [391, 593]}
     sources:
       - files:
           emotions.arff:
@@ -336,6 +353,27 @@ datasets:
             sha256: dbce8e6ccbbb2fcbfd9e9edbb230d7ed12692c6e13f59fdbc0161fa9b6cf2dc0
             urls:
               - https://raw.githubusercontent.com/tsoumakas/mulan/4849737d3f333271d466f2b8401736b9889cbbc0/data/multi-label/emotions/emotions.xml
+
+  tmc2007-500:
+    task: multilabel
+    role: other
+    credit: Srivastava and Zane-Ulman 2005
+    shape: {rows: 28596, features: 500, labels: 22}
+    standard_split: {test_rows: [21519, 28596]}
+    sources:
+      - files:
+          tmc2007-500-train.arff:
+            sha256: edfe7b7615c6f80e54c92a214437610d1ae36560c5cc6c4253b51c434d258273
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/tmc2007/tmc2007-500-train.arff
+          tmc2007-500-test.arff:
+            sha256: b24f9c3f1eba77c9da0bbaff093ba41d331b7351be0167a8e1e3852c62e25e38
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/tmc2007/tmc2007-500-test.arff
+          tmc2007-500.xml:
+            sha256: cb6a67c8ae72fd9b47d89f77aa5b7f6cafb4ba9c20b1124c65a95a3f2caec38d
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/tmc2007/tmc2007-500.xml
 
   # Built in: generated, with no network
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.rows import MultiLabelRows, keep_shared_labels, labelled
-from benchmarks.data.split import split_labelled
+from benchmarks.data.split import split_rows
 from benchmarks.errors import UserError
 
 
@@ -36,7 +36,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         X=X,
         Y=Y.astype(np.float32),
         label_names=[str(column) for column in range(Y.shape[1])],
-        split=split_labelled(labelled(Y)),
+        split=split_rows(labelled(Y), None, entry),
         notes=["Features are ready-made."],
     )
     if entry.get("shared_labels"):

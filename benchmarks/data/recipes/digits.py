@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits
 
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.rows import MultiLabelRows
-from benchmarks.data.split import grouped_split
+from benchmarks.data.split import split_rows
 
 DIGITS_A_ROW, POOLS = 3, 150
 DERIVED = {
@@ -36,7 +36,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         X=pixels.astype(np.float32) / 16,
         Y=sparse.csr_array(Y, dtype=np.float32),
         label_names=list(meanings),
-        split=grouped_split(pools),
+        split=split_rows(np.ones(len(Y), dtype=bool), pools, entry),
         groups=pools,
         notes=["Generated from scikit-learn's handwritten digits."],
     )

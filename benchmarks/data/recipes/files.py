@@ -9,7 +9,7 @@ from scipy import sparse
 from benchmarks.data.catalogue import Entry, inputs, paths
 from benchmarks.data.readers import read_together
 from benchmarks.data.rows import MultiLabelRows, consecutive, labelled
-from benchmarks.data.split import PARTS, Split, split_labelled
+from benchmarks.data.split import PARTS, Split, split_labelled, split_rows
 from benchmarks.errors import UserError
 
 
@@ -42,7 +42,7 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
         parts = consecutive([sum(next(sizes) for _ in part) for part in given.values()])
         split = _given_split(parts, has_label=labelled(Y), groups=groups, notes=notes)
     else:
-        split = split_labelled(labelled(Y), groups)
+        split = split_rows(labelled(Y), groups, entry)
     rows = MultiLabelRows(
         X=_stack([table.X for table in tables]),
         Y=Y,

@@ -10,7 +10,7 @@ from benchmarks.data.archives import extract, reporting_damage, scratch_folder
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.recipes import files as plain_files
 from benchmarks.data.rows import MultiLabelRows, labelled
-from benchmarks.data.split import split_labelled
+from benchmarks.data.split import split_rows
 from benchmarks.errors import UserError
 
 HALVES = ("Train", "Test")
@@ -28,7 +28,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     X = None if features is None else _bag_of_words(features, work)
     if X is not None and len(X) != Y.shape[0]:
         raise UserError(f"{features} has {len(X):,} rows, but the labels have {Y.shape[0]:,}.")
-    return MultiLabelRows(X=X, Y=Y, label_names=names, split=split_labelled(labelled(Y)))
+    return MultiLabelRows(X=X, Y=Y, label_names=names, split=split_rows(labelled(Y), None, entry))
 
 
 def _from_mulan(archive: Path, entry: Entry, work: Path) -> MultiLabelRows:

@@ -20,9 +20,9 @@ from benchmarks.data import encoders, fingerprint
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, inputs
 from benchmarks.data.rows import MultiLabelRows, keep_shared_labels, labelled
-from benchmarks.data.split import split_labelled
+from benchmarks.data.split import split_rows
 from benchmarks.errors import UserError
-from benchmarks.storage import atomic
+from benchmarks.records.storage import atomic
 
 MAX_SHIFT, MAX_DEGREES = 0.05, 10.0
 SHORT_SIDE = 320  # pixels: above what the encoders take, and far quicker to rotate than the originals
@@ -67,7 +67,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         X=X,
         Y=Y,
         label_names=[str(name) for name in binarizer.classes_],
-        split=split_labelled(labelled(Y), groups),
+        split=split_rows(labelled(Y), groups, entry),
         groups=groups,
         notes=notes,
         made_from=made_from,

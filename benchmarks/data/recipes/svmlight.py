@@ -9,7 +9,7 @@ from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import OPENERS, Entry, paths
 from benchmarks.data.readers import read_binary
 from benchmarks.data.rows import BinaryRows, consecutive
-from benchmarks.data.split import standard_split
+from benchmarks.data.split import shuffled_split
 from benchmarks.errors import UserError
 
 LONE_FILE_CUTS = (0.4, 0.7)
@@ -41,7 +41,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
 
     if keys == ["path"]:
         notes = [note, "Split 40/30/30 into train, test and rows whose labels are hidden."]
-        return BinaryRows(X=blocks[0], y=y, split=standard_split(len(y), cuts=LONE_FILE_CUTS), notes=notes)
+        return BinaryRows(X=blocks[0], y=y, split=shuffled_split(len(y), cuts=LONE_FILE_CUTS), notes=notes)
     X = sparse.vstack(blocks, format="csr")
     rows = BinaryRows(
         X=X,

@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from benchmarks.experiments._adios import methods_of
+from benchmarks.experiments._values import method_label
+from benchmarks.records.results import Entry
 from benchmarks.report import style
 from benchmarks.report.uncertainty import Estimate
-from benchmarks.report.values import method_label
-from benchmarks.results import Entry
 
 
 def legend(figure: Figure, entries: Sequence[Entry]) -> None:

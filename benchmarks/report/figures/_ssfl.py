@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from benchmarks.experiments._values import FROM_REFERENCE
+from benchmarks.records.results import Entry
 from benchmarks.report import style
 from benchmarks.report.figures._panels import gaps
 from benchmarks.report.uncertainty import Estimate, estimate
-from benchmarks.report.values import FROM_REFERENCE
-from benchmarks.results import Entry
 
 POSTER = "The poster, on the challenge's data"
 

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.experiments._adios import methods_of
+from benchmarks.experiments._values import dataset_label, gap
+from benchmarks.records.results import Entry, Results
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
 from benchmarks.report.uncertainty import Estimate, estimate
-from benchmarks.report.values import dataset_label, gap
-from benchmarks.results import Entry, Results
 
 _QUALITY = ("macro_f1", "micro_f1", "p@5")  # What every method is tuned to.
 _SHORTEST = 0.001  # Seconds. A logarithmic axis has no place for zero.

@@ -5,11 +5,11 @@ import statistics
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
+from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
 from benchmarks.experiments._rankings import CONTROL, paper_rankings, rankings, without_plus
-from benchmarks.ranks import ALPHA, ENOUGH_DATASETS, Ranking
+from benchmarks.experiments._values import METRIC_NAMES
+from benchmarks.records.results import Results
 from benchmarks.report import style
-from benchmarks.report.values import METRIC_NAMES
-from benchmarks.results import Results
 
 
 def draw(results: Results) -> Figure:

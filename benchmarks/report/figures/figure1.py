@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 
+from benchmarks.experiments._values import dataset_label, gap
 from benchmarks.experiments.figure1 import METHODS
+from benchmarks.records.results import Results
 from benchmarks.report import style
-from benchmarks.report.values import dataset_label, gap
-from benchmarks.results import Results
 
 Layer = dict[str, Any]
 

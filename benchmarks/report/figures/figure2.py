@@ -4,11 +4,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.experiments._adios import methods_of, settings_of
+from benchmarks.experiments._values import dataset_label, gap
+from benchmarks.records.results import Entry, Results
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
 from benchmarks.report.uncertainty import Estimate, estimate
-from benchmarks.report.values import dataset_label, gap
-from benchmarks.results import Entry, Results
 
 _AXES = {
     "g1": {"xlabel": "Labels in G1 (%)", "ylabel": "Macro-F1 on G2 (%)"},

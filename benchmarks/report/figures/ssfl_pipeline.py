@@ -6,8 +6,8 @@ from matplotlib.patches import FancyBboxPatch
 
 from benchmarks.experiments._ssfl import STAGES
 from benchmarks.experiments._ssfl_tables import arrows
+from benchmarks.records.results import Results
 from benchmarks.report import style
-from benchmarks.results import Results
 
 # Each stage's name, what it does, the rows that it is fitted on, and its colour.
 _BOXES = {

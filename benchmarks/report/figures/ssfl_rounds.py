@@ -7,12 +7,12 @@ from matplotlib.ticker import LogLocator
 
 from benchmarks.experiments._ssfl import Pipeline, baseline_rows
 from benchmarks.experiments._ssfl_tables import entries_of
+from benchmarks.experiments._values import dataset_label, gap
 from benchmarks.experiments.ssfl_baselines import NAME
+from benchmarks.records.results import Entry, Results
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
 from benchmarks.report.uncertainty import Estimate
-from benchmarks.report.values import dataset_label, gap
-from benchmarks.results import Entry, Results
 
 CLOSE_UP = 25  # The right panel starts at this many times fewer rounds than the longest model has.
 

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 
 from benchmarks.experiments._ssfl import POSTER_SETTINGS, SCALES, STAGES, Pipeline, stage_rows
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
+from benchmarks.experiments._values import dataset_label
 from benchmarks.experiments.ssfl_stages import NAME
+from benchmarks.records.results import Results
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
 from benchmarks.report.uncertainty import Estimate
-from benchmarks.report.values import dataset_label
-from benchmarks.results import Results
 
 _KERNELS = ("stumps", "grids")
 _COLOURS = dict(zip(SCALES, (style.INDIGO, style.ORANGE), strict=True))

@@ -10,12 +10,12 @@ from scipy.special import chdtri
 
 from benchmarks.experiments._ssfl import POSTER_SETTINGS, Pipeline, variance_rows
 from benchmarks.experiments._ssfl_tables import arrows, poster_row
+from benchmarks.experiments._values import dataset_label
 from benchmarks.experiments.ssfl_variance import NAME, draws, spread
+from benchmarks.records.results import Results
 from benchmarks.report import style
 from benchmarks.report.figures import _ssfl
 from benchmarks.report.uncertainty import Estimate
-from benchmarks.report.values import dataset_label
-from benchmarks.results import Results
 
 
 def draw(results: Results) -> Figure:

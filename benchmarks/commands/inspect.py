@@ -1,0 +1,23 @@
+"""adios-bench inspect"""
+
+import json
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.commands._reading import Labels
+
+
+def inspect(
+    file: Path,
+    labels: Labels = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Say what a data file holds."""
+    from benchmarks.data import inspection
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    facts = inspection.inspect(file, labels)
+    print(json.dumps(facts, indent=1) if as_json else inspection.describe(facts))

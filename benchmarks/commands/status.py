@@ -1,0 +1,56 @@
+"""adios-bench status"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.commands._options import Configfile, Workdir
+from benchmarks.planning.plan import Plan
+from benchmarks.planning.request import Request
+from benchmarks.records.results import Entry, Results
+
+
+def status(
+    suite: Annotated[str | None, typer.Argument(help="By default, every suite that has been run.")] = None,
+    workdir: Workdir = Path(),
+    configfile: Configfile = None,
+) -> None:
+    """Say what is done, stale, failed or unavailable, and why."""
+    from benchmarks import config
+    from benchmarks.planning.request import Request, to_review
+
+    suites = [suite] if suite else sorted(path.parent.name for path in workdir.glob("results/*/request.json"))
+    for name in suites:
+        changes = config.read_changes(configfile) if configfile else to_review(name, workdir.resolve())
+        changes = {key: value for key, value in changes.items() if key != "only"} | {"suite": name}
+        print("\n".join(describe(Request.build(changes, workdir.resolve()))))
+    if not suites:
+        print(f"Nothing has been run in {workdir.resolve()}. Start with: adios-bench run")
+
+
+def describe(request: Request) -> Iterator[str]:
+    """Lines for a terminal, from the code, data and settings as they are now. Nothing is written."""
+    results = Results.from_index(request.folder, Plan(request, asks=False).index)
+    runs: dict[tuple[str, str], dict[object, Entry]] = defaultdict(dict)
+    for entry in results.entries:
+        if not (entry.state == "not run" and entry.record):  # A part that its finished run left out.
+            runs[entry.dataset, entry.method][entry.path] = entry
+    everything = [entry for of_method in runs.values() for entry in of_method.values()]
+    yield f"{request.suite}: {_counted(everything) or 'no runs'}"
+    for name, summary in results.datasets.items():
+        if "unavailable" in summary:
+            yield f"  {name}: unavailable. {summary['unavailable']}"
+    for (dataset, method), of_method in sorted(runs.items()):
+        entries = list(of_method.values())
+        reasons = dict.fromkeys(entry.reason for entry in entries if entry.state not in ("done", "not run"))
+        yield " ".join([f"  {dataset} {method}: {_counted(entries)}.", *reasons])
+
+
+def _counted(entries: list[Entry]) -> str:
+    states = Counter(
+        "from the reference" if e.from_reference and e.state == "done" else e.state for e in entries
+    )
+    return ", ".join(f"{count} {state}" for state, count in sorted(states.items()))

@@ -1,0 +1,93 @@
+"""The configuration: the shipped defaults, and a user's changes over them."""
+
+import json
+import re
+from functools import cache, reduce
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from benchmarks.config import checks
+from benchmarks.data import catalogue
+from benchmarks.errors import UserError
+from benchmarks.records import locations
+from benchmarks.records.runs import Settings
+
+_FOLDER = locations.workflow() / "config"
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Reads 1e-3 as a number, which YAML 1.1 does not."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789"
+)
+
+
+def load(changes: Settings) -> Settings:
+    """The defaults with `changes` merged over them, checked."""
+    defaults = _defaults()
+    config = merged(defaults, changes)
+    checks.check_schema(config, _read_yaml(_FOLDER / "schema.yaml"))
+    dataset_schema = _read_yaml(_FOLDER / "dataset.schema.yaml")
+    for name, entry in config["datasets"].items():
+        checks.check_schema(entry, dataset_schema, "datasets", name)
+    for name, entry in changes.get("methods", {}).items():
+        # A user's `params` hold on every dataset, unless the user too says otherwise for one.
+        for dataset, params in config["methods"][name].get("datasets", {}).items():
+            for key in entry.get("params", {}).keys() - entry.get("datasets", {}).get(dataset, {}).keys():
+                params.pop(key, None)
+    checks.check_experiments(config, defaults["experiments"])
+    return config
+
+
+def read_changes(path: Path) -> Settings:
+    """A user's configuration file, with the paths in it made absolute."""
+    try:
+        changes = _read_yaml(path) or {}
+    except OSError as error:
+        raise UserError(f"Cannot read the configuration {path}: {error.strerror}.") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(changes, dict):
+        raise UserError(f"{path} must hold `key: value` lines.")
+    try:
+        json.dumps(changes, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise UserError(
+            f"{path} may hold only text, finite numbers, true, false and null: {error}."
+        ) from error
+    load(changes)
+    return with_absolute_paths(changes, path.resolve().parent)
+
+
+def with_absolute_paths(changes: Settings, base: Path) -> Settings:
+    datasets = {
+        # Only the keys given, since the entry may be a change to one in the catalogue.
+        name: {key: value for key, value in catalogue.resolve_paths(entry, base).items() if key in entry}
+        for name, entry in changes.get("datasets", {}).items()
+    }
+    return changes | {"datasets": datasets}
+
+
+def merged(base: Settings, changes: Settings) -> Settings:
+    """A new tree of sections, in which none is shared as YAML's anchors share them."""
+    result = {key: merged(value, {}) if isinstance(value, dict) else value for key, value in base.items()}
+    for key, value in changes.items():
+        section = result.get(key)
+        is_section = isinstance(value, dict)
+        result[key] = merged(section if isinstance(section, dict) else {}, value) if is_section else value
+    return result
+
+
+def _read_yaml(path: Path) -> Any:
+    with path.open("rb") as file:
+        return yaml.load(file, _Loader)
+
+
+@cache
+def _defaults() -> Settings:
+    files = [path for path in sorted(_FOLDER.glob("*.yaml")) if not path.name.endswith("schema.yaml")]
+    return reduce(merged, map(_read_yaml, files), {})

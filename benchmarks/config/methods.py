@@ -1,0 +1,71 @@
+"""Finding the methods, by their files and the configuration, without importing any."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.errors import UserError, unknown
+from benchmarks.records import locations
+from benchmarks.records.runs import Settings
+
+BUILT_IN = locations.PACKAGE.parent / "baselines"
+TASK_FOLDERS = {"multilabel": "", "binary": "ssfl"}
+NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A baseline's file or a named estimator, with its entry in the configuration."""
+
+    name: str
+    task: str = "multilabel"
+    file: Path | None = None
+    estimator: str | None = None  # A class, by its dotted name.
+    params: Settings = field(default_factory=dict)  # Fixed: tuning leaves them alone.
+    defaults: Settings = field(default_factory=dict)  # Used until tuning chooses others.
+    datasets: dict[str, Settings] = field(default_factory=dict)  # More `params`, by dataset.
+    search_space: Settings | None = None  # In place of the class's.
+    partition: bool = False  # Gets Algorithm 1's order, and is also scored on G2 alone.
+    on_request: bool = False  # Runs only when asked for by name.
+    borrow: Settings | None = None  # Takes another method's settings: all, or those named.
+
+    def fixed(self, dataset: str) -> Settings:
+        return self.params | self.datasets.get(dataset, {})
+
+
+def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
+    """The project's baselines, those under `workdir`, and those that the configuration defines."""
+    found: dict[str, Settings] = {}
+    for root in dict.fromkeys([BUILT_IN.resolve(), (workdir / "baselines").resolve()]):
+        for task, folder in TASK_FOLDERS.items():
+            for name, file in _method_files(root / folder):
+                if name in found:
+                    raise UserError(f"{file} and {found[name]['file']} both define {name!r}. Rename one.")
+                found[name] = {"task": task, "file": file}
+    for name, entry in entries.items():
+        if "estimator" in entry and name in found:
+            raise UserError(f"{found[name]['file']} and the configuration both define {name!r}. Rename one.")
+        if "estimator" not in entry and name not in found:
+            raise UserError(f"methods.{name} names no `estimator`. {unknown('method', name, found)}")
+        found[name] = found.get(name, {}) | entry
+    methods = {name: Method(name, **found[name]) for name in sorted(found)}
+    for method in methods.values():
+        _check_lender(method, methods)
+    return methods
+
+
+def _method_files(folder: Path) -> list[tuple[str, Path]]:
+    files = {path.stem: path for path in folder.glob("*.py")}
+    files |= {path.parent.name: path for path in folder.glob("*/__init__.py")}
+    stems = [stem for stem in sorted(files) if NAME.fullmatch(stem) and stem not in TASK_FOLDERS.values()]
+    return [(stem.replace("_", "-"), files[stem]) for stem in stems]
+
+
+def _check_lender(method: Method, methods: dict[str, Method]) -> None:
+    if method.borrow is None:
+        return
+    lender = method.borrow["method"]
+    if lender not in methods:
+        raise unknown("method", lender, methods)
+    if methods[lender].borrow is not None:
+        raise UserError(f"methods.{method.name} borrows from {lender!r}, which itself borrows its settings.")

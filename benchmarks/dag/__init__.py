@@ -1,0 +1,1 @@
+"""Starting Snakemake, running its jobs, and following its progress."""

@@ -1,0 +1,85 @@
+"""A table in no particular format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from benchmarks.records.results import Entry
+
+
+@dataclass(frozen=True)
+class Note:
+    """Shown once under the table. Its mark, if any, follows each value that carries it."""
+
+    text: str
+    mark: str = ""
+
+
+@dataclass(frozen=True)
+class Value:
+    """What one cell of a table shows. All text is plain: each writer escapes it."""
+
+    text: str = ""
+    number: float | None = None  # What `text` rounds, in the same unit.
+    spread: float | None = None  # The standard deviation over seeds, likewise.
+    bold: bool = False
+    published: bool = False  # It is the paper's, not a measurement.
+    gap: bool = False  # Nothing was measured, and `text` is the state.
+    notes: tuple[Note, ...] = ()
+    entries: tuple[Entry, ...] = field(default=(), repr=False)
+
+    @property
+    def spread_text(self) -> str:
+        return "" if self.spread is None else f"{self.spread:.{len(self.text.partition('.')[2])}f}"
+
+    @property
+    def marks(self) -> str:
+        return "".join(note.mark for note in self.notes)
+
+    def __str__(self) -> str:
+        """The text with its spread, and without its marks."""
+        return self.text if self.spread is None else f"{self.text} ± {self.spread_text}"
+
+
+Row = list[Value]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows under one heading, which is usually a dataset. A table without headings is one block."""
+
+    rows: list[Row]
+    heading: Value | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    blocks: list[Block]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for block in self.blocks for row in block.rows]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers or the gaps left by them."""
+        return [
+            any(row[column].number is not None or row[column].gap for row in self.rows)
+            for column in range(len(self.header))
+        ]
+
+    @property
+    def footnotes(self) -> list[Note]:
+        """All that goes under the table, once each: its own notes, then the marks, then the rest."""
+        carried = dict.fromkeys(note for value in self._values() for note in value.notes)
+        own = self.notes if self.rows else ["This run holds nothing for this table.", *self.notes]
+        return [*map(Note, own), *sorted(carried, key=lambda note: not note.mark)]
+
+    def _values(self) -> Iterator[Value]:
+        for block in self.blocks:
+            if block.heading:
+                yield block.heading
+            for row in block.rows:
+                yield from row

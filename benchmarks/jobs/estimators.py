@@ -1,0 +1,71 @@
+"""Building a method's estimator from its file or its dotted name."""
+
+import importlib
+import inspect
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from benchmarks.errors import UserError, unknown
+from benchmarks.records import locations
+
+_USER_PACKAGE = "user_baselines"
+
+
+def load_class(source: str) -> type:
+    if source.endswith(".py"):
+        return _only_estimator(_import_file(Path(source)), source)
+    module_name, _, name = source.rpartition(".")
+    module = importlib.import_module(module_name)
+    if not hasattr(module, name):
+        raise unknown(f"class in {module_name}", name, (n for n in dir(module) if n[0].isupper()))
+    return getattr(module, name)
+
+
+def build(estimator_class: type, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:
+    """An estimator with `settings`, and those of `if_accepted` that it has a parameter for.
+
+    A setting of the form `{"estimator": "dotted.Name", "params": {...}}` becomes that estimator, and
+    `outer__inner` reaches into it, as in scikit-learn.
+    """
+    signature = inspect.signature(estimator_class).parameters
+    values = {name: _value(value, if_accepted) for name, value in settings.items()}
+    estimator = estimator_class(**{name: value for name, value in values.items() if name in signature})
+    accepted = estimator.get_params()
+    for name in values.keys() - accepted.keys():
+        raise unknown(f"parameter of {estimator_class.__name__}", name, accepted)
+    offered = {name: value for name, value in if_accepted.items() if name in accepted}
+    return estimator.set_params(**offered | values)
+
+
+def _value(setting: Any, if_accepted: dict[str, Any]) -> Any:
+    if isinstance(setting, dict) and "estimator" in setting:
+        return build(load_class(setting["estimator"]), setting.get("params", {}), if_accepted=if_accepted)
+    return setting
+
+
+def _import_file(file: Path) -> ModuleType:
+    root = next(folder for folder in file.parents if folder.name == "baselines")
+    parts = [part for part in file.relative_to(root).with_suffix("").parts if part != "__init__"]
+    if root.parent == locations.PACKAGE.parent.resolve():
+        return importlib.import_module(".".join(["baselines", *parts]))
+    # A user's folder shares the installed package's name, so it is imported under another.
+    package = sys.modules.setdefault(_USER_PACKAGE, ModuleType(_USER_PACKAGE))
+    package.__path__ = [str(root)]
+    return importlib.import_module(".".join([_USER_PACKAGE, *parts]))
+
+
+def _only_estimator(module: ModuleType, file: str) -> type:
+    classes = {
+        member
+        for name, member in inspect.getmembers(module, inspect.isclass)
+        if issubclass(member, BaseEstimator)
+        and member.__module__.startswith(module.__name__)
+        and name[0] != "_"
+    }
+    if len(classes) != 1:
+        raise UserError(f"{Path(file).name} must define one public estimator class, not {len(classes)}.")
+    return classes.pop()

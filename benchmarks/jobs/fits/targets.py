@@ -1,0 +1,39 @@
+"""Fit a network for a user who wants only some of the labels, and score those."""
+
+import time
+
+import numpy as np
+
+from adios.g1_size import count_g1
+from adios.thresholds import ScoreHistogram
+from benchmarks.data.store import Part, load
+from benchmarks.jobs import Job, Outcome
+from benchmarks.jobs._tally import tally_labels
+
+
+def run(job: Job) -> Outcome:
+    data, estimator = load(job.data), job.estimator(threshold="fixed")
+    parts, n_labels = [data.train, data.validation, data.test], data.train.Y.shape[1]
+    # One draw for all seeds and methods, since what a user wants does not depend on either.
+    shuffled = np.random.RandomState(0).permutation(n_labels)
+    targets = np.sort(shuffled[: count_g1(job.options["share"], n_labels)])
+    if job.options["labels"] == "targets":
+        parts, targets = (
+            [Part(p.X, p.Y[:, targets], p.groups, p.rows) for p in parts],
+            np.arange(len(targets)),
+        )
+    elif "targets" in estimator.get_params():
+        estimator.set_params(targets=targets)
+    train, validation, test = parts
+
+    started = time.perf_counter()
+    estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
+    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts={"targets": len(targets)})
+    histogram = ScoreHistogram(len(targets))
+    for rows, scores, _ in estimator.predict_batches(validation.X):
+        histogram.add(validation.Y[rows][:, targets], scores.take(targets, axis=1))
+    # One cut, on the targets alone, or the labels that a network trains on would move its F1 by themselves.
+    cut = outcome.facts["cut"] = histogram.best_scaled_cuts(np.ones(1), [0.0]).cuts.item()
+    batches = ((rows, scores, scores > cut) for rows, scores, _ in estimator.predict_batches(test.X))
+    tally_labels(targets, batches, test, job.protocol["replicates"]).report(outcome, "")
+    return outcome

@@ -1,0 +1,46 @@
+"""The datasets of a results folder: which can be trained on now, and which only hold earlier results."""
+
+from benchmarks.data.catalogue import own_files
+from benchmarks.planning.preparations import Preparation
+from benchmarks.planning.request import Request
+from benchmarks.records.formats import Record
+from benchmarks.records.runs import Settings
+
+
+class Availability:
+    def __init__(self, request: Request, earlier: Record, *, asks: bool) -> None:
+        """`earlier` is the folder's index. Without `asks`, the request adds no dataset to it."""
+        entries, held = request.config["datasets"], earlier.get("datasets", {})
+        wanted = request.datasets if asks else []
+        self.prepared: dict[str, Settings] = {}
+        for name in filter(entries.__contains__, [*held, *wanted, *request.fallbacks]):
+            preparation = Preparation(name, entries[name], request.workdir)
+            self.prepared[name] = preparation.summary() or _unprepared(preparation)
+
+        available = [name for name in wanted if "unavailable" not in self.prepared[name]]
+        covered = {request.task_of(name) for name in available}
+        self.filling_in = [n for n in request.fallbacks if asks and request.task_of(n) not in covered]
+        self.in_use = {name: self.prepared[name] for name in available + self.filling_in}
+
+        # A built-in dataset that only filled in leaves the tables once its task has another.
+        filled_in = [name for name in earlier.get("fallbacks", []) if name not in available]
+        dropped = {name for name in filled_in if request.task_of(name) in covered}
+        self.fallbacks = sorted({*filled_in, *self.filling_in} - dropped)
+        self.listed = {
+            name: _standing(self.prepared[name], held.get(name))
+            for name in [*held, *wanted, *self.filling_in]
+            if name in self.prepared and name not in dropped
+        }
+
+
+def _unprepared(preparation: Preparation) -> Settings:
+    missing = [f"{path} is missing." for path in own_files(preparation.entry) if not path.exists()]
+    reason = " ".join(missing) or "It has changed, and has not been prepared again."
+    return preparation.described({"unavailable": reason})
+
+
+def _standing(now: Settings, before: Settings | None) -> Settings:
+    """Results outlive the cache: what was measured on this very recipe still stands."""
+    if "unavailable" in now and before and "unavailable" not in before:
+        return before if before.get("folder") == now["folder"] else now
+    return now

@@ -1,0 +1,30 @@
+"""The cells that a request asks for, given the datasets that could be had."""
+
+from collections.abc import Iterator
+
+from benchmarks import experiments
+from benchmarks.planning.request import Request
+from benchmarks.records.runs import Cell, Scope, Settings
+
+
+def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str, Cell]]:
+    """Each experiment's name with each of its cells, for the methods asked for."""
+    named = request.named("methods")
+    for name in request.experiments:
+        experiment = experiments.load(name)
+        methods = [
+            method.name
+            for method in request.methods.values()
+            if method.task == experiment.TASK and (method.name in named or not method.on_request)
+        ]
+        covered = {dataset: datasets[dataset] for dataset in datasets if covers(request, name, dataset)}
+        scope = Scope(covered, methods, request.seeds(name), request.settings(name))
+        yield from ((name, cell) for cell in experiment.cells(scope) if request.wants(cell.run.method))
+
+
+def covers(request: Request, experiment: str, dataset: str) -> bool:
+    if request.task_of(dataset) != experiments.load(experiment).TASK:
+        return False
+    allowed = request.settings(experiment).get("datasets")
+    both_named = request.named("datasets") and experiment in request.named("experiments")
+    return allowed is None or dataset in allowed or bool(both_named) or dataset in request.fallbacks

@@ -1,0 +1,1 @@
+"""What is stored: run records, predictions, the results folder and the reference run."""

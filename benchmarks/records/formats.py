@@ -1,0 +1,147 @@
+"""Run records and the index of a results folder, as they are stored."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.errors import UserError
+from benchmarks.records import packs, storage
+from benchmarks.records.packs import Arrays
+
+FORMAT_VERSION = 1
+INDEX = "index.json"
+
+Record = dict[str, Any]
+
+
+class Damaged(UserError):
+    """A stored file cannot be read as what it should be."""
+
+
+def write(path: Path, content: Record, arrays: Arrays | None = None) -> None:
+    # The arrays first, since the record is what says that both are there.
+    if arrays:
+        import numpy as np  # Here, because the Snakefile imports this module.
+
+        with storage.atomic(path.with_suffix(".npz")) as scratch:
+            np.savez_compressed(scratch, allow_pickle=False, **arrays)
+    storage.write_json(path, {"format_version": FORMAT_VERSION, **content})
+
+
+def read_record(path: Path) -> Record:
+    """From its own file, or else from its dataset's pack. Raises `FileNotFoundError` if neither has it."""
+    keys: dict[str, type] = {"run": dict, "fingerprints": dict}
+    if _is_packed(path):
+        pack, name = packs.place(path)
+        record = _read(pack, {"records": dict}, packs.content)["records"].get(name)
+        if record is None:
+            raise FileNotFoundError(path)
+        _require(pack, record, keys)
+    else:
+        record = _read(path, keys)
+        if record.get("has_arrays") and not zipfile.is_zipfile(path.with_suffix(".npz")):
+            raise Damaged(f"{path} is damaged: the .npz file beside it is missing or cut short.")
+    if "failure" not in record:
+        _require(path, record, {"parts": dict, "skipped": dict, "facts": dict, "hyperparameters": dict})
+        for metrics in record["parts"].values():
+            if not isinstance(metrics, dict) or not all(isinstance(v, int | float) for v in metrics.values()):
+                raise Damaged(f"{path} is damaged: it holds a metric that is no number.")
+    return record
+
+
+def arrays_file(path: Path) -> Path:
+    """Where a record's bootstrap replicates are."""
+    return (packs.place(path)[0] if _is_packed(path) else path).with_suffix(".npz")
+
+
+def read_arrays(path: Path, *names: str) -> Arrays:
+    """A record's bootstrap replicates, each named `part|metric`: those asked for, or else all."""
+    import numpy as np
+
+    try:
+        if _is_packed(path):
+            pack, record = packs.place(path)
+            packed = packs.arrays(pack)[record]
+            return {name: packed[name] for name in names or packed}
+        with np.load(arrays_file(path)) as stored:
+            return {name: stored[name] for name in names or stored}
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise Damaged(f"{arrays_file(path)} is damaged: {error}.") from error
+
+
+def without_folder(error: Damaged, path: Path) -> str:
+    """The message about a record, with its files named from the results folder, for pages that are shared."""
+    return str(error).replace(f"{Path(*path.parts[:-4])}{os.sep}", "")
+
+
+def holds_result(path: Path) -> bool:
+    try:
+        return "failure" not in read_record(path)
+    except (FileNotFoundError, Damaged):
+        return False
+
+
+def cell_key(cell: Record) -> tuple[str, str, str, str, int]:
+    run = cell["run"]
+    return cell["experiment"], run["dataset"], run["method"], cell["setting"], run["seed"]
+
+
+def write_index(folder: Path, index: Record) -> None:
+    """Many cells share a run, whose options can be long, so a cell holds its run's place in `runs`."""
+    places: dict[str, int] = {}
+    cells = [
+        cell | {"run": places.setdefault(json.dumps(cell["run"]), len(places))} for cell in index["cells"]
+    ]
+    stored = {
+        "format_version": FORMAT_VERSION,
+        **index,
+        "cells": cells,
+        "runs": list(map(json.loads, places)),
+    }
+    storage.write_text(folder / INDEX, json.dumps(stored, separators=(",", ":")) + "\n")
+
+
+def read_index(folder: Path) -> Record:
+    keys: dict[str, type] = {
+        "suite": str,
+        "config": dict,
+        "datasets": dict,
+        "experiments": list,
+        "cells": list,
+        "runs": list,
+    }
+    index = _read(folder / INDEX, keys)
+    runs = index.pop("runs")
+    try:
+        return index | {"cells": [cell | {"run": runs[cell["run"]]} for cell in index["cells"]]}
+    except (LookupError, TypeError) as error:
+        raise Damaged(f"{folder / INDEX} is damaged: a cell names no run.") from error
+
+
+def _is_packed(path: Path) -> bool:
+    return not path.exists() and packs.place(path)[0].is_file()
+
+
+def _read(path: Path, keys: dict[str, type], load: Callable[[Path], Any] = storage.read_json) -> Record:
+    try:
+        content = load(path)
+    except ValueError as error:
+        raise Damaged(f"{path} is damaged: {error}.") from error
+    _require(path, content, {"format_version": int})
+    if content["format_version"] > FORMAT_VERSION:
+        raise UserError(
+            f"{path} has format_version {content['format_version']}, and this adios-bench reads up to "
+            f"{FORMAT_VERSION}. Upgrade adios-bench to open it."
+        )
+    _require(path, content, keys)
+    return content
+
+
+def _require(path: Path, content: Any, keys: dict[str, type]) -> None:
+    for key, kind in keys.items():
+        if not isinstance(content, dict) or not isinstance(content.get(key), kind):
+            raise Damaged(f"{path} is damaged: it has no valid {key!r}.")

@@ -1,0 +1,130 @@
+"""Writing a finished run into the reference run, a dataset at a time."""
+
+import shutil
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.errors import UserError
+from benchmarks.records import formats, packs
+from benchmarks.records.formats import Record, cell_key
+from benchmarks.records.results import Entry, Results
+
+_COMMON_CUTS = ("threshold=tuned", "threshold=frequency")  # Table 4's runs are also compared under these.
+
+
+def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
+    """Put the datasets of `source` into `target`, which keeps its others. The caller then draws it."""
+    results = Results.load(source)
+    for entry in results.entries:
+        if why := _objection(entry):
+            raise UserError(f"{source} cannot be the reference: {entry.method} on {entry.dataset} {why}.")
+    if target.exists() and any(target.iterdir()) and not (target / formats.INDEX).exists():
+        raise UserError(f"{target} holds something other than a results folder, and would be replaced.")
+    new = _portable(formats.read_index(source))
+    old = formats.read_index(target) if (target / formats.INDEX).exists() else new
+    kept = [name for name in old["datasets"] if name not in new["datasets"]]
+    if kept and (difference := _difference(old, new)):
+        raise UserError(
+            f"{source} differs from {target} in {difference}, so they cannot be joined. "
+            f"To start afresh, and lose {', '.join(kept)}, delete {target} first."
+        )
+    replaced = {cell_key(cell) for cell in old["cells"] if cell["run"]["dataset"] not in kept}
+    if not drop_missing and (missing := replaced.difference(map(cell_key, new["cells"]))):
+        experiment, dataset, method, *_ = min(missing)
+        raise UserError(
+            f"{source} lacks {len(missing)} of the cells that it would replace, such as {method} on "
+            f"{dataset} in {experiment}. Run them, or give --drop-missing to lose them."
+        )
+
+    index = _joined(old, new, kept) if kept else new
+    with _replacing(target) as scratch:
+        for dataset in index["datasets"]:
+            _pack(index, dataset, target if dataset in kept else source, scratch)
+        formats.write_index(scratch, index)
+
+
+@contextmanager
+def _replacing(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder, which takes the place of `folder` if the block succeeds."""
+    mark = uuid.uuid4().hex[:8]
+    scratch, previous = folder.with_name(f".partial-{mark}"), folder.with_name(f".previous-{mark}")
+    try:
+        yield scratch
+        if folder.exists():
+            folder.rename(previous)
+        scratch.rename(folder)
+    finally:
+        if previous.exists() and not folder.exists():
+            previous.rename(folder)
+        shutil.rmtree(scratch, ignore_errors=True)
+        shutil.rmtree(previous, ignore_errors=True)
+
+
+def _objection(entry: Entry) -> str | None:
+    if entry.from_reference or entry.record.get("chosen_by") == "reference":
+        return "rests on the present reference, which would be replaced. Run it with --tune"
+    left_out_by_its_run = entry.state == "not run" and entry.record
+    return None if entry.state == "done" or left_out_by_its_run else f"is {entry.state}"
+
+
+def _portable(index: Record) -> Record:
+    """Without what belongs to this machine: its earlier records, its folders, and datasets that it lacks."""
+    return index | {
+        "cells": [
+            {k: v for k, v in cell.items() if k not in ("stale", "previous")} for cell in index["cells"]
+        ],
+        "datasets": {
+            name: {key: value for key, value in summary.items() if key != "folder"}
+            for name, summary in index["datasets"].items()
+            if "unavailable" not in summary
+        },
+    }
+
+
+def _difference(old: Record, new: Record) -> str | None:
+    before, now = old["config"], new["config"]
+    pairs = {
+        "its suite": (old["suite"], new["suite"]),
+        **{f"the settings under `{key}`": (before[key], now[key]) for key in now if key != "experiments"},
+        **{
+            f"the settings of {name}": (before["experiments"].get(name, settings), settings)
+            for name, settings in now["experiments"].items()
+        },
+    }
+    return next((what for what, (theirs, ours) in pairs.items() if theirs != ours), None)
+
+
+def _joined(old: Record, new: Record, kept: list[str]) -> Record:
+    experiments = old["config"]["experiments"] | new["config"]["experiments"]
+    return new | {
+        "config": new["config"] | {"experiments": experiments},
+        "experiments": list(dict.fromkeys(old["experiments"] + new["experiments"])),
+        "datasets": old["datasets"] | new["datasets"],
+        "tunings": {name: old["tunings"][name] for name in kept if name in old["tunings"]} | new["tunings"],
+        "cells": sorted(
+            [cell for cell in old["cells"] if cell["run"]["dataset"] in kept] + new["cells"],
+            key=lambda cell: (cell["experiment"], cell["run"]["dataset"]),
+        ),
+    }
+
+
+def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
+    """Every record whole, and the replicates of those parts that are compared."""
+    parts: dict[str, set[str]] = defaultdict(
+        set, {r: set() for r in index["tunings"].get(dataset, {}).values()}
+    )
+    for cell in index["cells"]:
+        if cell["run"]["dataset"] == dataset:
+            parts[cell["record"]] |= {cell["part"], *(_COMMON_CUTS if cell["experiment"] == "table4" else ())}
+    contents, arrays = {}, {}
+    for path in sorted(parts):
+        name = packs.place(source / path)[1]
+        contents[name] = formats.read_record(source / path)
+        stored = formats.read_arrays(source / path) if contents[name].get("has_arrays") else {}
+        arrays[name] = {key: row for key, row in stored.items() if key.rpartition("|")[0] in parts[path]}
+        contents[name] = contents[name] | {"has_arrays": bool(arrays[name])}
+    heading = {"format_version": formats.FORMAT_VERSION}
+    packs.write(target / "records" / f"{dataset}.json", heading, contents, arrays)

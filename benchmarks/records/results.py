@@ -1,0 +1,131 @@
+"""A results folder, read: all that tables, figures and the report are drawn from."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from benchmarks.errors import UserError
+from benchmarks.records import formats
+from benchmarks.records.formats import Damaged, Record
+
+if TYPE_CHECKING:
+    import numpy as np
+
+State = Literal["done", "not run", "failed", "stale", "damaged"]
+PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One cell of an experiment for one seed, measured or not."""
+
+    experiment: str
+    dataset: str
+    method: str
+    setting: str
+    seed: int
+    part: str
+    path: Path  # The run record.
+    from_reference: bool  # Taken from the reference run, not trained here.
+    state: State
+    reason: str = ""  # Why it is not done.
+    record: Record = field(default_factory=dict, repr=False)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        if self.state != "done":
+            return {}
+        costs = {name: self.record[name] for name in ("fit_seconds", "peak_rss_mb") if name in self.record}
+        return self.record["parts"].get(self.part, {}) | costs
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return self.record.get("facts", {})
+
+    def replicates(self, metric: str) -> "np.ndarray":
+        """The metric on each bootstrap resample of the test rows; they pair across methods."""
+        name = f"{self.part}|{metric}"
+        return formats.read_arrays(self.path, name)[name].astype(float)
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    suite: str
+    config: dict[str, Any]  # The sections `protocol`, `experiments` and `verdicts`, as the run had them.
+    datasets: dict[str, dict[str, Any]]  # Summaries; one that could not be had holds `unavailable`: why.
+    experiments: list[str]
+    entries: list[Entry]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if not (folder / formats.INDEX).is_file():
+            raise UserError(f"{folder} is not a results folder: it has no {formats.INDEX}.")
+        return cls.from_index(folder, formats.read_index(folder))
+
+    @classmethod
+    def from_index(cls, folder: Path, index: Record) -> Self:
+        examine = cache(_examine)
+        try:
+            entries = [_entry(folder, cell, *examine(folder / cell["record"])) for cell in index["cells"]]
+        except (KeyError, TypeError) as error:
+            raise Damaged(f"{folder / formats.INDEX} is damaged: a cell lacks {error}.") from error
+        return cls(folder, index["suite"], index["config"], index["datasets"], index["experiments"], entries)
+
+    def select(self, experiment: str, **wanted: Any) -> list[Entry]:
+        """An experiment's entries in any state, narrowed by `dataset`, `method`, `setting` or `state`."""
+        return [
+            entry
+            for entry in self.entries
+            if entry.experiment == experiment
+            and all(getattr(entry, key) == value for key, value in wanted.items())
+        ]
+
+    def values(self, experiment: str, metric: str, **wanted: Any) -> list[float]:
+        """The measured values of a metric, one for each seed."""
+        return [
+            entry.metrics[metric] for entry in self.select(experiment, **wanted) if metric in entry.metrics
+        ]
+
+    def datasets_in(self, experiment: str) -> list[str]:
+        """The datasets that an experiment has entries for, in the run's order."""
+        present = {entry.dataset for entry in self.select(experiment)}
+        return [name for name in self.datasets if name in present]
+
+    def is_papers(self, dataset: str) -> bool:
+        """Whether results on this dataset may stand beside the paper's numbers."""
+        return self.datasets.get(dataset, {}).get("role") == "paper"
+
+
+def _examine(path: Path) -> tuple[State, str, Record]:
+    try:
+        record = formats.read_record(path)
+    except FileNotFoundError:
+        return "not run", "The run has not reached it.", {}
+    except Damaged as error:
+        return "damaged", formats.without_folder(error, path), {}
+    if failure := record.get("failure"):
+        return "failed", f"{failure['message']} See {failure['log']}.", record
+    return "done", "", record
+
+
+def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record) -> Entry:
+    if "stale" in cell and (state == "not run" or cell.get("withdrawn")):
+        state, reason = "stale", cell["stale"]
+    elif state == "done" and cell["part"] in record["skipped"]:
+        state, reason = "not run", record["skipped"][cell["part"]]
+    run = cell["run"]
+    return Entry(
+        experiment=cell["experiment"],
+        dataset=run["dataset"],
+        method=run["method"],
+        setting=cell["setting"],
+        seed=run["seed"],
+        part=cell["part"],
+        path=folder / cell["record"],
+        from_reference=bool(cell.get("from_reference")),
+        state=state,
+        reason=reason,
+        record=record,
+    )

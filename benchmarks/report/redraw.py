@@ -1,0 +1,28 @@
+"""Drawing everything from a results folder, with no dataset, network or training."""
+
+from pathlib import Path
+
+from benchmarks.errors import UserError
+from benchmarks.records import formats, locations
+from benchmarks.records.results import Results
+from benchmarks.report import draw, page
+from benchmarks.report.long_table import write_metrics
+
+
+def latest(workdir: Path) -> Path:
+    """The folder of the latest run under `workdir`, or else the reference run's."""
+    requests = [
+        path for path in workdir.glob("results/*/request.json") if path.with_name(formats.INDEX).exists()
+    ]
+    return max(requests, key=lambda path: path.stat().st_mtime).parent if requests else locations.reference()
+
+
+def redraw(results: Results, out: Path) -> None:
+    if (out / formats.INDEX).exists() and out.resolve() != results.folder.resolve():
+        raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")
+    write_metrics(results, out)
+    for experiment in results.experiments:
+        draw.write_tables(results, experiment, out)
+    for figure in draw.figure_names(results.experiments):
+        draw.write_figure(results, figure, out)
+    page.write(results, out)
