@@ -8,6 +8,7 @@ properties:
   stands_in_for: {type: string}
   comparable: {type: boolean, description: Whether its results are strictly comparable with the paper's.}
   credit: {type: string}
+  generated: {type: boolean, description: "Its files are made up, so it is labelled and never enters the reference."}
 
   # Your own files
   path: &files
@@ -59,6 +60,7 @@ properties:
 
   # Downloads
   cost: {type: string, description: Said before the download and the preparation.}
+  expected: {type: object, description: Sizes and costs for `adios-bench plan`.}
   shape:
     type: object
     additionalProperties: false
