@@ -22,6 +22,9 @@ from benchmarks.records.storage import write_text
 
 logger = logging.getLogger(__name__)
 
+# Coarse features collide now and then. Below this share of the test rows, that is only counted.
+LEAKED_SHARE = 0.02
+
 
 def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Write the dataset's arrays into `folder` and return its summary. `fetched` comes from `fetch`."""
@@ -48,8 +51,20 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
         "credit": entry.get("credit", ""),
         "has_features": rows.X is not None,
         "incomplete": fetched.get("incomplete"),
+        "generated": entry.get("generated", False),
+        "warnings": [*rows.warnings, *_leakage(measured)],
         **measured,
     }
+
+
+def _leakage(measured: dict[str, Any]) -> list[str]:
+    leaked, n_test = measured["audit"]["test_rows_in_train"] or 0, measured["split"]["test"]
+    if leaked <= LEAKED_SHARE * n_test:
+        return []
+    return [
+        f"{leaked:,} of {n_test:,} test rows ({leaked / n_test:.0%}) have the same features as a training "
+        "row, which may flatter every score."
+    ]
 
 
 def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str, Any]:

@@ -19,6 +19,7 @@ class MultiLabelRows:
     split: Split  # train, validation, test; rows without labels are in none
     groups: np.ndarray | None = None
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what may spoil a result; shown before training
     # A network's outputs differ in their last digits between machines. Such features are
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
@@ -31,6 +32,7 @@ class BinaryRows:
     split: Split  # train, test, unlabelled
     groups: np.ndarray | None = None
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what may spoil a result; shown before training
 
 
 def labelled(Y: sparse.csr_array) -> np.ndarray:

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def arrays(tmp_path):
+    def save(X):
+        np.save(tmp_path / "X.npy", X)
+        np.save(tmp_path / "Y.npy", np.eye(2)[np.arange(len(X)) % 2])
+        return {"features": tmp_path / "X.npy", "labels": tmp_path / "Y.npy"}
+
+    return save
+
+
+def test_test_rows_that_are_in_train_are_warned_of(made, arrays):
+    X = np.arange(100.0)[:, None]
+    assert made(**arrays(X), test_rows=[80, 100])[0]["warnings"] == []
+    (warning,) = made(**arrays(X % 2), test_rows=[80, 100])[0]["warnings"]
+    assert warning.startswith("20 of 20 test rows (100%)")
+
+
+def test_generated_data_says_so(made, arrays):
+    files = arrays(np.arange(100.0)[:, None])
+    assert not made(**files)[0]["generated"]
+    assert made(**files, generated=True)[0]["generated"]
