@@ -24,14 +24,17 @@ def with_defaults(entry: Entry) -> Entry:
     return {"task": "multilabel", "role": "own", **entry}
 
 
-def entry_for_file(path: str | Path, labels: str | int | None = None) -> tuple[str, Entry]:
-    """The name and entry of a data file given on the command line."""
+def entry_for_file(path: str | Path, labels: str | int | None = None, **reading: Any) -> tuple[str, Entry]:
+    """The name and entry of a data file given on the command line.
+
+    `reading` holds any of text, group, encoding and tag_separator; None means not given.
+    """
     path = Path(path).expanduser().absolute()
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
     name = re.sub(r"[^A-Za-z0-9_-]+", "-", _uncompressed(path).stem).strip("-_")[:60]
     name = name or f"data-{zlib.crc32(path.name.encode(errors='replace')):08x}"
-    entry: Entry = {"path": str(path)}
+    entry: Entry = {"path": str(path)} | {key: value for key, value in reading.items() if value is not None}
     if labels is not None:
         entry["labels"] = labels
     elif _uncompressed(path).suffix.lower() in (".json", ".jsonl") or path.match("allMeSH*.zip"):

@@ -30,6 +30,7 @@ class Dataset:
     label_names: list[str]
     format: str
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # what may be a misreading, or spoil a result
     groups: np.ndarray | None = None
     texts: list[str] | None = None
 
