@@ -1,6 +1,7 @@
 """The base class of every multi-label method."""
 
 from collections.abc import Iterator
+from os import PathLike
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_random_state
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from adios.arrays import Labels, Matrix, Scores, as_csr, as_labels, batches
@@ -26,10 +28,19 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
     already checked: X is a float32 array or `csr_array`, and Y a float32 `csr_array` of ones. One that
     needs validation rows sets `needs_validation` and writes `_fit_with_validation` in place of `_fit`.
     Fitting may set `fit_details_`, a dict of JSON values that goes into the run record.
+
+    Attributes of the class
+    -----------------------
+    search_space : for each parameter, the values that tuning may try.
+    display_name : the method's name in tables. If empty, they use its name on the command line.
+    citation : the paper that describes it.
+    gives_probabilities : whether each score is the probability of its label, which offers `predict_proba`.
     """
 
     search_space: ClassVar[dict[str, list[Any]]] = {}
+    display_name: ClassVar[str] = ""
     citation: ClassVar[str] = ""
+    gives_probabilities: ClassVar[bool] = False
     needs_validation: ClassVar[bool] = False
     threshold: str = "adaptive"  # one of adios.thresholds.RULES; a constructor may make it a parameter
 
@@ -77,6 +88,11 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return np.concatenate([scores for _, scores in self._score_batches(self._check_features(X))])
 
+    @available_if(lambda self: self.gives_probabilities)
+    def predict_proba(self, X: Any, **options: Any) -> Scores:
+        """Each label's probability, of shape (rows, labels). `options` are those of `decision_function`."""
+        return self.decision_function(X, **options).clip(0, 1)  # Rounding can take a mean just past 1.
+
     def predict(self, X: Any) -> NDArray[np.int8]:
         """0 and 1, of shape (rows, labels)."""
         return np.concatenate([predicted for _, _, predicted in self.predict_batches(X)]).view(np.int8)
@@ -96,6 +112,20 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
             precision += row_precisions(Y[rows], scores, [5]).sum()
         macro, micro = f1_from_counts(*counts).mean(), f1_from_counts(*counts.sum(axis=1))
         return float(objective(macro, micro, precision / Y.shape[0]))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted model to exactly this path, whole or not at all, as arrays and JSON."""
+        from adios import saving
+
+        saving.save(self, path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a saved model of this class. It predicts on the CPU, wherever it was trained."""
+        from adios import saving
+
+        with saving.opened(path, cls.__name__) as file:
+            return file.model(cls)
 
     def _fit_rule(
         self, rule: str, train: tuple[Matrix, Labels], validation: tuple[Matrix, Labels] | None

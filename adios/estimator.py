@@ -1,9 +1,7 @@
 """ADIOS as a scikit-learn estimator."""
 
 from collections.abc import Iterator
-from os import PathLike
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +12,6 @@ from adios.arrays import Labels, Matrix, Scores, batches
 from adios.groups import group_sizes, target_columns
 from adios.known import Known, as_known
 from adios.neural import NetworkEstimator
-from adios.saving import load, save
 
 
 class ADIOSClassifier(NetworkEstimator):
@@ -144,16 +141,6 @@ class ADIOSClassifier(NetworkEstimator):
         check_is_fitted(self)
         X = self._check_features(X)
         return self._predict_given(X, as_known(known, (X.shape[0], len(self.classes_))))
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the fitted model to exactly this path, in `.npz` format and without pickle."""
-        check_is_fitted(self)
-        save(self, Path(path))
-
-    @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a saved model. It predicts on the CPU, wherever it was trained."""
-        return load(cls, Path(path))
 
     def _predict_given(self, X: Matrix, known: Known) -> Iterator[tuple[slice, Scores, NDArray[np.bool_]]]:
         for rows in batches(*known.shape):

@@ -30,6 +30,7 @@ class NetworkEstimator(MultiLabelEstimator):
     """A subclass stores the parameters below and says in `_design` which layers to train."""
 
     needs_validation = True
+    gives_probabilities = True
     search_space: ClassVar[dict[str, list[Any]]] = {
         "learning_rate": [0.005, 0.01, 0.02, 0.05],
         "dropout": [0.2, 0.35, 0.5],

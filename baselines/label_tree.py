@@ -23,6 +23,7 @@ class LabelTree(MultiLabelEstimator):
     citation = (
         "Jasinska-Kobus et al. (2020), Probabilistic label trees for extreme multi-label classification"
     )
+    gives_probabilities = True
     search_space = {"C": [1.0, 3.0, 10.0, 30.0]}
 
     def __init__(self, *, C: float = 3.0, top_k: int = 100, random_state: int | None = None) -> None:
@@ -50,7 +51,7 @@ class LabelTree(MultiLabelEstimator):
             return scores
         with TemporaryDirectory(prefix="label-tree-") as folder:
             for name, content in self.files_.items():
-                Path(folder, name).write_bytes(content)
+                Path(folder, Path(name).name).write_bytes(content)  # A loaded name must not lead elsewhere.
             found = _open_tree(folder).predict_proba(
                 sparse.csr_matrix(self.scaling_(X)), top_k=int(self.top_k)
             )

@@ -8,6 +8,8 @@ from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 class LabelPrior(MultiLabelEstimator):
     """Score each label by its frequency in the training rows. Only the adaptive threshold sees features."""
 
+    gives_probabilities = True
+
     def _fit(self, X: Matrix, Y: Labels) -> None:
         self.frequencies_ = (np.bincount(Y.indices, minlength=Y.shape[1]) / Y.shape[0]).astype(np.float32)
 

@@ -20,6 +20,7 @@ class ADIOSPlus(MultiLabelEstimator):
     """
 
     needs_validation = True
+    gives_probabilities = True
     search_space = {"learning_rate": [0.01, 0.02], "input_dropout": [0.0, 0.15], "dropout": [0.5, 0.65]}
     while_tuning = {"n_networks": 1, "forest": 0.0}  # So that its tuning costs what another network's does.
 

@@ -17,6 +17,7 @@ EXCEPTIONS = {
     "check_classifiers_classes": ONE_CLASS_A_ROW,
     "check_classifiers_one_label": ONE_CLASS_A_ROW,
     "check_classifiers_train": ONE_CLASS_A_ROW,
+    "check_decision_proba_consistency": ONE_CLASS_A_ROW,
     "check_estimator_sparse_array": ONE_CLASS_A_ROW,
     "check_estimator_sparse_matrix": ONE_CLASS_A_ROW,
     "check_classifier_not_supporting_multiclass": NOT_A_MATRIX,

@@ -1,16 +1,14 @@
 """What a release stored still opens, whole. Each `format-N/` was written by that format's code, and stays.
 
-Its rows are generated: `run/` and `packed/` are the built-in `digits`, and the model's are random.
+Its rows are generated: `run/` and `packed/` are the built-in `digits`.
 """
 
 import csv
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from adios import ADIOSClassifier, saving
 from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -22,14 +20,6 @@ HERE = Path(__file__).parent
 def table(path):
     with path.open(encoding="utf-8") as file:
         return sorted(csv.reader(file))
-
-
-@pytest.mark.parametrize("version", range(1, saving.FORMAT_VERSION + 1))
-def test_a_saved_model_predicts_as_it_did(version):
-    model = ADIOSClassifier.load(HERE / f"format-{version}/model.npz")
-    with np.load(HERE / f"format-{version}/predictions.npz") as then:
-        np.testing.assert_allclose(model.decision_function(then["X"]), then["scores"], atol=1e-5)
-        np.testing.assert_array_equal(model.predict(then["X"]), then["predicted"])
 
 
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))

@@ -1,0 +1,121 @@
+"""A fitted model as one `.npz` file of arrays and JSON. Loading it runs no stored code.
+
+The file's `header` is JSON: the `format_version`, the `model` as `values` describes it, and any `extras`.
+"""
+
+import json
+import os
+import uuid
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from adios.base import MultiLabelEstimator
+from adios.saving.classes import AllowList, SavingError
+from adios.saving.values import Reader, Writer
+
+__all__ = ["FORMAT_VERSION", "SavingError", "check", "load", "opened", "save"]
+
+FORMAT_VERSION = 2
+
+Estimator = TypeVar("Estimator", bound=MultiLabelEstimator)
+
+
+def save(model: MultiLabelEstimator, path: str | os.PathLike[str], *, extras: Any = None) -> None:
+    """Write the file whole or not at all. `extras` are plain values to keep beside the model."""
+    check_is_fitted(model)
+    arrays, path = _arrays(model, extras), Path(path)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            np.savez(file, **arrays)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check(model: MultiLabelEstimator) -> None:
+    """Raise the `SavingError` that `save` would, and write nothing."""
+    _arrays(model, None)
+
+
+def load(path: str | os.PathLike[str]) -> MultiLabelEstimator:
+    """Read a model that `save` or `adios-bench fit` wrote. It predicts on the CPU, wherever it trained."""
+    with opened(path) as file:
+        return file.model(MultiLabelEstimator)
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    header: dict[str, Any]
+    arrays: Mapping[str, np.ndarray]
+
+    def model(self, cls: type[Estimator]) -> Estimator:
+        with _explained(self.path, cls.__name__ if cls is not MultiLabelEstimator else "model"):
+            if self.header["format_version"] == 1:
+                from adios.saving.format1 import restore  # It needs torch.
+
+                model = restore(cls, self.header, self.arrays)
+            else:
+                allowed = AllowList.for_loading(cls, self.header["model"]["class"])
+                model = Reader(self.arrays, allowed).read(self.header["model"])
+            if not isinstance(model, cls):
+                raise SavingError(f"it holds a {type(model).__name__}, not a {cls.__name__}.")
+            check_is_fitted(model)
+            return model
+
+    def extras(self) -> Any:
+        with _explained(self.path):
+            return Reader(self.arrays, AllowList()).read(self.header.get("extras"))
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str], kind: str = "model") -> Iterator[ModelFile]:
+    """A file that is whole and of a known format. `kind` is what an error calls it."""
+    with Path(path).open("rb") as file:
+        with _explained(path, kind):
+            arrays = np.lib.npyio.NpzFile(file, allow_pickle=False)
+            # Nothing is compressed, so nothing can unpack to more than the file's size.
+            if any(member.compress_type for member in arrays.zip.infolist()) or arrays.zip.testzip():
+                raise zipfile.BadZipFile("A member is compressed, or fails its checksum.")
+            header = json.loads(arrays["header"].item())
+            is_newer = header["format_version"] > FORMAT_VERSION
+        if is_newer:
+            raise SavingError(
+                f"{path} has format_version {header['format_version']}, but this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade adios-bench."
+            )
+        yield ModelFile(Path(path), header, arrays)
+
+
+def _arrays(model: MultiLabelEstimator, extras: Any) -> dict[str, Any]:
+    writer = Writer(AllowList.for_saving(type(model)))
+    header = {
+        "format_version": FORMAT_VERSION,
+        "model": writer.write(model, type(model).__name__),
+        "extras": writer.write(extras, "extras"),
+    }
+    return {"header": np.array(json.dumps(header, separators=(",", ":")).encode()), **writer.arrays}
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str], kind: str = "model") -> Iterator[None]:
+    try:
+        yield
+    except (SavingError, ImportError) as error:
+        raise SavingError(f"Cannot load {path}: {error}") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # Damage can surface as nearly any error, from any library.
+        raise SavingError(f"{path} is not a saved {kind}, or is damaged.") from error
