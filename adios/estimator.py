@@ -1,20 +1,22 @@
 """ADIOS as a scikit-learn estimator."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from adios.architecture import Layer, adios_layers
+from adios.architecture import Layer
 from adios.arrays import Labels, Matrix, Scores, batches
 from adios.groups import group_sizes, target_columns
 from adios.known import Known, as_known
-from adios.neural import NetworkEstimator
+from adios.neural import NetworkEstimator, ShapedAsADIOS
 
 
-class ADIOSClassifier(NetworkEstimator):
+@dataclass(kw_only=True, eq=False, repr=False)
+class ADIOSClassifier(ShapedAsADIOS):
     """A network that predicts one group of labels, G1, and from it and the features the rest, G2.
 
     Parameters
@@ -35,7 +37,7 @@ class ADIOSClassifier(NetworkEstimator):
     max_epochs, patience, tol, stop_on : training keeps the epoch with the best validation "objective",
         "loss" or "macro_f1", and ends after `patience` epochs without a relative gain above `tol`.
     threshold : "adaptive" (the paper's), "fixed", "tuned" or "frequency".
-    device, precision : "auto" takes CUDA, MPS or the CPU, and bfloat16 where the hardware has it.
+    device, precision : "auto" takes the first of CUDA, MPS and the CPU that works, and float32.
 
     Attributes
     ----------
@@ -47,64 +49,14 @@ class ADIOSClassifier(NetworkEstimator):
     citation = "Cissé, Al-Shedivat and Bengio. ADIOS: Architectures Deep In Output Space. ICML 2016."
     search_space = {**NetworkEstimator.search_space, "g1_size": [0.25, 0.5, 0.75]}
 
-    def __init__(
-        self,
-        *,
-        g1_size: float = 0.5,
-        partition: str = "mbc",
-        gain: str = "marginal",
-        k: int = 5,
-        order: Any = None,
-        n_groups: int = 2,
-        targets: Any = None,
-        reveal: float = 0.0,
-        hidden: int = 1024,
-        h0: int = 512,
-        g1_link: bool = True,
-        g1_norm: bool = False,
-        g2_hidden: int = 0,
-        threshold_per_layer: bool = True,
-        dropout: float = 0.5,
-        learning_rate: float = 0.01,
-        l1: float = 1e-3,
-        l2: float = 1e-4,
-        batch_size: int = 128,
-        max_epochs: int = 50,
-        patience: int = 3,
-        tol: float = 2e-3,
-        stop_on: str = "objective",
-        threshold: str = "adaptive",
-        device: str = "auto",
-        precision: str = "auto",
-        random_state: Any = None,
-    ) -> None:
-        self.g1_size = g1_size
-        self.partition = partition
-        self.gain = gain
-        self.k = k
-        self.order = order
-        self.n_groups = n_groups
-        self.targets = targets
-        self.reveal = reveal
-        self.hidden = hidden
-        self.h0 = h0
-        self.g1_link = g1_link
-        self.g1_norm = g1_norm
-        self.g2_hidden = g2_hidden
-        self.threshold_per_layer = threshold_per_layer
-        self.dropout = dropout
-        self.learning_rate = learning_rate
-        self.l1 = l1
-        self.l2 = l2
-        self.batch_size = batch_size
-        self.max_epochs = max_epochs
-        self.patience = patience
-        self.tol = tol
-        self.stop_on = stop_on
-        self.threshold = threshold
-        self.device = device
-        self.precision = precision
-        self.random_state = random_state
+    partition: str = "mbc"
+    gain: str = "marginal"
+    k: int = 5
+    order: Any = None
+    n_groups: int = 2
+    targets: Any = None
+    reveal: float = 0.0
+    threshold_per_layer: bool = True
 
     @property
     def groups_(self) -> list[NDArray[np.intp]]:
@@ -122,7 +74,9 @@ class ADIOSClassifier(NetworkEstimator):
 
     def decision_function(self, X: Any, *, known: Any = None) -> Scores:
         """Scores of shape (rows, labels). See `predict_batches` for `known`."""
-        return np.concatenate([scores for _, scores, _ in self.predict_batches(X, known=known)])
+        if known is None:
+            return super().decision_function(X)
+        return np.concatenate([scores for _, scores in self._scores_given(*self._check_known(X, known))])
 
     def predict(self, X: Any, *, known: Any = None) -> NDArray[np.int8]:
         """0 and 1, of shape (rows, labels). See `predict_batches` for `known`."""
@@ -138,28 +92,29 @@ class ADIOSClassifier(NetworkEstimator):
         """
         if known is None:
             return super().predict_batches(X)
+        return self._predict_given(*self._check_known(X, known))
+
+    def _check_known(self, X: Any, known: Any) -> tuple[Matrix, Known]:
         check_is_fitted(self)
         X = self._check_features(X)
-        return self._predict_given(X, as_known(known, (X.shape[0], len(self.classes_))))
+        return X, as_known(known, (X.shape[0], len(self.classes_)))
 
-    def _predict_given(self, X: Matrix, known: Known) -> Iterator[tuple[slice, Scores, NDArray[np.bool_]]]:
+    def _scores_given(self, X: Matrix, known: Known) -> Iterator[tuple[slice, Scores]]:
         for rows in batches(*known.shape):
             scores, given = self._scores(X[rows], known[rows]), known[rows].tocoo()
-            predicted = self.thresholds_.predict(X[rows], scores)
-            scores[given.coords] = predicted[given.coords] = given.data > 0
+            scores[given.coords] = given.data > 0
+            yield rows, scores
+
+    def _predict_given(self, X: Matrix, known: Known) -> Iterator[tuple[slice, Scores, NDArray[np.bool_]]]:
+        for rows, scores in self._scores_given(X, known):
+            predicted, given = self.thresholds_.predict(X[rows], scores), known[rows].tocoo()
+            predicted[given.coords] = given.data > 0
             yield rows, scores, predicted
 
     def _design(self, Y: Labels, random: np.random.RandomState) -> tuple[list[Layer], NDArray[np.intp]]:
         targets = target_columns(self.targets, Y.shape[1])
-        layers = adios_layers(
-            self.n_features_in_,
-            group_sizes(Y.shape[1], self.n_groups, g1_size=self.g1_size, n_targets=len(targets)),
-            hidden=self.hidden,
-            h0=self.h0,
-            g1_link=self.g1_link,
-            g1_norm=self.g1_norm,
-            g2_hidden=self.g2_hidden,
-        )
+        sizes = group_sizes(Y.shape[1], self.n_groups, g1_size=self.g1_size, n_targets=len(targets))
+        layers = self._adios_layers(sizes)
         order = self._order_labels(Y, random)
         return layers, np.concatenate([order[~np.isin(order, targets)], targets])
 

@@ -1,6 +1,7 @@
 """What ADIOS and the flat networks share: one trainer, one set of training parameters, one grid."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from adios.architecture import Layer
+from adios.architecture import Layer, adios_layers
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.hardware import choose_device, choose_precision, denormals_flushed, seeded
 from adios.known import Known
@@ -26,8 +27,10 @@ LEAST_WHOLE_NUMBER = {
 }
 
 
+# The fields are the constructor's arguments. Comparing and printing are left to scikit-learn.
+@dataclass(kw_only=True, eq=False, repr=False)
 class NetworkEstimator(MultiLabelEstimator):
-    """A subclass stores the parameters below and says in `_design` which layers to train."""
+    """A subclass says in `_design` which layers to train. `ADIOSClassifier` describes the parameters."""
 
     needs_validation = True
     gives_probabilities = True
@@ -38,19 +41,22 @@ class NetworkEstimator(MultiLabelEstimator):
         "l2": [0.0, 1e-4, 1e-3],
     }
 
-    dropout: float
-    learning_rate: float
-    l1: float
-    l2: float
-    batch_size: int
-    max_epochs: int
-    patience: int
-    tol: float
-    stop_on: str
-    device: str
-    precision: str
-    random_state: Any
-    reveal: float = 0.0  # a parameter only where some labels read others
+    hidden: int = 1024
+    dropout: float = 0.5
+    learning_rate: float = 0.01
+    l1: float = 1e-3
+    l2: float = 1e-4
+    batch_size: int = 128
+    max_epochs: int = 50
+    patience: int = 3
+    tol: float = 2e-3
+    stop_on: str = "objective"
+    threshold: str = "adaptive"
+    device: str = "auto"
+    precision: str = "auto"
+    random_state: Any = None
+
+    reveal = 0.0  # a parameter only where some labels read others
 
     def _design(self, Y: Labels, random: np.random.RandomState) -> tuple[list[Layer], NDArray[np.intp]]:
         """The layers, and the column of Y that each output unit predicts."""
@@ -129,3 +135,25 @@ class NetworkEstimator(MultiLabelEstimator):
             raise ValueError("learning_rate must be above 0.")
         if self.stop_on not in CRITERIA:
             raise ValueError(f"stop_on must be one of {', '.join(CRITERIA)}, not {self.stop_on!r}.")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ShapedAsADIOS(NetworkEstimator):
+    """Adds the parameters that shape Figure 1b, which ADIOS shares with the flat network of its size."""
+
+    g1_size: float = 0.5
+    h0: int = 512
+    g1_link: bool = True
+    g1_norm: bool = False
+    g2_hidden: int = 0
+
+    def _adios_layers(self, group_sizes: Sequence[int]) -> list[Layer]:
+        return adios_layers(
+            self.n_features_in_,
+            group_sizes,
+            hidden=self.hidden,
+            h0=self.h0,
+            g1_link=self.g1_link,
+            g1_norm=self.g1_norm,
+            g2_hidden=self.g2_hidden,
+        )

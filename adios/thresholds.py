@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from adios.arrays import Labels, Matrix, Scores, label_counts, positives
 from adios.metrics import f1_counts, f1_from_counts
-from adios.ridge import ridge_path
+from adios.ridge import Ridge
 
 RULES = ("adaptive", "fixed", "tuned", "frequency")
 PENALTIES = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e4)
@@ -115,13 +115,11 @@ def _fit_adaptive(
         for layer, labels in enumerate(members):
             targets[rows, layer] = best_row_cuts(Y[rows][:, labels], scores.take(labels, axis=1))
 
-    penalties = PENALTIES if validation else [PENALTY_WITHOUT_VALIDATION]
-    candidates = [
-        Thresholds(
-            intercepts[layers].astype(np.float32), weights.astype(np.float32), layers, {"penalty": penalty}
-        )
-        for penalty, (weights, intercepts) in zip(penalties, ridge_path(X, targets, penalties), strict=True)
-    ]
+    ridge, candidates = Ridge(X, max_iterations=100), []
+    for penalty in PENALTIES if validation else [PENALTY_WITHOUT_VALIDATION]:
+        # In units of the features' scatter, one grid suits any scale and any number of rows.
+        weights, intercepts = ridge.solve(targets, penalty * (ridge.mean_scatter or 1.0))
+        candidates.append(Thresholds(intercepts[layers], weights, layers, {"penalty": penalty}))
     if validation is None:
         return candidates[0]
     X_val, Y_val = validation

@@ -7,8 +7,8 @@ from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.metrics import precision_at_k
+from adios.ridge import Ridge
 from baselines._decoding import decode_lasso, decode_omp
-from baselines._ridge import fit_ridge
 from baselines._scaling import Scaling
 from baselines._settings import require_count, require_positive
 
@@ -67,7 +67,7 @@ class MLCS(MultiLabelEstimator):
             raise ValueError(f"decoder must be one of {', '.join(DECODERS)}, not {self.decoder!r}.")
         n_nonzero = max(10, ceil(2 * Y.nnz / Y.shape[0])) if self.n_nonzero is None else self.n_nonzero
         require_count(n_components=self.n_components, n_draws=self.n_draws, n_nonzero=n_nonzero)
-        require_positive(penalty=self.penalty)
+        require_positive(alpha=self.alpha, penalty=self.penalty)
         n_components = min(self.n_components, Y.shape[1])
         self.n_nonzero_ = min(n_nonzero, n_components)
 
@@ -76,22 +76,27 @@ class MLCS(MultiLabelEstimator):
         n_draws = self.n_draws if n_components < Y.shape[1] else 1
         projections = [_draw_projection(n_components, Y.shape[1], random) for _ in range(n_draws)]
         sample = slice(None, None, ceil(X.shape[0] / SAMPLE_ROWS))
-        self._fit_code(X, Y, self._most_decodable(projections, X[sample], Y[sample]))
+        projection = self._most_decodable(projections, X[sample], Y[sample])
+        self._fit_code(Ridge(self.scaling_(X)), Y, projection, X[sample])
 
     def _most_decodable(self, projections: list[np.ndarray], X: Matrix, Y: Labels) -> np.ndarray:
+        if len(projections) == 1:
+            return projections[0]
+        ridge = Ridge(self.scaling_(X))
+
         def precision(projection: np.ndarray) -> float:
-            self._fit_code(X, Y, projection)
+            self._fit_code(ridge, Y, projection, X)
             return precision_at_k(Y, self._scores(X))
 
-        return max(projections, key=precision) if len(projections) > 1 else projections[0]
+        return max(projections, key=precision)
 
-    def _fit_code(self, X: Matrix, Y: Labels, projection: np.ndarray) -> None:
+    def _fit_code(self, ridge: Ridge, Y: Labels, projection: np.ndarray, sample: Matrix) -> None:
         self.projection_ = projection.astype(np.float32)
         self.gram_ = self.projection_.T @ self.projection_
-        self.weights_, self.intercepts_ = fit_ridge(self.scaling_(X), Y, projection.T, alpha=self.alpha)
+        self.weights_, self.intercepts_ = ridge.solve(Y, self.alpha, encoder=projection.T)
 
         # The standard deviation that the other labels add to one label's correlation with a predicted code.
-        codes = self._codes(X[:: ceil(X.shape[0] / SAMPLE_ROWS)])
+        codes = self._codes(sample)
         crosstalk = np.sqrt(np.square(codes).sum(axis=1).mean() * (1 / len(projection) - 1 / Y.shape[1]))
         self.penalty_ = self.penalty * max(float(crosstalk), MIN_CROSSTALK)
 

@@ -5,9 +5,9 @@ from scipy import linalg
 from sklearn.decomposition import PCA
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._ridge import fit_ridge
+from adios.ridge import Ridge
 from baselines._scaling import Scaling
-from baselines._settings import require_count
+from baselines._settings import require_count, require_positive
 
 MAX_COVARIANCE_LABELS = 8192
 
@@ -36,10 +36,11 @@ class PLST(MultiLabelEstimator):
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         require_count(n_components=self.n_components)
+        require_positive(alpha=self.alpha)
         Y = Y.astype(np.float64)
         components = _principal_axes(Y, min(self.n_components, Y.shape[1]))
         self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
-        self.weights_, code_intercepts = fit_ridge(self.scaling_(X), Y, components.T, alpha=self.alpha)
+        self.weights_, code_intercepts = Ridge(self.scaling_(X)).solve(Y, self.alpha, encoder=components.T)
         mean = Y.mean(axis=0)
         self.intercepts_ = (mean + (code_intercepts - components @ mean) @ components).astype(np.float32)
         self.components_ = components.astype(np.float32)

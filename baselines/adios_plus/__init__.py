@@ -1,5 +1,6 @@
 """Our own method, not the paper's: the mean of several ADIOS networks, each with its own partition."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from baselines.adios_plus.members import member
 from baselines.fastxml import FastXML
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ADIOSPlus(MultiLabelEstimator):
     """The mean probability of `n_networks` networks, mixed with a share `forest` of FastXML's.
 
@@ -24,46 +26,24 @@ class ADIOSPlus(MultiLabelEstimator):
     search_space = {"learning_rate": [0.01, 0.02], "input_dropout": [0.0, 0.15], "dropout": [0.5, 0.65]}
     while_tuning = {"n_networks": 1, "forest": 0.0}  # So that its tuning costs what another network's does.
 
-    def __init__(
-        self,
-        *,
-        n_networks: int = 4,
-        structure: str = "adios",
-        forest: float = 0.2,
-        order: Any = None,
-        hidden: int = 1024,
-        h0: int = 512,
-        reveal: float = 0.5,
-        dropout: float = 0.5,
-        input_dropout: float = 0.15,
-        learning_rate: float = 0.02,
-        l2: float = 1e-4,
-        batch_size: int = 256,
-        max_epochs: int = 80,
-        patience: int = 3,
-        threshold: str = "frequency",
-        device: str = "auto",
-        precision: str = "auto",
-        random_state: Any = None,
-    ) -> None:
-        self.n_networks = n_networks
-        self.structure = structure
-        self.forest = forest
-        self.order = order
-        self.hidden = hidden
-        self.h0 = h0
-        self.reveal = reveal
-        self.dropout = dropout
-        self.input_dropout = input_dropout
-        self.learning_rate = learning_rate
-        self.l2 = l2
-        self.batch_size = batch_size
-        self.max_epochs = max_epochs
-        self.patience = patience
-        self.threshold = threshold
-        self.device = device
-        self.precision = precision
-        self.random_state = random_state
+    n_networks: int = 4
+    structure: str = "adios"
+    forest: float = 0.2
+    order: Any = None
+    hidden: int = 1024
+    h0: int = 512
+    reveal: float = 0.5
+    dropout: float = 0.5
+    input_dropout: float = 0.15
+    learning_rate: float = 0.02
+    l2: float = 1e-4
+    batch_size: int = 256
+    max_epochs: int = 80
+    patience: int = 3
+    threshold: str = "frequency"
+    device: str = "auto"
+    precision: str = "auto"
+    random_state: Any = None
 
     def _fit_with_validation(self, X: Matrix, Y: Labels, X_val: Matrix, Y_val: Labels) -> None:
         require_count(n_networks=self.n_networks)

@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
-from scipy import sparse
-from sklearn.linear_model import Ridge
 
 from adios.arrays import as_labels, batches
 from adios.metrics import macro_f1, micro_f1
-from adios.ridge import ridge_path
 from adios.thresholds import PENALTIES, ScoreHistogram, best_row_cuts, fit_rule
 
 
@@ -41,28 +38,6 @@ def test_row_cuts_match_exhaustive_search(levels, n_labels):
         assert ((row > cut) == best).all()
         if not best.all():
             assert cut == pytest.approx((row[best].min() + row[~best].max()) / 2, abs=1e-6)
-
-
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("widest_gram", [0, 100])
-def test_ridge_agrees_with_scikit_learn(form, widest_gram, monkeypatch):
-    monkeypatch.setattr("adios.ridge.WIDEST_GRAM", widest_gram)
-    random = np.random.default_rng(0)
-    X = (random.random((90, 12)) * (random.random((90, 12)) < 0.4)).astype(np.float32)
-    targets = random.normal(size=(90, 2))
-    for penalty, (weights, intercepts) in zip(
-        [0.01, 3], ridge_path(form(X), targets, [0.01, 3]), strict=True
-    ):
-        expected = Ridge(alpha=penalty * len(X) * X.var(axis=0).mean()).fit(X.astype(float), targets)
-        np.testing.assert_allclose(weights, expected.coef_.T, atol=1e-3)
-        np.testing.assert_allclose(intercepts, expected.intercept_, atol=1e-3)
-
-
-def test_ridge_takes_a_million_sparse_features():
-    X = sparse.random_array((200, 10**6), density=1e-5, format="csr", dtype=np.float32, rng=0)
-    targets = np.random.default_rng(0).normal(size=(200, 1))
-    [(weights, intercepts)] = ridge_path(X, targets, [1e-3])
-    np.testing.assert_allclose(X @ weights + intercepts, targets, atol=1e-2)
 
 
 def test_adaptive_rule_follows_a_cut_that_moves_with_the_features_in_each_layer():

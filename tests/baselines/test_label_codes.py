@@ -48,12 +48,12 @@ def test_both_decoders_recover_sparse_labels_from_a_clean_code():
     assert_array_equal(decode_lasso(gram, correlations, penalty=0.01) > 0.5, Y)
 
 
-@pytest.mark.parametrize("limit", [None, "_ridge.MAX_GRAM_FEATURES", "plst.MAX_COVARIANCE_LABELS"])
+@pytest.mark.parametrize("limit", [None, "adios.ridge.WIDEST_GRAM", "baselines.plst.MAX_COVARIANCE_LABELS"])
 @pytest.mark.parametrize("n_components", [1, 3, 500])
 def test_plst_matches_svd_then_ridge(kind, n_components, limit, monkeypatch):
-    monkeypatch.setattr("baselines._ridge.CHUNK_ROWS", 150)
+    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 150)
     if limit:
-        monkeypatch.setattr(f"baselines.{limit}", 1)
+        monkeypatch.setattr(limit, 1)
     X, Y = learnable(kind=kind)
     model = PLST(n_components=n_components, alpha=2).fit(X, Y)
     scaled, centred = sparse.csr_array(model.scaling_(X)).toarray(), Y - Y.mean(axis=0)
