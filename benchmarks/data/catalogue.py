@@ -1,7 +1,9 @@
 """Dataset entries, as the configuration gives them. The Snakefile imports this, so it loads no NumPy."""
 
 import bz2
+import codecs
 import gzip
+import importlib
 import lzma
 import re
 import zlib
@@ -14,34 +16,59 @@ from benchmarks.errors import UserError
 Entry = dict[str, Any]
 
 PATH_KEYS = ("path", "features", "train", "validation", "test", "unlabelled", "train_labels", "test_labels")
-LABEL_FILES = (".xml", ".npy", ".npz")
+LABEL_FILES = (".xml", ".npy", ".npz", ".txt")
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-BINARY_ROW = re.compile(rb"([^\s,:]+)((?:\s+\d+:\S+)*)\s*")
-ROWS_TO_SNIFF = 10_000
+BINARY_ROW = re.compile(rb"([^\s,:]++)((?:\s++\d++:\S++)*+)\s*")
+BYTES_TO_SNIFF = 2**23
 
 
 def with_defaults(entry: Entry) -> Entry:
     return {"task": "multilabel", "role": "own", **entry}
 
 
-def entry_for_file(path: str | Path, labels: str | int | None = None, **reading: Any) -> tuple[str, Entry]:
+def entry_for_file(
+    path: str | Path, labels: str | int | None = None, *, test: str | Path | None = None, **reading: Any
+) -> tuple[str, Entry]:
     """The name and entry of a data file given on the command line.
 
     `reading` holds any of text, group, encoding and tag_separator; None means not given.
+    With a `test` file, both are read now: the entry pools them, and its `test_rows` are the second's.
     """
-    path = Path(path).expanduser().absolute()
-    if not path.is_file():
-        raise UserError(f"There is no file {path}.")
+    files = [Path(file).expanduser().absolute() for file in (path, test) if file is not None]
+    if absent := [file for file in files if not file.is_file()]:
+        raise UserError(f"There is no file {absent[0]}.")
+    path = files[0]
     name = re.sub(r"[^A-Za-z0-9_-]+", "-", _uncompressed(path).stem).strip("-_")[:60]
     name = name or f"data-{zlib.crc32(path.name.encode(errors='replace')):08x}"
-    entry: Entry = {"path": str(path)} | {key: value for key, value in reading.items() if value is not None}
+    entry: Entry = {"path": str(path) if test is None else list(map(str, files))}
+    entry |= {key: value for key, value in reading.items() if value is not None}
     if labels is not None:
-        entry["labels"] = labels
-    elif _uncompressed(path).suffix.lower() in (".json", ".jsonl") or path.match("allMeSH*.zip"):
-        entry["recipe"] = "bioasq"
-    elif _is_binary_svmlight(path):
+        entry["labels"] = _label_files(str(labels), files) or labels
+    elif path.match("allMeSH*.zip") or re.match(rb'(?s)[\s\[]*+\{.*"meshMajor"', _start(path)):
+        entry |= {"recipe": "bioasq"} if test is None else {"text": "abstractText"}
+    elif _is_binary_svmlight(_start(path)):
         entry["task"] = "binary"
-    return name, with_defaults(resolve_paths(entry, Path.cwd()))
+    entry = with_defaults(resolve_paths(entry, Path.cwd()))
+    if test is not None:
+        recipe = "svmlight" if entry["task"] == "binary" else "files"
+        n_train, n_test = importlib.import_module(f"benchmarks.data.recipes.{recipe}").row_counts(entry)
+        entry["test_rows"] = [n_train, n_train + n_test]
+    return name, entry
+
+
+def _label_files(labels: str, files: list[Path]) -> list[str] | None:
+    """For a train and a test file whose labels lie apart: beside trn_X_Y.txt goes tst_X_Y.txt."""
+    if len(files) == 1 or _uncompressed(Path(labels)).suffix.lower() != ".txt":
+        return None
+    if "," in labels and not Path(labels).is_file():
+        return labels.split(",")
+    train, test = (re.split(r"([-_.])", file.name) for file in files)
+    renamed = dict(zip(train, test, strict=False))
+    words = re.split(r"([-_.])", Path(labels).name)
+    second = files[1].with_name("".join(renamed.get(word, word) for word in words))
+    if not second.is_file() or second.resolve() == Path(labels).resolve():
+        raise UserError(f"Name the labels of {files[1].name} too: --labels {labels},FILE")
+    return [labels, str(second)]
 
 
 def resolve_paths(entry: Entry, base: Path) -> Entry:
@@ -96,31 +123,35 @@ def recipe_module(entry: Entry) -> str:
 
 def _path_keys(entry: Entry) -> list[str]:
     labels = entry.get("labels")
-    labels_are_a_file = isinstance(labels, str) and _uncompressed(Path(labels)).suffix.lower() in LABEL_FILES
-    return [key for key in PATH_KEYS if key in entry] + ["labels"] * labels_are_a_file
+    last = Path(str(labels[-1] if isinstance(labels, list) and labels else labels))
+    labels_are_files = _uncompressed(last).suffix.lower() in LABEL_FILES
+    return [key for key in PATH_KEYS if key in entry] + ["labels"] * labels_are_files
 
 
 def _uncompressed(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in OPENERS else path
 
 
-def _is_binary_svmlight(path: Path) -> bool:
+def _start(path: Path) -> bytes:
+    """A file's first few megabytes, in whole lines if there are several."""
+    try:
+        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            start = file.read(BYTES_TO_SNIFF)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error):
+        return b""  # The reader says what is wrong with the file.
+    if len(start) == BYTES_TO_SNIFF:
+        start = start.rpartition(b"\n")[0] or start
+    return start.removeprefix(codecs.BOM_UTF8).strip(b"\r\n")
+
+
+def _is_binary_svmlight(start: bytes) -> bool:
     """Whether every row is one label and then index:value pairs, with at most two labels in all."""
     classes: set[bytes] = set()
     has_features = False
-    try:
-        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            for number, line in enumerate(file):
-                if not (line := line.removeprefix(b"\xef\xbb\xbf").partition(b"#")[0]).strip():
-                    continue
-                row = BINARY_ROW.fullmatch(line)
-                # Two bare numbers are an Extreme Classification header, and match no row.
-                if row is None:
-                    return False
-                classes.add(row[1].removeprefix(b"+").removesuffix(b".0"))
-                has_features = has_features or bool(row[2])
-                if len(classes) > 2 or (len(classes) == 2 and number >= ROWS_TO_SNIFF):
-                    break
-    except (OSError, EOFError, lzma.LZMAError, zlib.error):
-        return False  # The reader says what is wrong with the file.
+    for line in re.finditer(rb"(?m)^[ \t]*+[^\s#][^\n#]*+", start):
+        # Two bare numbers are an Extreme Classification header, and match no row.
+        if not (row := BINARY_ROW.fullmatch(line[0])):
+            return False
+        classes.add(row[1].removeprefix(b"+").removesuffix(b".0"))
+        has_features = has_features or bool(row[2])
     return has_features and len(classes) <= 2

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 from benchmarks.data import fingerprint, store
+from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.impute import impute
 from benchmarks.data.store import load, load_binary
 from benchmarks.errors import UserError
@@ -48,6 +49,24 @@ def test_validation_comes_from_train_when_none_is_given(made, tmp_path):
     data = load(made(train=train, test=test, labels=-2)[1])
     assert data.validation.X.ravel().tolist() == [0, 5]
     assert data.test.X.ravel().tolist() == [20, 21]
+
+
+def test_a_test_file_is_matched_by_name_and_follows_the_train_file(made, tmp_path):
+    train = numbered(tmp_path / "a.csv", range(10))
+    test = table(tmp_path / "b.csv", [(1, 20, 0), (0, 21, 1)], "L2,x,L1")
+    name, entry = entry_for_file(train, "L*", test=test)
+    assert (name, entry["test_rows"]) == ("a", [10, 12])
+    data = load(made(**entry)[1])
+    assert (data.test.X.ravel().tolist(), data.test.Y.toarray().tolist()) == ([20, 21], [[0, 1], [1, 0]])
+    with pytest.raises(UserError, match=r"c.csv: expected the same columns as .*a.csv.*'x', 'z'"):
+        entry_for_file(train, "L*", test=table(tmp_path / "c.csv", [(1, 1, 0)], "z,L1,L2"))
+
+
+def test_a_binary_task_takes_a_test_file(made, tmp_path):
+    (tmp_path / "a.svm").write_text("".join(f"{row % 2} 1:{row + 1}\n" for row in range(20)))
+    (tmp_path / "b.svm").write_text("1 2:5\n0 2:6\n")
+    data = load_binary(made(**entry_for_file(tmp_path / "a.svm", test=tmp_path / "b.svm")[1])[1])
+    assert (data.test.X.toarray().tolist(), data.test.y.tolist()) == ([[0, 5], [0, 6]], [1, 0])
 
 
 def test_a_group_stays_on_one_side(made, tmp_path):

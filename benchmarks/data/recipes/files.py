@@ -7,10 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.catalogue import Entry, inputs, paths
-from benchmarks.data.readers import read_together
+from benchmarks.data.readers import Dataset, read_together
 from benchmarks.data.rows import MultiLabelRows, consecutive, labelled
 from benchmarks.data.split import PARTS, Split, split_labelled, split_rows
 from benchmarks.errors import UserError
+
+READING_KEYS = ("group", "text", "index_base", "encoding", "tag_separator")
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
@@ -27,13 +29,7 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
 
     xml = next((path for path in files.values() if path.suffix == ".xml"), None)
     sources = [path for path in pooled if path != xml] or [path for part in given.values() for path in part]
-    tables = read_together(
-        sources,
-        entry.get("labels", xml and str(xml)),
-        group=entry.get("group"),
-        text=entry.get("text"),
-        index_base=entry.get("index_base"),
-    )
+    tables = _read(sources, {"labels": xml and str(xml)} | entry)
     Y = sparse.csr_array(sparse.vstack([table.Y for table in tables]))
     groups = np.concatenate([table.groups for table in tables]) if "group" in entry else None
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
@@ -52,6 +48,16 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
         notes=notes,
     )
     return rows, [text for table in tables for text in table.texts or []]
+
+
+def row_counts(entry: Entry) -> list[int]:
+    """The rows in each file under `path`. An error if the files do not make one dataset."""
+    return [table.Y.shape[0] for table in _read(paths(entry, "path"), entry)]
+
+
+def _read(sources: list[Path], entry: Entry) -> list[Dataset]:
+    options = {key: entry[key] for key in READING_KEYS if key in entry}
+    return read_together(sources, entry.get("labels"), **options)
 
 
 def _given_split(

@@ -13,6 +13,7 @@ from benchmarks.data.split import shuffled_split
 from benchmarks.errors import UserError
 
 LONE_FILE_CUTS = (0.4, 0.7)
+_NO_UNLABELLED_ROWS = "No unlabelled rows were given, so the training rows serve as them."
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
@@ -26,9 +27,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
     if "path" in entry and entry.keys() & {"train_labels", "test_labels"}:
         raise UserError("`train_labels` and `test_labels` go with `train` and `test`, not with `path`.")
 
-    read = iter(
-        read_binary([p for key in keys for p in paths(entry, key)], index_base=entry.get("index_base"))
-    )
+    read = iter(_read([path for key in keys for path in paths(entry, key)], entry))
     blocks, labels = [], []
     for key in keys:
         Xs, ys = zip(*(next(read) for _ in paths(entry, key)), strict=True)
@@ -39,6 +38,13 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
             labels.append(np.concatenate(ys))
     y, note = _zero_or_one(np.concatenate([part.astype(str) for part in labels]))
 
+    if keys == ["path"] and "test_rows" in entry:
+        start, stop = entry["test_rows"]
+        if not start < stop <= len(y):
+            raise UserError(f"`test_rows` runs from {start:,} to {stop:,}, but there are {len(y):,} rows.")
+        train = np.r_[:start, stop : len(y)]
+        split = (train, np.arange(start, stop), train)
+        return BinaryRows(X=blocks[0], y=y, split=split, notes=[note, _NO_UNLABELLED_ROWS])
     if keys == ["path"]:
         notes = [note, "Split 40/30/30 into train, test and rows whose labels are hidden."]
         return BinaryRows(X=blocks[0], y=y, split=shuffled_split(len(y), cuts=LONE_FILE_CUTS), notes=notes)
@@ -51,8 +57,17 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
     )
     if "unlabelled" not in entry:
         rows.split += (rows.split[0],)
-        rows.notes.append("No unlabelled rows were given, so the training rows serve as them.")
+        rows.notes.append(_NO_UNLABELLED_ROWS)
     return rows
+
+
+def row_counts(entry: Entry) -> list[int]:
+    """The rows in each file under `path`."""
+    return [len(y) for _, y in _read(paths(entry, "path"), entry)]
+
+
+def _read(files: list[Path], entry: Entry) -> list[tuple[sparse.csr_matrix, np.ndarray]]:
+    return read_binary(files, index_base=entry.get("index_base"))
 
 
 def _label_file(path: Path, *, rows: int, of: str) -> np.ndarray:
