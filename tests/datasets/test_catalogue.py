@@ -40,7 +40,12 @@ def test_the_pins_are_the_mirrors(catalogue, mirror):
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("catalogue", "numpy"), ("store", "benchmarks.data.readers"), ("prepare", "gensim")],
+    [
+        ("catalogue", "numpy"),
+        ("outlook", "numpy"),
+        ("store", "benchmarks.data.readers"),
+        ("prepare", "gensim"),
+    ],
 )
 def test_imports_stay_narrow(module, unwanted):
     code = f"import sys, benchmarks.data.{module}; print({unwanted!r} in sys.modules)"

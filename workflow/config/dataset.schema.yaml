@@ -60,7 +60,20 @@ properties:
 
   # Downloads
   cost: {type: string, description: Said before the download and the preparation.}
-  expected: {type: object, description: Sizes and costs for `adios-bench plan`.}
+  expected: &expected
+    description: For `adios-bench plan`, beside `shape`. Unlike `shape`, the files are not held to it.
+    type: object
+    additionalProperties: false
+    properties:
+      download_mb: &amount {type: number, minimum: 0}
+      disk_mb: *amount # At the peak of preparing, without the download.
+      prepare_seconds: *amount # On one core.
+      prepare_mb: *amount # Peak memory.
+      rows: *count
+      features: *count
+      labels: *count
+      values_a_row: *amount # Features that are not zero; all of them, if left out.
+      labels_a_row: *amount
   shape:
     type: object
     additionalProperties: false
@@ -86,6 +99,7 @@ properties:
               urls: {type: array, items: {type: string, pattern: "^https?://"}}
         origin: {type: string, description: Where a user gets these files.}
         needs: {type: array, items: {enum: [libarchive]}}
+        expected: *expected
         incomplete: {type: boolean, description: These files hold labels but no features.}
         settings:
           description: Keys of the entry that differ for this source.

@@ -1,4 +1,5 @@
 # The catalogue. dataset.schema.yaml describes an entry, and docs/datasets.md how to add your own.
+# `expected` is measured where docs/datasets.md says that the full real data was prepared, and else estimated.
 datasets:
   # The papers' datasets
 
@@ -6,6 +7,9 @@ datasets:
     task: multilabel
     role: paper
     credit: Tsoumakas, Katakis and Vlahavas 2008
+    expected:
+      {download_mb: 3.8, disk_mb: 5, prepare_seconds: 1.5, prepare_mb: 90,
+       values_a_row: 18.3, labels_a_row: 19.0}
     shape: {rows: 16105, features: 500, labels: 983}
     standard_split: {test_rows: [12920, 16105]}
     sources:
@@ -23,6 +27,9 @@ datasets:
     task: multilabel
     role: paper
     credit: Snoek et al. 2006
+    expected:
+      {download_mb: 56, disk_mb: 23, prepare_seconds: 6, prepare_mb: 200,
+       labels_a_row: 4.5}
     shape: {rows: 43907, features: 120, labels: 101}
     sources:
       - settings: {labels: -101}
@@ -44,6 +51,9 @@ datasets:
     role: paper
     comparable: false
     credit: Xiao et al. 2010
+    expected:
+      {download_mb: 4240, disk_mb: 1300, prepare_seconds: 7200, prepare_mb: 1500,
+       features: 1024, labels: 2304, labels_a_row: 9.8}
     recipe: sun2012
     encoder: googlenet
     rows: 100000
@@ -61,6 +71,9 @@ datasets:
     task: multilabel
     role: paper
     credit: Chua et al. 2009
+    expected:
+      {download_mb: 300, disk_mb: 2000, prepare_seconds: 150, prepare_mb: 2500,
+       labels_a_row: 2.4}
     recipe: nus_wide
     shape: {rows: 269648, features: 500, labels: 81}
     cost: Unpacking and reading 269,648 rows of 500 features takes minutes, and a few GB of disk and memory.
@@ -83,6 +96,7 @@ datasets:
             urls:
               - https://raw.githubusercontent.com/brthmas/Fast-Zero-Shot-Image-Tagging/51f3fa6c0e8714f4f09eef8b0a608c6559ed3678/NUS-WIDE/Groundtruth.zip
       - incomplete: true
+        expected: {download_mb: 1.1, disk_mb: 6.5, prepare_seconds: 6, prepare_mb: 120}
         files:
           Concepts81.txt: *nus-wide-concepts
           Groundtruth.zip: *nus-wide-labels
@@ -92,6 +106,9 @@ datasets:
     role: paper
     comparable: false
     credit: BioASQ 2015, task A; indexed by the NLM
+    expected:
+      {download_mb: 6000, disk_mb: 7000, prepare_seconds: 22000, prepare_mb: 4000,
+       features: 500, labels: 5000, labels_a_row: 4.7}
     recipe: bioasq
     max_labels: 5000
     min_tags: 4
@@ -114,6 +131,9 @@ datasets:
     task: binary
     role: paper
     credit: The Semi-Supervised Feature Learning challenge, 2011
+    expected:
+      {download_mb: 300, disk_mb: 2500, prepare_seconds: 150, prepare_mb: 4000,
+       features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
     recipe: ssfl
     shape: {rows: 1100000}
     cost: Unpacking and reading 1.1 million rows takes minutes, and a few GB of disk and memory.
@@ -130,6 +150,9 @@ datasets:
     role: stand-in
     stands_in_for: mediamill
     credit: Snoek et al. 2006
+    expected:
+      {download_mb: 31, disk_mb: 13, prepare_seconds: 6, prepare_mb: 160,
+       labels_a_row: 4.1}
     labels: L*
     shape: {rows: 24600, features: 120, labels: 101}
     sources:
@@ -176,6 +199,9 @@ datasets:
     role: stand-in
     stands_in_for: bioasq
     credit: Cohen, Hersh, Peterson and Yen 2006; indexed by the NLM
+    expected:
+      {download_mb: 22, disk_mb: 60, prepare_seconds: 180, prepare_mb: 250,
+       rows: 10720, features: 500, labels: 1471, labels_a_row: 13.3}
     recipe: pubmed
     min_label_count: 10
     sources:
@@ -238,6 +264,9 @@ datasets:
     role: stand-in
     stands_in_for: ssfl
     credit: Ma, Saul, Savage and Voelker 2009; CC BY 4.0
+    expected:
+      {download_mb: 250, disk_mb: 2500, prepare_seconds: 200, prepare_mb: 4000,
+       rows: 1100000, features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
     recipe: url_reputation
     cut_to: {train: 50000, test: 50000, unlabelled: 1000000, features: 1000000}
     cost: >-
@@ -255,6 +284,9 @@ datasets:
     role: stand-in
     stands_in_for: ssfl
     credit: Ebubekir Buber's pdd repository
+    expected:
+      {download_mb: 12, disk_mb: 45, prepare_seconds: 5, prepare_mb: 330,
+       labels: 2, values_a_row: 104, labels_a_row: 1}
     recipe: phishing_urls
     shape: {rows: 52641, features: 1048576}
     sources:
@@ -278,6 +310,9 @@ datasets:
     task: multilabel
     role: other
     credit: Katakis, Tsoumakas and Vlahavas 2008
+    expected:
+      {download_mb: 3.5, disk_mb: 4.3, prepare_seconds: 1, prepare_mb: 90,
+       values_a_row: 68.7, labels_a_row: 2.4}
     shape: {rows: 7395, features: 1836, labels: 159}
     sources:
       - files:
@@ -307,6 +342,9 @@ datasets:
     task: multilabel
     role: other
     credit: Duygulu et al. 2002
+    expected:
+      {download_mb: 0.4, disk_mb: 0.6, prepare_seconds: 1, prepare_mb: 70,
+       values_a_row: 8.3, labels_a_row: 3.5}
     shape: {rows: 5000, features: 499, labels: 374}
     standard_split: {test_rows: [4500, 5000]}
     sources:
@@ -324,6 +362,9 @@ datasets:
     task: multilabel
     role: other
     credit: Elisseeff and Weston 2001
+    expected:
+      {download_mb: 2.4, disk_mb: 1.1, prepare_seconds: 1, prepare_mb: 70,
+       labels_a_row: 4.2}
     shape: {rows: 2417, features: 103, labels: 14}
     standard_split: {test_rows: [0, 917]}
     sources:
@@ -341,6 +382,9 @@ datasets:
     task: multilabel
     role: other
     credit: Trohidis et al. 2008
+    expected:
+      {download_mb: 0.4, disk_mb: 0.2, prepare_seconds: 1, prepare_mb: 70,
+       labels_a_row: 1.9}
     shape: {rows: 593, features: 72, labels: 6}
     standard_split: {test_rows: [391, 593]}
     sources:
@@ -358,6 +402,9 @@ datasets:
     task: multilabel
     role: other
     credit: Srivastava and Zane-Ulman 2005
+    expected:
+      {download_mb: 4.2, disk_mb: 6.1, prepare_seconds: 1.5, prepare_mb: 90,
+       values_a_row: 22.6, labels_a_row: 2.2}
     shape: {rows: 28596, features: 500, labels: 22}
     standard_split: {test_rows: [21519, 28596]}
     sources:
@@ -381,10 +428,16 @@ datasets:
     task: multilabel
     role: built-in
     credit: Generated from the handwritten digits of Alpaydin and Kaynak 1998
+    expected:
+      {download_mb: 0, disk_mb: 2.6, prepare_seconds: 3, prepare_mb: 200,
+       rows: 3000, features: 192, labels: 20, labels_a_row: 10.2}
     recipe: digits
 
   digit-parity:
     task: binary
     role: built-in
     credit: Generated from the handwritten digits of Alpaydin and Kaynak 1998
+    expected:
+      {download_mb: 0, disk_mb: 3.4, prepare_seconds: 3, prepare_mb: 220,
+       rows: 4200, features: 768, labels: 2, values_a_row: 98.5, labels_a_row: 1}
     recipe: digit_parity
