@@ -35,7 +35,8 @@ def from_articles(articles: Articles, entry: Entry, work: Path) -> MultiLabelRow
 
     chosen: Iterable[tuple[str, list[int]]] = eligible()
     if n_articles > entry.get("rows", n_articles):
-        chosen = compress(chosen, shuffled(sum(1 for _ in eligible())) < entry["rows"])
+        n_tags = np.fromiter((len(labels) for _, labels in eligible()), dtype=np.int32)
+        chosen = compress(chosen, _sampled(n_tags, entry["rows"], by=entry.get("sample", "random")))
     corpus, Y = _write(chosen, n_labels=len(names), work=work)
     if Y.shape[0] < FEWEST_ROWS:
         raise UserError(f"Only {Y.shape[0]} of {n_articles:,} abstracts have {min_tags} or more usable tags.")
@@ -64,6 +65,14 @@ def _count_tags(articles: Articles) -> tuple[Counter[str], int]:
 def _commonest(counts: Counter[str], *, at_most: int | None, at_least: int) -> list[str]:
     ranked = sorted(counts, key=lambda tag: (-counts[tag], tag))
     return sorted(tag for tag in ranked[:at_most] if counts[tag] >= at_least)
+
+
+def _sampled(n_tags: np.ndarray, rows: int, *, by: str) -> np.ndarray:
+    """A mask of `rows` abstracts: fixed random ones, or those with the fewest tags, ties being random."""
+    keys = [shuffled(len(n_tags))] + [n_tags] * (by == "fewest_tags")
+    mask = np.zeros(len(n_tags), dtype=bool)
+    mask[np.lexsort(keys)[:rows]] = True
+    return mask
 
 
 def _write(

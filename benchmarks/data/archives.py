@@ -86,20 +86,39 @@ def _blocks(file: IO[bytes]) -> Iterator[bytes]:
 def _rar_members(archive: Path) -> Iterator[tuple[str, Iterator[bytes]]]:
     try:
         import libarchive
+        import rarfile
     # Without the system's library, the import fails in ways other than ImportError.
     except (ImportError, OSError, AttributeError, TypeError) as error:
         raise Unavailable(
             f"Reading {archive.name} needs the libarchive library and its binding: "
-            "pip install libarchive-c (the `rar` extra)."
+            "pip install libarchive-c rarfile (the `rar` extra)."
         ) from error
 
     def guarded(items: Iterator[Any]) -> Iterator[Any]:
         try:
             yield from items
-        except libarchive.ArchiveError as error:
-            raise EOFError(error.msg) from error
+        except rarfile.RarCannotExec as error:
+            raise Unavailable(
+                f"{archive.name} is a solid RAR archive, which needs the program unar or unrar: "
+                "apt install unar, or brew install unar."
+            ) from error
+        except (libarchive.ArchiveError, rarfile.Error) as error:
+            raise EOFError(getattr(error, "msg", error)) from error
+
+    def solid_member(listing: rarfile.RarFile, member: rarfile.RarInfo) -> Iterator[bytes]:
+        if member.compress_type != rarfile.RAR_M0:
+            # The other programs that it would accept fail on such archives, in some builds or in all.
+            rarfile.tool_setup(bsdtar=False, sevenzip=False, sevenzip2=False, force=True)
+        with listing.open(member) as content:
+            yield from _blocks(content)
 
     def members() -> Iterator[tuple[str, Iterator[bytes]]]:
+        # libarchive needs no other program, but cannot read a solid archive from before RAR 5.
+        with rarfile.RarFile(archive) as listing:
+            files = [member for member in listing.infolist() if member.is_file()]
+            if any(isinstance(m, rarfile.Rar3Info) and m.flags & rarfile.RAR_FILE_SOLID for m in files):
+                yield from ((member.filename, guarded(solid_member(listing, member))) for member in files)
+                return
         with libarchive.file_reader(str(archive)) as reader:
             for member in reader:
                 if member.isreg:

@@ -1,6 +1,9 @@
-"""Pretrained image networks, each as a function from pictures to one vector a picture."""
+"""Pretrained image networks, each as a function from pictures to one vector a picture.
 
-import os
+Their weights are on disk already: `fetch` runs where there is a network, and this may not.
+"""
+
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,42 +12,66 @@ import numpy as np
 import torch
 from PIL.Image import Image
 
+from adios.hardware import choose_device
+from benchmarks.data.needs import OTHER_ENCODER
 from benchmarks.errors import Unavailable, UserError
+
+logger = logging.getLogger(__name__)
 
 Encoder = Callable[[list[Image]], np.ndarray]
 
 
-def load_encoder(name: str) -> Encoder:
-    """`googlenet`, or a Hugging Face model's name or folder."""
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    offline = os.environ.get("ADIOS_OFFLINE") == "1"
+def load_encoder(name: str, weights: Path, device: str) -> Encoder:
+    """`weights` is GoogLeNet's file, or a Hugging Face model's folder."""
     try:
-        return _googlenet(device, offline) if name == "googlenet" else _hugging_face(name, device, offline)
-    except OSError as error:
-        reason = "downloads are off (ADIOS_OFFLINE=1)" if offline else str(error).partition("\n")[0]
-        raise Unavailable(f"The weights of the encoder {name} cannot be had: {reason}") from error
+        chosen = choose_device(device)
+    except ValueError as error:
+        raise UserError(f"The image encoder's {error}") from error
+    encode = _googlenet(weights, chosen) if name == "googlenet" else _hugging_face(name, weights, chosen)
+    return _in_batches_that_fit(encode, chosen)
 
 
-def _googlenet(device: str, offline: bool) -> Encoder:
+def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
+    """A picture's vector does not depend on its batch, so one that is too large for a GPU is halved."""
+    most = 2**31
+
+    def fitting(pictures: list[Image]) -> np.ndarray:
+        nonlocal most
+        if len(pictures) <= most:
+            try:
+                return encode(pictures)
+            except RuntimeError as error:
+                if "out of memory" not in str(error):  # Only CUDA has a class for it.
+                    raise
+            # Outside the handler, whose traceback holds on to the batch's memory.
+            if len(pictures) == 1:
+                raise UserError(
+                    f"The image encoder ran out of memory on {device}, even with one picture at a time. "
+                    "Free that device, or set `networks.device` to another."
+                )
+            most = (len(pictures) + 1) // 2
+            logger.warning("Out of memory on %s; now encoding %d pictures at a time.", device, most)
+        first = most
+        return np.concatenate([fitting(pictures[:first]), fitting(pictures[first:])])
+
+    return fitting
+
+
+def _googlenet(weights: Path, device: torch.device) -> Encoder:
     try:
         from torchvision.models import GoogLeNet_Weights, googlenet
     except (ImportError, RuntimeError) as error:
         raise Unavailable(
             f"GoogLeNet needs the build of torchvision that matches torch {torch.__version__} ({error}). "
-            "Install it, or set `encoder` to a Hugging Face model, such as microsoft/resnet-50."
+            f"Install it, {OTHER_ENCODER}."
         ) from error
 
-    weights = GoogLeNet_Weights.IMAGENET1K_V1
-    if offline and not Path(torch.hub.get_dir(), "checkpoints", weights.url.rpartition("/")[2]).is_file():
-        raise FileNotFoundError(weights.url)
-    # As torchvision builds it for these weights, which it would load without `weights_only`.
+    # As torchvision builds it for these weights, which it would download and load without `weights_only`.
     network = googlenet(weights=None, transform_input=True, aux_logits=True, init_weights=False)
-    network.load_state_dict(
-        torch.hub.load_state_dict_from_url(weights.url, check_hash=True, weights_only=True)
-    )
+    network.load_state_dict(torch.load(weights, weights_only=True))
     network.fc = torch.nn.Identity()
     network.eval().to(device)
-    transform = weights.transforms()
+    transform = GoogLeNet_Weights.IMAGENET1K_V1.transforms()
 
     @torch.inference_mode()
     def encode(pictures: list[Image]) -> np.ndarray:
@@ -53,15 +80,16 @@ def _googlenet(device: str, offline: bool) -> Encoder:
     return encode
 
 
-def _hugging_face(name: str, device: str, offline: bool) -> Encoder:
+def _hugging_face(name: str, folder: Path, device: torch.device) -> Encoder:
     from transformers import AutoImageProcessor, AutoModel
 
-    options: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
-        network = AutoModel.from_pretrained(name, use_safetensors=True, **options).eval().to(device)
-        processor = AutoImageProcessor.from_pretrained(name, **options)
-    except ValueError as error:
-        raise UserError(f"{name} is not an image encoder: {str(error).splitlines()[0]}") from error
+        network = AutoModel.from_pretrained(folder, use_safetensors=True, **options).eval().to(device)
+        processor = AutoImageProcessor.from_pretrained(folder, **options)
+    except (OSError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise UserError(f"{name} is not an image encoder with safetensors weights: {reason}") from error
 
     @torch.inference_mode()
     def encode(pictures: list[Image]) -> np.ndarray:

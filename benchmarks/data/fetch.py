@@ -4,59 +4,71 @@ A catalogue entry lists `sources`, each a set of files that is enough by itself.
 already on disk wins over one to download, and an `incomplete` one is the last resort.
 """
 
-import importlib.util
 import logging
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchmarks.data.catalogue import Entry, own_files, recipe_module
+from benchmarks.data import needs, places
+from benchmarks.data.catalogue import Entry, own_files
 from benchmarks.data.download import DownloadError, download, sha256_of
 from benchmarks.errors import Unavailable, UserError
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_MIRROR = Path(__file__).resolve().parents[2].parent / "shared" / "data"
 FIXED_INPUTS = ("digits", "digit_parity", "phishing_urls", "pubmed")  # recipes that take no user's file
-INSTALL = {
-    "gensim": "pip install gensim (the `text` extra)",
-    "libarchive": "pip install libarchive-c (the `rar` extra)",
-    "transformers": "pip install transformers (the `images` extra)",
-    "torchvision": "pip install torchvision, in the build that matches your torch; "
-    "or set `encoder` to a Hugging Face model, such as microsoft/resnet-50",
-}
+MODEL_FILES = ["config.json", "preprocessor_config.json", "model*.safetensors*"]
 
 
 def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
-    """Locate and verify a dataset's files, for `prepare`. Raises `Unavailable` if they cannot be had."""
+    """Locate and verify all that `prepare` reads. Raises `Unavailable` if it cannot be had."""
+    fetched = _files(name, entry, Path(cache))
+    if encoder := needs.encoder_of(entry):
+        weights = _googlenet(name, Path(cache)) if encoder == "googlenet" else _hugging_face(encoder)
+        fetched["settings"] = fetched.get("settings", {}) | {"weights": weights}
+    return fetched
+
+
+def _files(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     if missing := [path for path in own_files(entry) if not path.is_file()]:
         raise UserError(f"{name} needs {missing[0]}, which is not a file.")
     if own_files(entry) and entry.get("recipe") in FIXED_INPUTS:
         raise UserError(f"{name} is a dataset of the catalogue. Give your own files another name.")
     if own_files(entry) or "sources" not in entry:
-        if lacking := _lacking(_modules_needed(entry)):
+        if lacking := needs.lacking(entry):
             raise Unavailable(f"{name} {lacking}.")
         return {"files": {}}
 
-    search = _Search(name, entry, Path(cache).absolute() / name)
+    search = _Search(name, entry, cache)
     whole = [source for source in entry["sources"] if not source.get("incomplete")]
     if fetched := search.first_of(whole):
         return fetched
     if search.corrupt:
         raise UserError(" ".join(search.corrupt.values()))
-    reason = f"{'; '.join(search.problems) or 'its files are not here'}. {_how_to_supply(name, whole)}"
+    reason = f"{'; '.join(search.problems) or 'its files are not here'}. {places.how_to_supply(name, whole)}"
     if fetched := search.first_of([source for source in entry["sources"] if source.get("incomplete")]):
         # This goes into the results, so it names no local path.
         return fetched | {"incomplete": f"Only the labels could be had: {reason}"}
-    raise Unavailable(f"{name} is not available: {reason} Its folder in the cache is {Path(cache) / name}.")
+    raise Unavailable(f"{name} is not available: {reason} Its folder in the cache is {cache / name}.")
 
 
-def mirrors() -> list[Path]:
-    named = os.environ.get("ADIOS_DATA_MIRROR")
-    if named is None:
-        return [DEFAULT_MIRROR] if DEFAULT_MIRROR.is_dir() else []
-    return [Path(folder).expanduser().absolute() for folder in named.split(os.pathsep) if folder]
+def _googlenet(name: str, cache: Path) -> str:
+    return _files(name, {"sources": [needs.GOOGLENET]}, cache)["files"][needs.GOOGLENET_WEIGHTS]
+
+
+def _hugging_face(encoder: str) -> str:
+    """The model's folder: the user's own, or one in Hugging Face's cache."""
+    if Path(encoder).is_dir():
+        return str(Path(encoder).absolute())
+    from huggingface_hub import snapshot_download
+
+    offline = places.is_offline()
+    try:
+        return str(snapshot_download(encoder, allow_patterns=MODEL_FILES, local_files_only=offline))
+    # The hub's errors are of these two kinds, and a name that cannot be a model's is of the second.
+    except (OSError, ValueError) as error:
+        reason = places.DOWNLOADS_ARE_OFF if offline else str(error).partition("\n")[0]
+        raise Unavailable(f"The weights of the encoder {encoder} cannot be had: {reason}") from error
 
 
 @dataclass
@@ -65,10 +77,14 @@ class _Search:
 
     name: str
     entry: Entry
-    folder: Path
+    cache: Path
     found: dict[str, tuple[Path, str]] = field(default_factory=dict)
     corrupt: dict[Path, str] = field(default_factory=dict)
     problems: dict[str, None] = field(default_factory=dict)  # an ordered set
+
+    @property
+    def folder(self) -> Path:
+        return self.cache.absolute() / self.name
 
     def first_of(self, sources: list[Entry]) -> dict[str, Any] | None:
         for source in sources:
@@ -81,9 +97,7 @@ class _Search:
         if file in self.found:
             return
         expected = self._expected(file, spec)
-        for folder in [self.folder, *(mirror / self.name for mirror in mirrors())]:
-            if not (path := folder / file).is_file():
-                continue
+        for path in places.copies(self.name, file, self.cache):
             actual = sha256_of(path)
             if expected in (None, actual):
                 self.found[file] = path, actual
@@ -101,23 +115,23 @@ class _Search:
         wanted = {file: spec for file, spec in source["files"].items() if file not in self.found}
         if not all(spec.get("urls") for spec in wanted.values()):
             return False
-        needs = [*_modules_needed(self.entry | source.get("settings", {})), *source.get("needs", [])]
-        if lacking := _lacking(needs):
+        if lacking := needs.lacking(self.entry, source):
             self.problems[f"it {lacking}"] = None
-        if wanted and os.environ.get("ADIOS_OFFLINE") == "1":
-            self.problems["downloads are off (ADIOS_OFFLINE=1)"] = None
+        if wanted and places.is_offline():
+            self.problems[places.DOWNLOADS_ARE_OFF] = None
             return False
         if lacking:
             return False
         if wanted and "cost" in self.entry and not source.get("incomplete"):
             logger.warning("Downloading %s. %s", self.name, self.entry["cost"])
-        return all(self._download(file, spec) for file, spec in wanted.items())
+        spare_mb = (self.entry.get("expected", {}) | source.get("expected", {})).get("disk_mb", 0)
+        return all(self._download(file, spec, spare_mb) for file, spec in wanted.items())
 
-    def _download(self, file: str, spec: Entry) -> bool:
-        target = self.folder / file
+    def _download(self, file: str, spec: Entry, spare_mb: float) -> bool:
+        target, sha256 = self.folder / file, self._expected(file, spec)
         for url in spec["urls"]:
             try:
-                self.found[file] = target, download(url, target, sha256=self._expected(file, spec))
+                self.found[file] = target, download(url, target, sha256=sha256, spare_mb=spare_mb)
                 self.corrupt.pop(target, None)
                 return True
             except DownloadError as error:
@@ -142,28 +156,3 @@ class _Search:
             "first_use": {str(self._record(file)): found[file][1] for file in unpinned},
             "settings": source.get("settings", {}),
         }
-
-
-def _modules_needed(entry: Entry) -> list[str]:
-    recipe = recipe_module(entry).rpartition(".")[2]
-    if recipe == "sun2012":
-        return ["torchvision" if entry["encoder"] == "googlenet" else "transformers"]
-    return ["gensim"] if recipe in ("bioasq", "pubmed", "text") else []
-
-
-def _lacking(modules: list[str]) -> str:
-    absent = [module for module in modules if importlib.util.find_spec(module) is None]
-    return " and ".join(f"needs {module}: {INSTALL[module]}" for module in absent)
-
-
-def _how_to_supply(name: str, sources: list[Entry]) -> str:
-    choices = []
-    for source in sources:
-        files = source["files"]
-        first_url = next((spec["urls"][0] for spec in files.values() if spec.get("urls")), None)
-        origin = source.get("origin") or (first_url and f"{first_url}{' and so on' * (len(files) > 1)}")
-        choices.append(" and ".join(files) + (f" (from {origin})" if origin else ""))
-    return (
-        f"To supply it, put {', or '.join(choices)} in the folder {name}/ of the download cache, "
-        "or of a folder named by ADIOS_DATA_MIRROR."
-    )

@@ -4,11 +4,10 @@ Nothing here imports what it looks for.
 """
 
 import ctypes.util
-import importlib.metadata
 import importlib.util
 import os
 import sys
-from collections.abc import Iterable
+from importlib import metadata
 
 from benchmarks.data.catalogue import Entry, recipe_module
 
@@ -31,30 +30,45 @@ def encoder_of(entry: Entry) -> str | None:
 def lacking(entry: Entry, source: Entry | None = None) -> str:
     """What must be installed before the entry can be prepared from this source, and how; or nothing."""
     entry = entry | (source or {}).get("settings", {})
-    modules = [*_modules(entry), *(source or {}).get("needs", [])]
-    return " and ".join(f"needs {step}" for step in map(_step_to_install, modules) if step)
-
-
-def _modules(entry: Entry) -> Iterable[str]:
+    steps = [_rar()] if "libarchive" in (source or {}).get("needs", []) else []
     if encoder := encoder_of(entry):
-        return ["torchvision" if encoder == "googlenet" else "transformers"]
-    return ["gensim"] if recipe_module(entry).endswith((".bioasq", ".pubmed", ".text")) else []
+        steps.append(_torchvision() if encoder == "googlenet" else _transformers())
+    elif recipe_module(entry).endswith((".bioasq", ".pubmed", ".text")):
+        steps.append(_gensim())
+    return " and ".join(f"needs {step}" for step in steps if step)
 
 
-def _step_to_install(module: str) -> str | None:
-    if importlib.util.find_spec(module) is not None:
-        # As the binding itself looks for it.
-        if module == "libarchive" and not (os.getenv("LIBARCHIVE") or ctypes.util.find_library("archive")):
-            return "the system's libarchive: apt install libarchive-dev, or conda install libarchive"
-        return None
-    if module == "gensim" and sys.version_info >= (3, 14):
-        return "gensim, which is built for Python 3.13 at most: make PYTHON=python3.13, with no .venv yet"
-    if module == "torchvision":
-        torch = importlib.metadata.version("torch")
+def _is_installed(module: str) -> bool:
+    return importlib.util.find_spec(module) is not None
+
+
+def _gensim() -> str:
+    if _is_installed("gensim"):
+        return ""
+    if sys.version_info >= (3, 14):
+        return "gensim, which is built for Python 3.13 at most: delete .venv, and run make PYTHON=python3.13"
+    return "gensim: pip install gensim (the `text` extra)"
+
+
+def _rar() -> str:
+    if not (_is_installed("libarchive") and _is_installed("rarfile")):
+        return "a RAR reader: pip install libarchive-c rarfile (the `rar` extra)"
+    if not (os.getenv("LIBARCHIVE") or ctypes.util.find_library("archive")):  # As its binding looks for it.
+        return "the system's libarchive: apt install libarchive-dev, or conda install libarchive"
+    return ""
+
+
+def _torchvision() -> str:
+    torch = metadata.version("torch")
+    if not _is_installed("torchvision"):
         return f"torchvision: pip install torchvision torch=={torch} (the `googlenet` extra), {OTHER_ENCODER}"
-    package, extra = {
-        "gensim": ("gensim", "text"),
-        "libarchive": ("libarchive-c rarfile", "rar"),
-        "transformers": ("transformers", "images"),
-    }[module]
-    return f"{module}: pip install {package} (the `{extra}` extra)"
+    # Linux's plain torchvision is built for CUDA, and cannot be imported beside a torch that is not.
+    if sys.platform == "linux" and torch.endswith("+cpu") and "+" not in metadata.version("torchvision"):
+        return f"the CPU build of torchvision, from the same index as torch {torch}, {OTHER_ENCODER}"
+    return ""
+
+
+def _transformers() -> str:
+    return (
+        "" if _is_installed("transformers") else "transformers: pip install transformers (the `images` extra)"
+    )

@@ -13,7 +13,7 @@ from benchmarks.data import fingerprint, manifest
 from benchmarks.data.audit import audit
 from benchmarks.data.catalogue import Entry, own_files, recipe_module, with_defaults
 from benchmarks.data.impute import impute
-from benchmarks.data.rows import BinaryRows, MultiLabelRows
+from benchmarks.data.rows import BinaryRows, MultiLabelRows, check_counts
 from benchmarks.data.split import PARTS, validation_fifth
 from benchmarks.data.store import load, load_binary
 from benchmarks.data.writing import save_part
@@ -33,10 +33,13 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
         logger.warning("Preparing %s. %s", name, entry["cost"])
     files = {file: Path(path) for file, path in fetched.get("files", {}).items()}
     rows = importlib.import_module(recipe_module(entry)).build(entry, files, folder / "work")
-    _check_shape(name, rows, expected=entry.get("shape", {}), files=own_files(entry) or list(files.values()))
+    read_from = own_files(entry) or list(files.values())
+    differences = check_counts(name, _counts(rows), expected=entry.get("shape", {}), files=read_from)
+    rows.warnings += differences
     # Only now, so that a wrong file is never the one held to.
-    for record, sha256 in fetched.get("first_use", {}).items():
-        write_text(Path(record), sha256 + "\n")
+    if not differences:
+        for record, sha256 in fetched.get("first_use", {}).items():
+            write_text(Path(record), sha256 + "\n")
 
     (folder / manifest.MANIFEST).unlink(missing_ok=True)
     store = _store_binary if isinstance(rows, BinaryRows) else _store_multilabel
@@ -143,18 +146,11 @@ def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
     }
 
 
-def _check_shape(
-    name: str, rows: MultiLabelRows | BinaryRows, *, expected: dict[str, int], files: list[Path]
-) -> None:
+def _counts(rows: MultiLabelRows | BinaryRows) -> dict[str, int]:
     found = {} if rows.X is None else {"rows": rows.X.shape[0], "features": rows.X.shape[1]}
     if isinstance(rows, MultiLabelRows):
         found |= {"rows": rows.Y.shape[0], "labels": rows.Y.shape[1]}
-    for what, count in found.items():
-        if count != expected.get(what, count):
-            raise UserError(
-                f"{name} should have {expected[what]:,} {what}, but has {count:,}. "
-                f"Replace {', '.join(map(str, files))}, or change the dataset's `shape`."
-            )
+    return found
 
 
 def _require_both_classes(name: str, parts: dict[str, np.ndarray]) -> None:

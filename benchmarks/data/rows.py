@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from benchmarks.data.split import Split
+from benchmarks.errors import UserError
+
+# Copies of one dataset differ by a few rows. A count further off than this share is another dataset's.
+COUNT_TOLERANCE = 0.01
 
 
 @dataclass(kw_only=True)
@@ -53,3 +58,18 @@ def keep_shared_labels(rows: MultiLabelRows) -> None:
     kept = labelled(rows.Y)
     rows.split = tuple(part[kept[part]] for part in rows.split)
     rows.notes.append(f"Kept the {shared.sum():,} of {len(shared):,} labels that occur in all three parts.")
+
+
+def check_counts(
+    name: str, found: dict[str, int], *, expected: dict[str, int], files: list[Path]
+) -> list[str]:
+    """A warning for each count that is a little off. One that is far off is an error."""
+    warnings = []
+    for what in (what for what in found if found[what] != expected.get(what, found[what])):
+        difference = f"{name} should have {expected[what]:,} {what}, but has {found[what]:,}."
+        if abs(found[what] - expected[what]) > COUNT_TOLERANCE * expected[what]:
+            raise UserError(
+                f"{difference} Replace {', '.join(map(str, files))}, or change the dataset's `shape`."
+            )
+        warnings.append(difference)
+    return warnings

@@ -29,18 +29,18 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def rar(members):
+def rar(members, *, solid=False, method=0x30):
     """A RAR 4 archive whose files are stored uncompressed; no free library writes the format."""
 
     def block(kind, flags, body):
         header = struct.pack("<BHH", kind, flags, 7 + len(body)) + body
         return struct.pack("<H", zlib.crc32(header) & 0xFFFF) + header
 
-    archive = b"Rar!\x1a\x07\x00" + block(0x73, 0, bytes(6))
-    for name, content in members.items():
+    archive = b"Rar!\x1a\x07\x00" + block(0x73, 0x08 * solid, bytes(6))
+    for number, (name, content) in enumerate(members.items()):
         size, crc = len(content), zlib.crc32(content)
-        fields = struct.pack("<IIBIIBBHI", size, size, 3, crc, 0x50210000, 20, 0x30, len(name), 0o100644)
-        archive += block(0x74, 0x8000, fields + name.encode()) + content
+        fields = struct.pack("<IIBIIBBHI", size, size, 3, crc, 0x50210000, 20, method, len(name), 0o100644)
+        archive += block(0x74, 0x8000 | 0x10 * (solid and number > 0), fields + name.encode()) + content
     return archive + block(0x7B, 0x4000, b"")
 
 

@@ -1,15 +1,22 @@
+from functools import partial
+
 import pytest
 
 from benchmarks.data.archives import extract
-from benchmarks.errors import UserError
+from benchmarks.errors import Unavailable, UserError
 from tests.datasets import made_up
 
-BUILDERS = {"a.tar": made_up.tar, "a.zip": made_up.zipped, "a.rar": made_up.rar}
+BUILDERS = {
+    "a.tar": made_up.tar,
+    "a.zip": made_up.zipped,
+    "a.rar": made_up.rar,
+    "solid.rar": partial(made_up.rar, solid=True),
+}
 
 
 @pytest.fixture(params=BUILDERS)
 def archive(request, tmp_path):
-    if request.param == "a.rar":
+    if request.param.endswith(".rar"):
         pytest.importorskip("libarchive")
     path = tmp_path / request.param
 
@@ -41,3 +48,11 @@ def test_a_link_is_not_followed(tmp_path):
     (tmp_path / "a.tar").write_bytes(made_up.tar({"one.txt": str(tmp_path / "mine")}))
     with pytest.raises(UserError, match=r"no file named one\.txt"):
         extract(tmp_path / "a.tar", ["one.txt"], tmp_path / "out")
+
+
+def test_a_solid_rar_names_the_program_that_it_needs(tmp_path, monkeypatch):
+    pytest.importorskip("libarchive")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "a.rar").write_bytes(made_up.rar({"one": b"1", "two": b"2"}, solid=True, method=0x33))
+    with pytest.raises(Unavailable, match=r"solid RAR.*apt install unar"):
+        extract(tmp_path / "a.rar", ["two"], tmp_path / "out")

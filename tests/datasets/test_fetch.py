@@ -1,39 +1,58 @@
 import hashlib
 import importlib.util
 import os
+import shutil
 import socket
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
+import pooch
 import pytest
 
-from benchmarks.data import download
+from benchmarks.data import download, needs
 from benchmarks.data.fetch import fetch
 from benchmarks.errors import Unavailable, UserError
 
-CONTENT = b"BZh" + bytes(range(256)) * 20
+CONTENT = b"BZh" + bytes(range(256)) * 2000
+CUT_AT = 2**16
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
 WRONG_SHA256 = hashlib.sha256(b"wrong").hexdigest()
 
 
 class Handler(BaseHTTPRequestHandler):
+    """A path's words say how the host misbehaves."""
+
     def do_GET(self):
         self.server.hits[self.path] += 1
         first = self.server.hits[self.path] == 1
         if self.path == "/stall":
             self.server.finished.wait(5)
             return
-        status = {"/missing": 404, "/redirect": 302, "/busy-once": 503 if first else 200}.get(self.path, 200)
+        status = {"/missing": 404, "/redirect": 302, "/busy": 503, "/busy-once": 503 if first else 200}.get(
+            self.path, 200
+        )
         body = {"/page": b"\n<!DOCTYPE html><p>Sign in", "/wrong": b"wrong"}.get(self.path, CONTENT)
-        self.send_response(status)
-        self.send_header("Location", "/good")
+        is_old = "changing" in self.path and first
+        body, size = body.replace(b"a", b"b") if is_old else body, len(body)
+        headers = {"Location": "/good", "ETag": f'"{is_old}"'}
+        if "Range" in self.headers and "ranges" in self.path:
+            start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            body, status = body[start:], 206 if start < size else 416
+            headers["Content-Range"] = f"bytes {start}-{size - 1}/{size}" if body else f"bytes */{size}"
         if self.path != "/unsized":
-            self.send_header("Content-Length", str(len(body)))
+            headers["Content-Length"] = str(len(body))
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
         self.end_headers()
-        cut = self.path == "/cut" or (self.path == "/cut-once" and first)
-        self.wfile.write(body[:100] if cut else body)
+        if "cut" in self.path and (first or "once" not in self.path):
+            body = body[:CUT_AT]
+        self.server.sent += len(body)
+        self.wfile.write(body)
 
     def log_message(self, *args):
         pass
@@ -44,9 +63,9 @@ def server(monkeypatch):
     """A server on loopback. Downloads are on, so tests that use it name no other address."""
     monkeypatch.setenv("ADIOS_OFFLINE", "0")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.hits, running.finished = Counter(), threading.Event()
+        running.hits, running.sent, running.finished = Counter(), 0, threading.Event()
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -78,8 +97,7 @@ def test_a_download_arrives_and_is_never_asked_for_again(server, tmp_path, route
     ("route", "pinned", "reason", "attempts"),
     [
         ("missing", True, "HTTP 404", 1),
-        ("cut", True, "cut or timed out", 3),
-        ("cut", False, "cut or timed out", 3),
+        ("busy", True, "HTTP 503", 4),
         ("page", True, "web page", 1),
         ("page", False, "web page", 1),
         ("wrong", True, f"a.bz2 has SHA-256 {WRONG_SHA256}, not {SHA256}", 1),
@@ -91,6 +109,80 @@ def test_a_failed_download_says_why_and_leaves_nothing(server, tmp_path, route, 
         fetch("d", {"sources": [source(server, route, pinned=pinned)]}, tmp_path)
     assert server.hits[f"/{route}"] == attempts
     assert not list((tmp_path / "d").iterdir())
+
+
+@pytest.mark.parametrize("pinned", [True, False])
+def test_a_transfer_that_keeps_breaking_sends_no_byte_twice(server, tmp_path, pinned):
+    fetch("d", {"sources": [source(server, "cut-ranges", pinned=pinned)]}, tmp_path)
+    assert [path.read_bytes() for path in (tmp_path / "d").iterdir()] == [CONTENT]
+    assert (server.hits["/cut-ranges"], server.sent) == (8, len(CONTENT))
+
+
+def test_the_next_run_resumes(server, tmp_path, monkeypatch):
+    entry = {"sources": [source(server, "cut-once-ranges")]}
+    monkeypatch.setattr(download, "RETRIES", 0)
+    with pytest.raises(Unavailable, match="run again to resume"):
+        fetch("d", entry, tmp_path)
+    assert not (tmp_path / "d/a.bz2").exists()
+    fetch("d", entry, tmp_path)
+    assert ((tmp_path / "d/a.bz2").read_bytes(), server.sent) == (CONTENT, len(CONTENT))
+
+
+def test_a_run_stopped_after_the_last_byte_downloads_nothing_again(server, tmp_path, monkeypatch):
+    entry = {"sources": [source(server, "ranges")]}
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(download, "sha256_of", lambda path: 1 / 0)
+        fetch("d", entry, tmp_path)
+    fetch("d", entry, tmp_path)
+    assert ((tmp_path / "d/a.bz2").read_bytes(), server.sent) == (CONTENT, len(CONTENT))
+
+
+def test_two_versions_of_a_file_are_never_joined(server, tmp_path):
+    fetch("d", {"sources": [source(server, "changing-cut-once-ranges", pinned=False)]}, tmp_path)
+    assert (tmp_path / "d/a.bz2").read_bytes() == CONTENT
+
+
+def test_a_damaged_part_is_downloaded_afresh(server, tmp_path, monkeypatch):
+    entry = {"sources": [source(server, "cut-once-ranges")]}
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
+        patch.setattr(download, "RETRIES", 0)
+        fetch("d", entry, tmp_path)
+    next(tmp_path.glob("d/.*.part")).write_bytes(bytes(100))
+    fetch("d", entry, tmp_path)
+    assert (tmp_path / "d/a.bz2").read_bytes() == CONTENT
+
+
+def test_a_host_that_always_breaks_and_cannot_resume_is_left(server, tmp_path):
+    with pytest.raises(Unavailable, match="cut or timed out"):
+        fetch("d", {"sources": [source(server, "cut")]}, tmp_path)
+    assert server.hits["/cut"] == 1 + download.FRUITLESS_TRIES
+    assert not (tmp_path / "d/a.bz2").exists()
+
+
+def test_jobs_that_want_one_file_download_it_once(server, tmp_path):
+    entry = {"sources": [source(server, "cut-ranges", pinned=False)]}
+    with ThreadPoolExecutor(3) as pool:
+        hashes = [fetched["sha256"] for fetched in pool.map(lambda _: fetch("d", entry, tmp_path), range(3))]
+    assert (hashes, server.sent) == ([{"a.bz2": SHA256}] * 3, len(CONTENT))
+
+
+@pytest.mark.parametrize(("free_mb", "to_prepare"), [(0.4, 0), (100, 100)])
+def test_the_disk_is_checked_first(server, tmp_path, monkeypatch, free_mb, to_prepare):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free_mb * 1e6))
+    with pytest.raises(Unavailable, match=f"needs {to_prepare + 1} MB of disk"):
+        fetch("d", {"expected": {"disk_mb": to_prepare}, "sources": [source(server, "good")]}, tmp_path)
+    assert not list((tmp_path / "d").iterdir())
+
+
+def test_googlenets_weights_are_fetched_with_the_pictures(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCH_HOME", str(tmp_path))
+    monkeypatch.setattr(needs, "lacking", lambda *_: "")
+    monkeypatch.setattr(needs, "GOOGLENET", source(server, "good", file=needs.GOOGLENET_WEIGHTS))
+    fetched = fetch(
+        "d", {"recipe": "sun2012", "encoder": "googlenet", "sources": [source(server, "good")]}, tmp_path
+    )
+    assert Path(fetched["settings"]["weights"]).read_bytes() == CONTENT
+    assert list(fetched["files"]) == ["a.bz2"]
 
 
 def test_a_silent_server_times_out(server, tmp_path, monkeypatch):

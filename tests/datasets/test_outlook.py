@@ -1,6 +1,7 @@
 import dataclasses
 import importlib.util
 import socket
+import sys
 
 import pytest
 
@@ -73,6 +74,11 @@ def test_an_encoder_needs_its_library_and_its_weights(catalogue, tmp_path, insta
     supply("sun2012", "SUN2012.tar", b"")
     assert "pip install torchvision" in reason()
     installed.add("torchvision")
+    versions = {"torch": "2.13.0+cpu", "torchvision": "0.28.0"}
+    monkeypatch.setattr(needs.metadata, "version", versions.get)
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert "the CPU build of torchvision" in reason()
+    versions["torchvision"] += "+cpu"
     assert f"put {needs.GOOGLENET_WEIGHTS}" in reason()
     supply("sun2012", needs.GOOGLENET_WEIGHTS, b"")
     assert reason() == ""

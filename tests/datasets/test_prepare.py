@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from benchmarks.errors import UserError
+
 
 @pytest.fixture
 def arrays(tmp_path):
@@ -23,3 +25,10 @@ def test_generated_data_says_so(made, arrays):
     files = arrays(np.arange(100.0)[:, None])
     assert not made(**files)[0]["generated"]
     assert made(**files, generated=True)[0]["generated"]
+
+
+def test_a_count_a_little_off_is_warned_of_and_one_far_off_is_refused(made, arrays):
+    files = arrays(np.arange(199.0)[:, None])
+    assert made(**files, shape={"rows": 200})[0]["warnings"] == ["own should have 200 rows, but has 199."]
+    with pytest.raises(UserError, match="should have 210 rows, but has 199"):
+        made(**files, shape={"rows": 210})

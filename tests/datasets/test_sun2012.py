@@ -1,19 +1,18 @@
 import io
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
+from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
+from benchmarks.data import encoders, needs
+from benchmarks.data.fetch import fetch
+from benchmarks.data.recipes import sun2012
 from benchmarks.data.store import load
 from benchmarks.errors import Unavailable, UserError
 from tests.datasets import made_up
-
-pytest.importorskip("transformers")
-
-from PIL import Image
-
-from benchmarks.data import encoders
-from benchmarks.data.recipes import sun2012
 
 RESNET = "microsoft/resnet-50"
 
@@ -26,6 +25,10 @@ def annotation(*names):
 
 @pytest.fixture
 def archive(supply):
+    return supply("sun2012", "SUN2012.tar", made_up.tar(photos()))
+
+
+def photos():
     """Twenty noisy pictures: blue ones of sky, and striped green ones of grass."""
     random, members = np.random.RandomState(0), {}
     for i in range(20):
@@ -35,11 +38,26 @@ def archive(supply):
         Image.fromarray(pixels).convert("L" if i == 0 else "RGB").save(buffer, "JPEG")
         members[f"SUN2012/Images/s/scene/{i:02}.jpg"] = buffer.getvalue()
         members[f"SUN2012/Annotations/s/scene/{i:02}.xml"] = annotation(["Sky", "grass"][i % 2], f"only {i}")
-    return supply("sun2012", "SUN2012.tar", made_up.tar(members))
+    return members
 
 
 def thumbnails(pictures):
     return np.array([np.asarray(picture.resize((2, 2))).ravel() for picture in pictures])
+
+
+@pytest.fixture
+def network(catalogue, tmp_path, monkeypatch):
+    """Stands in for a Hugging Face model, and notes each device and batch that it is given."""
+    network = SimpleNamespace(encode=thumbnails, devices=[], batches=[])
+
+    def load(name, folder, device):
+        network.devices.append(str(device))
+        return lambda pictures: network.batches.append(len(pictures)) or network.encode(pictures)
+
+    catalogue["sun2012"] |= {"encoder": str(tmp_path), "device": "cpu", "rows": 60, "shape": {"images": 20}}
+    monkeypatch.setattr(needs, "lacking", lambda *_: "")
+    monkeypatch.setattr(encoders, "_hugging_face", load)
+    return network
 
 
 def test_object_names():
@@ -47,11 +65,10 @@ def test_object_names():
     assert sun2012.object_names(xml) == {"sky", "tall tree"}
 
 
-def test_copies_differ_and_stay_on_one_side(archive, made, monkeypatch):
-    monkeypatch.setattr(encoders, "load_encoder", lambda name: thumbnails)
-    with pytest.raises(UserError, match="20 annotated images, not 16873"):
-        made("sun2012", encoder="thumbnails")
-    summary, folder = made("sun2012", encoder="thumbnails", rows=70, shape={"images": 20})
+def test_copies_differ_and_stay_on_one_side(archive, made, network):
+    with pytest.raises(UserError, match="should have 16,873 images, but has 20"):
+        made("sun2012", shape={"images": 16873})
+    summary, folder = made("sun2012", rows=70)
     data = load(folder)
     assert (summary["rows"], summary["comparable"], data.label_names) == (70, False, ["grass", "sky"])
     assert sum(len(set(part.groups)) for part in (data.train, data.validation, data.test)) == 20
@@ -60,34 +77,89 @@ def test_copies_differ_and_stay_on_one_side(archive, made, monkeypatch):
     assert ((green > blue + 5) == data.train.Y.toarray()[:, 0]).all()
 
 
-def test_an_interrupted_run_resumes_to_the_same_features(archive, made, monkeypatch):
-    settings = {"encoder": "thumbnails", "rows": 60, "shape": {}}
-    batches = []
-
+def test_an_interrupted_run_resumes_to_the_same_features(archive, made, network, monkeypatch):
     def failing_once(pictures):
-        batches.append(len(pictures))
-        if len(batches) == 3:
+        if len(network.batches) == 3:
             raise InterruptedError
         return thumbnails(pictures)
 
-    monkeypatch.setattr(encoders, "load_encoder", lambda name: thumbnails)
-    unbroken = load(made("sun2012", **settings)[1]).train.X
-    monkeypatch.setattr(encoders, "load_encoder", lambda name: failing_once)
+    unbroken = load(made("sun2012")[1]).train.X
+    network.encode, network.batches = failing_once, []
     monkeypatch.setattr(sun2012, "IMAGES_A_SHARD", 5)
     with pytest.raises(InterruptedError):
-        made("sun2012", **settings)
-    np.testing.assert_array_equal(load(made("sun2012", **settings)[1]).train.X, unbroken)
-    assert batches == [15] * 5
+        made("sun2012")
+    np.testing.assert_array_equal(load(made("sun2012")[1]).train.X, unbroken)
+    assert network.batches == [15] * 5
+
+
+@pytest.mark.parametrize("kept", [0, 100, -200])
+def test_an_unreadable_picture_is_left_out(supply, made, network, kept):
+    members, name = photos(), "SUN2012/Images/s/scene/07.jpg"
+    supply("sun2012", "SUN2012.tar", made_up.tar(members | {name: members[name][:kept]}))
+    summary, folder = made("sun2012")
+    data = load(folder)
+    assert summary["warnings"] == [f"Left out 1 unreadable picture(s), such as {name}."]
+    assert sum(len(set(part.groups)) for part in (data.train, data.validation, data.test)) == 19
+
+
+def test_the_entry_names_the_device(archive, made, network, monkeypatch):
+    with pytest.raises(UserError, match="encoder's device"):
+        made("sun2012", device="abacus")
+    monkeypatch.setattr(encoders, "choose_device", torch.device)
+    made("sun2012", device="cuda:3")
+    assert network.devices == ["cuda:3"]
+
+
+@pytest.mark.parametrize(
+    "error", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
+)
+def test_a_batch_too_large_for_the_device_is_halved(archive, made, network, error):
+    def with_room_for(most):
+        def encode(pictures):
+            if len(pictures) > most:
+                raise error
+            return thumbnails(pictures)
+
+        return encode
+
+    roomy = load(made("sun2012")[1]).train.X
+    network.encode, network.batches = with_room_for(5), []
+    np.testing.assert_array_equal(load(made("sun2012")[1]).train.X, roomy)
+    assert network.batches == [32, 16, 8] + [4] * 15
+    network.encode = with_room_for(0)
+    with pytest.raises(UserError, match="out of memory on cpu, even with one picture"):
+        made("sun2012")
+
+
+def test_weights_that_are_not_here_stop_the_fetch(archive, catalogue, tmp_path):
+    pytest.importorskip("transformers")
+    with pytest.raises(Unavailable, match=r"weights.*ADIOS_OFFLINE"):
+        fetch("sun2012", catalogue["sun2012"] | {"encoder": "nobody/nothing"}, tmp_path / "cache")
 
 
 @pytest.mark.slow
-def test_weights_that_are_not_here(tmp_path):
-    with pytest.raises(Unavailable, match="ADIOS_OFFLINE"):
-        encoders.load_encoder(str(tmp_path / "absent"))
+def test_googlenet_gives_what_torchvisions_own_loading_gives(tmp_path, monkeypatch):
+    models = pytest.importorskip("torchvision.models", exc_type=ImportError)
+    torch.manual_seed(0)
+    weights = models.GoogLeNet_Weights.IMAGENET1K_V1
+    state = models.googlenet(weights=None, init_weights=False).state_dict()
+    for name in (name for name in state if name.endswith("conv.weight")):
+        torch.nn.init.kaiming_normal_(state[name])  # Or the picture's trace fades before the last layer.
+    torch.save(state, tmp_path / "weights.pth")
+    monkeypatch.setattr(type(weights), "get_state_dict", lambda *_, **__: state)
+    theirs = models.googlenet(weights=weights).eval()
+    theirs.fc = torch.nn.Identity()
+    pictures = [Image.new("RGB", (320, 240), colour) for colour in ("red", "blue")]
+    vectors = encoders.load_encoder("googlenet", tmp_path / "weights.pth", "cpu")(pictures)
+    expected = theirs(torch.stack([weights.transforms()(picture) for picture in pictures])).detach()
+    assert weights.url in needs.GOOGLENET["files"][needs.GOOGLENET_WEIGHTS]["urls"]
+    assert vectors.shape == (2, 1024) and not np.allclose(*vectors, rtol=0.01)
+    np.testing.assert_allclose(vectors, expected, rtol=1e-4)
 
 
 @pytest.mark.slow
 def test_the_whole_path_with_a_pretrained_network(archive, made):
+    pytest.importorskip("transformers")
     from huggingface_hub import try_to_load_from_cache
 
     if not isinstance(try_to_load_from_cache(RESNET, "model.safetensors"), str):

@@ -45,6 +45,13 @@ def test_bioasq_is_sampled_down_to_its_size_and_keeps_labels_of_all_three_parts(
         made("bioasq", min_tags=9)
 
 
+@pytest.mark.parametrize(("sample", "tags_a_row"), [("fewest_tags", 4), ("random", 4.9)])
+def test_bioasq_keeps_the_abstracts_with_the_fewest_tags(made, supply, sample, tags_a_row):
+    supply("bioasq", "allMeSH.zip", made_up.zipped({"allMeSH.json": mesh(200)}))  # Every tenth has one less.
+    summary, _ = made("bioasq", rows=20, sample=sample, shared_labels=False, dimensions=4, epochs=1)
+    assert (summary["rows"], summary["cardinality"]) == (20, pytest.approx(tags_a_row, abs=0.11))
+
+
 def test_bioasq_from_ready_made_arrays(made, supply):
     Y = np.ones((20, 3))
     Y[1:, 2] = 0

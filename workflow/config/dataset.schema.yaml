@@ -51,8 +51,10 @@ properties:
   min_label_count: *count
   min_tags: *count
   rows: *count
+  sample: {enum: [random, fewest_tags], description: Which abstracts are kept where there are more than `rows`.}
   shared_labels: {type: boolean, description: Keep only the labels that occur in all three parts.}
   encoder: {type: string, minLength: 1, description: "googlenet, or a Hugging Face model's name or folder."}
+  device: {type: string, description: The encoder's. A run takes it from `networks.device`.}
   cut_to:
     type: object
     additionalProperties: false

@@ -113,6 +113,7 @@ datasets:
     max_labels: 5000
     min_tags: 4
     rows: 1181338
+    sample: fewest_tags # The paper's rows have 4.7 tags, and random ones about 12.
     shared_labels: true
     cost: >-
       From allMeSH.zip, doc2vec on 1.2 million abstracts takes several hours on one core,

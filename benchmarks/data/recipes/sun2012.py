@@ -19,7 +19,7 @@ from tqdm import tqdm
 from benchmarks.data import encoders, fingerprint
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, inputs
-from benchmarks.data.rows import MultiLabelRows, keep_shared_labels, labelled
+from benchmarks.data.rows import MultiLabelRows, check_counts, keep_shared_labels, labelled
 from benchmarks.data.split import split_rows
 from benchmarks.errors import UserError
 from benchmarks.records.storage import atomic
@@ -40,20 +40,19 @@ class Photo:
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     archive = inputs(entry, files)[0]
     with reporting_damage(archive), tarfile.open(archive) as tar:
-        photos, notes = _photos(tar)
-        expected = entry.get("shape", {}).get("images") if files else None
-        if not photos or expected not in (None, len(photos)):
-            raise UserError(
-                f"{archive} holds {len(photos):,} annotated images, not {expected or 'one or more'}. "
-                "Replace or delete it."
-            )
+        annotated = _annotated(tar)
+        expected = entry.get("shape", {}) if files else {}
+        warnings = check_counts(archive.name, {"images": len(annotated)}, expected=expected, files=[archive])
+        photos, notes = _photos(tar, annotated, warnings)
+        if not photos:
+            raise UserError(f"{archive} holds no readable image with an annotation. Replace or delete it.")
         n_rows = max(entry["rows"], len(photos))
         copies = np.bincount(np.arange(n_rows) % len(photos))
         hashes = [photo.sha256 for photo in photos]
         made_from = fingerprint.of_values(
             hashes, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE
         )
-        X = _features(tar, photos, copies, encoder=entry["encoder"], shards=work / made_from)
+        X = _features(tar, photos, copies, entry=entry, shards=work / made_from)
 
     binarizer = MultiLabelBinarizer(sparse_output=True)
     photo_of_row = np.repeat(np.arange(len(photos)), copies)
@@ -70,6 +69,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         split=split_rows(labelled(Y), groups, entry),
         groups=groups,
         notes=notes,
+        warnings=warnings,
         made_from=made_from,
     )
     keep_shared_labels(rows)
@@ -84,22 +84,43 @@ def object_names(xml: bytes) -> frozenset[str]:
     return frozenset(" ".join(item.findtext("name", "").lower().split()) for item in present) - {""}
 
 
-def _photos(tar: tarfile.TarFile) -> tuple[list[Photo], list[str]]:
-    """The pictures that have an annotation file, in name order."""
+def _annotated(tar: tarfile.TarFile) -> list[tuple[tarfile.TarInfo, tarfile.TarInfo]]:
+    """Each picture that has an annotation file, with that file, in name order."""
     annotations, pictures = _under(tar, "Annotations", ".xml"), _under(tar, "Images", ".jpg", ".jpeg", ".png")
-    photos, malformed = [], []
-    for key in tqdm(sorted(annotations.keys() & pictures.keys()), desc="Reading annotations", mininterval=5):
+    return [(pictures[key], annotations[key]) for key in sorted(annotations.keys() & pictures.keys())]
+
+
+def _photos(
+    tar: tarfile.TarFile, annotated: list[tuple[tarfile.TarInfo, tarfile.TarInfo]], warnings: list[str]
+) -> tuple[list[Photo], list[str]]:
+    photos, malformed, unreadable = [], [], []
+    for picture, annotation in tqdm(annotated, desc="Checking pictures", mininterval=5):
+        if not _is_readable(content := _content(tar, picture)):
+            unreadable.append(picture.name)
+            continue
         try:
-            tags = object_names(_content(tar, annotations[key]))
+            tags = object_names(_content(tar, annotation))
         except ElementTree.ParseError:
             tags = frozenset()
-            malformed.append(annotations[key].name)
-        photos.append(Photo(pictures[key], tags, hashlib.sha256(_content(tar, pictures[key])).hexdigest()))
+            malformed.append(annotation.name)
+        photos.append(Photo(picture, tags, hashlib.sha256(content).hexdigest()))
+    if unreadable:
+        warnings.append(f"Left out {len(unreadable):,} unreadable picture(s), such as {unreadable[0]}.")
     if malformed:
         return photos, [
             f"{len(malformed):,} malformed annotation files gave no tags, such as {malformed[0]}."
         ]
     return photos, []
+
+
+def _is_readable(content: bytes) -> bool:
+    try:
+        with Image.open(io.BytesIO(content)) as picture:
+            picture.draft("RGB", (1, 1))  # A JPEG is then decoded to its end, but at an eighth of its size.
+            picture.convert("RGB")
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return False
+    return True
 
 
 def _under(tar: tarfile.TarFile, folder: str, *suffixes: str) -> dict[tuple[str, ...], tarfile.TarInfo]:
@@ -124,11 +145,11 @@ def _content(tar: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
 
 
 def _features(
-    tar: tarfile.TarFile, photos: list[Photo], copies: np.ndarray, *, encoder: str, shards: Path
+    tar: tarfile.TarFile, photos: list[Photo], copies: np.ndarray, *, entry: Entry, shards: Path
 ) -> np.ndarray:
     paths = {start: shards / f"{start:06}.npy" for start in range(0, len(photos), IMAGES_A_SHARD)}
     if to_do := [start for start, path in paths.items() if not path.is_file()]:
-        encode = encoders.load_encoder(encoder)
+        encode = encoders.load_encoder(entry["encoder"], Path(entry["weights"]), entry.get("device", "auto"))
         for start in tqdm(to_do, desc="Encoding shards", initial=len(paths) - len(to_do), total=len(paths)):
             numbers = range(len(photos))[start : start + IMAGES_A_SHARD]
             views = (v for i in numbers for v in _views(_open(tar, photos[i]), copies[i], seed=i))
@@ -141,10 +162,7 @@ def _features(
 
 
 def _open(tar: tarfile.TarFile, photo: Photo) -> Image.Image:
-    try:
-        picture = Image.open(io.BytesIO(_content(tar, photo.member))).convert("RGB")
-    except (OSError, Image.DecompressionBombError) as error:
-        raise UserError(f"{photo.member.name} in {tar.name!s} is not a readable picture.") from error
+    picture = Image.open(io.BytesIO(_content(tar, photo.member))).convert("RGB")
     scale = min(1, SHORT_SIDE / min(picture.size))
     return picture.resize((round(picture.width * scale), round(picture.height * scale)))
 
