@@ -1,24 +1,38 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/.installed
+# Added to the install of the oldest supported versions.
+FLOOR_OPTIONS ?= --torch-backend cpu
 
-.PHONY: quick paper plots setup lint test test-all
+# Each target installs the extras that it needs, and no others.
+EXTRAS_paper := [paper]
+EXTRAS_rehearsal := [text,rar,images]
+EXTRAS_test := [dev,text,rar]
+EXTRAS_test-all := [dev,text,rar,images,floors]
 
-quick paper: $(INSTALLED)
-	@$(BIN)/adios-bench run $@
+.PHONY: quick paper plots rehearsal setup lint test test-all test-floors
+.NOTPARALLEL:
 
-plots: $(INSTALLED)
+quick: .venv/.for-quick
+	@$(BIN)/adios-bench run quick
+
+paper: .venv/.for-paper
+	@$(BIN)/adios-bench run paper
+
+plots: .venv/.for-quick
 	@$(BIN)/adios-bench plots
 
-setup: $(INSTALLED)
+rehearsal: .venv/.for-rehearsal
+	@$(BIN)/python -m scripts.rehearsal results/rehearsal
 
-$(INSTALLED): pyproject.toml constraints.txt
+setup: .venv/.for-test
+
+.venv/.for-%: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,text]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$*)'
 	@touch $@
 
-lint: $(INSTALLED)
+lint: .venv/.for-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
@@ -27,5 +41,13 @@ lint: $(INSTALLED)
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-test-all: test
+test-all: .venv/.for-test-all test test-floors
 	$(BIN)/pytest -m slow
+
+# The tests again, on the oldest version of each library that pyproject.toml allows.
+test-floors: .venv/.for-test-all
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/floors
+	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct $(FLOOR_OPTIONS) \
+		--editable '.[text,rar,excel,images]'
+	$(BIN)/uv pip install --quiet --python .venv/floors --constraint constraints.txt hypothesis pytest pytest-xdist
+	.venv/floors/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup

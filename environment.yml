@@ -4,8 +4,9 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
+  - libarchive
   - pip:
       # Snakemake is not on conda-forge, so pip installs it, with the rest at their pinned versions.
       - --constraint constraints.txt
       - snakemake[reports]
-      - --editable .[text]
+      - --editable .[paper]

@@ -16,4 +16,8 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
+      - name: Install torch without CUDA, which would take gigabytes
+        run: |
+          python -m venv .venv
+          pipx run uv pip install --torch-backend cpu --constraint constraints.txt torch
       - run: make test
