@@ -4,13 +4,13 @@ import pytest
 
 from benchmarks.data.archives import extract
 from benchmarks.errors import Unavailable, UserError
-from tests.datasets import made_up
+from scripts.rehearsal import containers
 
 BUILDERS = {
-    "a.tar": made_up.tar,
-    "a.zip": made_up.zipped,
-    "a.rar": made_up.rar,
-    "solid.rar": partial(made_up.rar, solid=True),
+    "a.tar": containers.tar,
+    "a.zip": containers.zipped,
+    "a.rar": containers.rar,
+    "solid.rar": partial(containers.rar, solid=True),
 }
 
 
@@ -45,7 +45,7 @@ def test_a_cut_archive(archive, tmp_path):
 
 def test_a_link_is_not_followed(tmp_path):
     (tmp_path / "mine").write_text("mine")
-    (tmp_path / "a.tar").write_bytes(made_up.tar({"one.txt": str(tmp_path / "mine")}))
+    (tmp_path / "a.tar").write_bytes(containers.tar({"one.txt": str(tmp_path / "mine")}))
     with pytest.raises(UserError, match=r"no file named one\.txt"):
         extract(tmp_path / "a.tar", ["one.txt"], tmp_path / "out")
 
@@ -53,6 +53,6 @@ def test_a_link_is_not_followed(tmp_path):
 def test_a_solid_rar_names_the_program_that_it_needs(tmp_path, monkeypatch):
     pytest.importorskip("libarchive")
     monkeypatch.setenv("PATH", str(tmp_path))
-    (tmp_path / "a.rar").write_bytes(made_up.rar({"one": b"1", "two": b"2"}, solid=True, method=0x33))
+    (tmp_path / "a.rar").write_bytes(containers.rar({"one": b"1", "two": b"2"}, solid=True, method=0x33))
     with pytest.raises(Unavailable, match=r"solid RAR.*apt install unar"):
         extract(tmp_path / "a.rar", ["two"], tmp_path / "out")

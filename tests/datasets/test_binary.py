@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.data.recipes import phishing_urls
 from benchmarks.data.store import load_binary
 from benchmarks.errors import UserError
+from scripts.rehearsal import containers
 from tests.datasets import made_up
 
 X = np.column_stack([np.arange(1, 61), np.arange(60) % 2, np.arange(60) >= 40])
@@ -111,7 +112,7 @@ def test_ssfl_takes_its_labels_from_their_own_files(made, supply):
         "ssfl/public_train.labels.dat": b"".join(signs[:20]),
         "ssfl/public_test_data.svmlight.dat": made_up.svmlight(X[20:30], [0] * 10),
     }
-    supply("ssfl", "semisupervised_feature_learning.tgz", made_up.tar(members, "w:gz"))
+    supply("ssfl", "semisupervised_feature_learning.tgz", containers.tar(members, "w:gz"))
     supply("ssfl", "public_test.labels.dat.gz", gzip.compress(b"".join(signs[20:30])))
     data = load_binary(made("ssfl", shape={"rows": 60})[1])
     assert data.train.y.tolist() + data.test.y.tolist() == ODD[:30].tolist()
@@ -120,8 +121,8 @@ def test_ssfl_takes_its_labels_from_their_own_files(made, supply):
 
 
 def nested(days):
-    inner = made_up.tar({f"url_svmlight/{name}": content for name, content in days.items()}, "w:gz")
-    return made_up.zipped({"url_svmlight.tar.gz": inner})
+    inner = containers.tar({f"url_svmlight/{name}": content for name, content in days.items()}, "w:gz")
+    return containers.zipped({"url_svmlight.tar.gz": inner})
 
 
 def test_url_reputation_is_cut_from_its_nested_archive(made, supply):

@@ -11,6 +11,7 @@ from sklearn.datasets import load_digits
 
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
+from scripts.rehearsal import containers
 from tests.datasets import made_up
 
 
@@ -104,7 +105,7 @@ def test_nus_wide_from_its_labels_and_then_its_original_release(made, supply, tm
         "lake_Test": "1 1 1 0",
     }
     members = {f"TrainTestLabels/Labels_{key}.txt": text.replace(" ", "\n") for key, text in truth.items()}
-    supply("nus-wide", "Groundtruth.zip", made_up.zipped(members))
+    supply("nus-wide", "Groundtruth.zip", containers.zipped(members))
     supply("nus-wide", "Concepts81.txt", b"lake\r\nsky\r\n")
     shape = {"rows": 10, "features": 2, "labels": 2}
     labels_only, folder = made("nus-wide", shape=shape)
@@ -113,7 +114,9 @@ def test_nus_wide_from_its_labels_and_then_its_original_release(made, supply, tm
     assert load(folder).train.X is None
 
     counts = {"Train": b"0 7 \n" * 5 + b"3 4 \n", "Test": b"3 4 \n" * 3 + b"0 0 \n"}
-    archive = made_up.rar({f"Low_Level_Features/BoW_{half}_int.dat": text for half, text in counts.items()})
+    archive = containers.rar(
+        {f"Low_Level_Features/BoW_{half}_int.dat": text for half, text in counts.items()}
+    )
     supply("nus-wide", "NUS_WID_Low_Level_Features.rar", archive)
     whole, folder = made("nus-wide", shape=shape)
     assert whole["incomplete"] is None
@@ -136,7 +139,7 @@ def test_nus_wide_from_mulan_leaves_out_the_identifier(made, supply, kind):
         "nus-wide-full_BoW_l2-train.arff": arff(range(100, 140)),
         "nus-wide-full_BoW_l2.xml": b'<labels><label name="sky"/><label name="lake"/></labels>',
     }
-    supply("nus-wide", "nuswide-bow.rar", made_up.rar(members))
+    supply("nus-wide", "nuswide-bow.rar", containers.rar(members))
     summary, folder = made("nus-wide", shape={"rows": 60, "features": 2, "labels": 2})
     assert summary["cardinality"] == 1.5
     np.testing.assert_allclose(load(folder).train.X[0], [0.6, 0.8])

@@ -12,7 +12,7 @@ from benchmarks.data.fetch import fetch
 from benchmarks.data.recipes import sun2012
 from benchmarks.data.store import load
 from benchmarks.errors import Unavailable, UserError
-from tests.datasets import made_up
+from scripts.rehearsal import containers
 
 RESNET = "microsoft/resnet-50"
 
@@ -25,7 +25,7 @@ def annotation(*names):
 
 @pytest.fixture
 def archive(supply):
-    return supply("sun2012", "SUN2012.tar", made_up.tar(photos()))
+    return supply("sun2012", "SUN2012.tar", containers.tar(photos()))
 
 
 def photos():
@@ -95,7 +95,7 @@ def test_an_interrupted_run_resumes_to_the_same_features(archive, made, network,
 @pytest.mark.parametrize("kept", [0, 100, -200])
 def test_an_unreadable_picture_is_left_out(supply, made, network, kept):
     members, name = photos(), "SUN2012/Images/s/scene/07.jpg"
-    supply("sun2012", "SUN2012.tar", made_up.tar(members | {name: members[name][:kept]}))
+    supply("sun2012", "SUN2012.tar", containers.tar(members | {name: members[name][:kept]}))
     summary, folder = made("sun2012")
     data = load(folder)
     assert summary["warnings"] == [f"Left out 1 unreadable picture(s), such as {name}."]

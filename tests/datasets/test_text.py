@@ -12,6 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
+from scripts.rehearsal import containers
 from tests.datasets import made_up
 
 pytest.importorskip("gensim")
@@ -28,7 +29,7 @@ def mesh(n):
 
 
 def test_bioasq_keeps_the_commonest_tags_and_its_vectors_carry_the_topic(made, supply):
-    supply("bioasq", "allMeSH.zip", made_up.zipped({"allMeSH.json": mesh(200)}))
+    supply("bioasq", "allMeSH.zip", containers.zipped({"allMeSH.json": mesh(200)}))
     summary, folder = made("bioasq", max_labels=7, **SMALL)
     data = load(folder)
     assert data.label_names == ["a", "b", "c", "topic 0", "topic 1", "topic 2", "topic 3"]
@@ -38,7 +39,7 @@ def test_bioasq_keeps_the_commonest_tags_and_its_vectors_carry_the_topic(made, s
 
 
 def test_bioasq_is_sampled_down_to_its_size_and_keeps_labels_of_all_three_parts(made, supply):
-    supply("bioasq", "allMeSH.zip", made_up.zipped({"allMeSH.json": mesh(200)}))
+    supply("bioasq", "allMeSH.zip", containers.zipped({"allMeSH.json": mesh(200)}))
     summary, _ = made("bioasq", rows=120, dimensions=4, epochs=1)
     assert (summary["rows"], summary["labels"]) == (120, 7)
     with pytest.raises(UserError, match="Only 0 of 200 abstracts"):
@@ -47,7 +48,9 @@ def test_bioasq_is_sampled_down_to_its_size_and_keeps_labels_of_all_three_parts(
 
 @pytest.mark.parametrize(("sample", "tags_a_row"), [("fewest_tags", 4), ("random", 4.9)])
 def test_bioasq_keeps_the_abstracts_with_the_fewest_tags(made, supply, sample, tags_a_row):
-    supply("bioasq", "allMeSH.zip", made_up.zipped({"allMeSH.json": mesh(200)}))  # Every tenth has one less.
+    supply(
+        "bioasq", "allMeSH.zip", containers.zipped({"allMeSH.json": mesh(200)})
+    )  # Every tenth has one less.
     summary, _ = made("bioasq", rows=20, sample=sample, shared_labels=False, dimensions=4, epochs=1)
     assert (summary["rows"], summary["cardinality"]) == (20, pytest.approx(tags_a_row, abs=0.11))
 
