@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,30 +12,35 @@ from benchmarks.data.audit import audit
 from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.readers import read, read_binary
 from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, label_matrix
-from benchmarks.data.readers.source import listed
-from benchmarks.data.split import PARTS, shuffled_split
+from benchmarks.data.readers.source import listed, shown
+from benchmarks.data.split import PARTS, split_labelled
 from benchmarks.errors import UserError
 
 _RUNS_AS_BINARY = "A run takes this file as the poster's binary task, and cuts it 40/30/30, not as above."
 
 
-def inspect(path: str | os.PathLike[str], labels: LabelSpec = None) -> dict[str, Any]:
-    """A file's shape, notes and audit, ready for JSON. The audit splits the labelled rows as a run would."""
-    data = _read_either_task(path, labels)
+def inspect(path: str | os.PathLike[str], labels: LabelSpec = None, **reading: Any) -> dict[str, Any]:
+    """A file's shape, notes, warnings and audit, ready for JSON. `reading` holds the options of `read`.
+
+    The audit splits the labelled rows as a run would.
+    """
+    runs_as_binary = (
+        labels is None and Path(path).is_file() and entry_for_file(Path(path))[1]["task"] == "binary"
+    )
+    data = _read_either_task(path, labels, reading) if runs_as_binary else read(path, labels, **reading)
     X, Y = data.X, data.Y
     is_labelled = Y.getnnz(axis=1) > 0
-    labelled = np.flatnonzero(is_labelled)
-    split = {name: labelled[rows] for name, rows in zip(PARTS, shuffled_split(len(labelled)), strict=True)}
+    split = dict(zip(PARTS, split_labelled(is_labelled, data.groups), strict=True))
     parts = {name: (X[rows], Y[rows]) for name, rows in split.items()}
-    unlabelled_rows = Y.shape[0] - len(labelled)
+    unlabelled_rows = int(np.count_nonzero(~is_labelled))
     values = X if isinstance(X, np.ndarray) else X.data
     present = ~np.isnan(values)
-    runs_as_binary = entry_for_file(str(path))[1].get("task") == "binary" and labels is None
     return {
         "file": str(path),
         "format": data.format,
         "rows": int(X.shape[0]),
         "features": int(X.shape[1]),
+        "text": data.columns["text"],
         "labels": int(Y.shape[1]),
         "cardinality": Y.nnz / Y.shape[0],
         "unlabelled_rows": unlabelled_rows,
@@ -46,16 +52,17 @@ def inspect(path: str | os.PathLike[str], labels: LabelSpec = None) -> dict[str,
         "audit": audit(parts | {"unlabelled": (X[~is_labelled], None)})
         | {"unlabelled_rows": unlabelled_rows},
         "notes": data.notes + [_RUNS_AS_BINARY] * runs_as_binary,
+        "warnings": data.warnings,
     }
 
 
-def _read_either_task(path: str | os.PathLike[str], labels: LabelSpec) -> Dataset:
+def _read_either_task(path: str | os.PathLike[str], labels: LabelSpec, reading: dict[str, Any]) -> Dataset:
     try:
-        return read(path, labels)
+        return read(path, labels, **reading)
     except UserError:
         with suppress(UserError):
-            [(X, y)] = read_binary([path])
-            if labels is None and set(y.tolist()) <= {-1, 1}:
+            [(X, y)] = read_binary([path], encoding=reading.get("encoding"))
+            if set(y.tolist()) <= {-1, 1}:
                 Y = label_matrix(np.column_stack([-y, y]))
                 names = Numbered(X.shape[1])
                 return Dataset(
@@ -71,6 +78,7 @@ def describe(facts: dict[str, Any]) -> str:
         "Format": facts["format"],
         "Rows": f"{facts['rows']:,}",
         "Features": f"{facts['features']:,} ({'sparse' if facts['sparse'] else 'dense'})",
+        **({"Text": shown(facts["text"])} if facts["text"] else {}),
         "Labels": f"{facts['labels']:,} ({listed(facts['label_names'])})",
         "Labels a row": f"{facts['cardinality']:.3f}",
         "Sum of features": f"{facts['feature_sum']:.7g}",
@@ -84,7 +92,8 @@ def describe(facts: dict[str, Any]) -> str:
     }
     width = max(map(len, rows))
     lines = [f"  {name:<{width}}  {value}" for name, value in rows.items()]
-    return "\n".join([facts["file"], *lines, *(f"Note: {note}" for note in facts["notes"])])
+    lines += [f"Note: {note}" for note in facts["notes"]]
+    return "\n".join([facts["file"], *lines, *(f"Warning: {warning}" for warning in facts["warnings"])])
 
 
 def _count(count: int | None) -> str:

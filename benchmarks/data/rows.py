@@ -28,6 +28,7 @@ class MultiLabelRows:
     # A network's outputs differ in their last digits between machines. Such features are
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)  # of a file; see readers/new_rows.py
 
 
 @dataclass(kw_only=True)

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from benchmarks.data import fingerprint, store
-from benchmarks.data.catalogue import entry_for_file
+from benchmarks.data.catalogue import entry_for_file, own_files
 from benchmarks.data.impute import impute
 from benchmarks.data.store import load, load_binary
 from benchmarks.errors import UserError
@@ -67,6 +67,32 @@ def test_a_binary_task_takes_a_test_file(made, tmp_path):
     (tmp_path / "b.svm").write_text("1 2:5\n0 2:6\n")
     data = load_binary(made(**entry_for_file(tmp_path / "a.svm", test=tmp_path / "b.svm")[1])[1])
     assert (data.test.X.toarray().tolist(), data.test.y.tolist()) == ([[0, 5], [0, 6]], [1, 0])
+
+
+def test_a_test_file_finds_its_own_file_of_labels(made, tmp_path):
+    for part, rows in ("trn", 10), ("tst", 2):
+        (tmp_path / f"{part}_X_Xf.txt").write_text(f"{rows} 2\n" + "0:1\n" * rows)
+        (tmp_path / f"{part}_X_Y.txt").write_text(f"{rows} 2\n" + f"{int(part == 'tst')}:1\n" * rows)
+    train, labels, test = (tmp_path / f"{name}.txt" for name in ("trn_X_Xf", "trn_X_Y", "tst_X_Xf"))
+    _, entry = entry_for_file(train, str(labels), test=test)
+    assert load(made(**entry)[1]).test.Y.toarray().tolist() == [[0, 1]] * 2
+    assert len(own_files(entry)) == 4
+
+
+def test_reading_options_reach_the_reader_and_its_warnings_the_summary(made, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("x,tags\n" + "".join(f"{row / 2},é#{row % 2}\n" for row in range(10)), "utf-16")
+    summary, _ = made(**entry_for_file(path, "tags", encoding="utf-16", tag_separator="#")[1])
+    assert summary["labels"] == 3
+    assert summary["warnings"] == ["A label is on every row, which flatters every score: 'é'."]
+
+
+def test_a_lone_column_of_text_is_the_input(made, tmp_path):
+    pytest.importorskip("gensim")
+    path = tmp_path / "a.tsv"
+    path.write_text("".join(f"a song number {row}\t{row % 3},3\n" for row in range(10)))
+    summary, _ = made(**entry_for_file(path, "-1")[1], dimensions=4, epochs=1)
+    assert (summary["rows"], summary["features"], summary["labels"]) == (10, 4, 4)
 
 
 def test_a_group_stays_on_one_side(made, tmp_path):

@@ -64,6 +64,23 @@ def test_an_omitted_sparse_value_is_the_first_declared(write):
     assert noted(data, "weights")
 
 
+@pytest.mark.parametrize("declared", ["{0,1}", "{0 1}", "{ '0' '1' }", "{0, 1,}"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,2,1,\n0,3,0,",
+        "1, 2, 1 ,\n'0',3,0,",
+        "{0 1 1 2 2 1}\n{1 3}",
+        "{0 1,1 2,2 1,},\n{1 3},",
+        "{0 '1'\t1 2 2 1}\n0 3 0",
+    ],
+)
+def test_rows_and_declarations_as_other_programs_write_them(write, declared, rows):
+    assert_holds(
+        read(write("a.arff", HEADER.replace("{0,1}", declared) + rows)), [[2, 1], [3, 0]], [[1], [0]]
+    )
+
+
 def test_identifiers_and_strings_are_left_out_with_a_note(write):
     header = "@attribute p {a,b,c,d,e}\n@attribute ID real\n@attribute s string\n@attribute x real\n"
     rows = "".join(f"{p},{10 + i},'same, text',{i},1\n" for i, p in enumerate("abcde"))
@@ -95,6 +112,9 @@ def test_files_with_other_columns_are_refused(write):
     ("row", "message"),
     [
         ("1,2", "expected 3 values, found 2"),
+        ("1,2,", "expected 3 values, found 2"),
+        ("1,2;1", "expected 3 values, found 2"),
+        ("{0 1 1}", "an index and a value"),
         ("1,2,1,1", "expected 3 values, found 4"),
         ("2,2,1", "label 'L' to be one of '0', '1'"),
         ("?,2,1", "label 'L' to be on or off"),

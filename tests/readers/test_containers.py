@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks.data import read
 from benchmarks.data.readers import bioasq, read_together
+from benchmarks.data.readers.limits import LIMITS
 from benchmarks.errors import UserError
 from tests.readers import samples
 from tests.readers.samples import BIOASQ, assert_holds, csr_parts, dense, npz
@@ -44,7 +45,9 @@ def test_content_alone_tells_the_compression_and_the_format(write, name, compres
         (" \n", "is empty"),
         ("<!DOCTYPE html><p>Not found", "HTML"),
         (bytes(range(256)), "binary data"),
-        (zipped("", "[Content_Types].xml"), "Save the sheet as CSV"),
+        (zipped("", "[Content_Types].xml"), "is damaged"),
+        (zipped("", "mimetype"), "Save the sheet as .xlsx or CSV"),
+        (b"MATLAB 7.3 MAT-file" + bytes(200), "-v7"),
         (npz(X=X), "an array named 'Y'"),
         (npz(X=X, Y=Y[:1]), "as many rows"),
         (npz(X=X, Y=Y * 2), r"Y\[0, 0\] to be 0 or 1"),
@@ -80,6 +83,20 @@ def test_an_endless_line_is_refused(write, monkeypatch):
         read(write("a.csv.gz", gzip.compress(b"x,L\n" + b"1" * 1000)), -1)
 
 
+@pytest.mark.parametrize("start", [b"", b"x,L\n1,0\n", samples.ARFF.encode(), samples.EXTREME.encode()])
+@pytest.mark.parametrize(
+    ("rest", "limit"),
+    [(b"0," * 2000, "values in a row"), (b"\n" * 2000, "blank or comment lines"), (b" " * 10**5, "unpacks")],
+    ids=["wide", "blank", "packed"],
+)
+def test_a_small_file_that_unpacks_to_too_much_is_refused(write, monkeypatch, start, rest, limit):
+    monkeypatch.setitem(LIMITS, "values in a row", 1000)
+    monkeypatch.setitem(LIMITS, "blank or comment lines", 1000)
+    monkeypatch.setattr("benchmarks.data.readers.source.ALWAYS_UNPACKED", 10**4)
+    with pytest.raises(UserError, match=f"{limit}.*the limit"):
+        read(write("a.gz", bz2.compress(start + rest + b"1\n")), -1 if start.startswith(b"x") else None)
+
+
 def test_an_array_that_claims_a_huge_shape_is_not_allocated(write):
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(
@@ -105,17 +122,21 @@ def test_npz_with_names_and_groups(write):
     "content",
     [
         BIOASQ.encode(),
-        zipped(BIOASQ.encode("latin-1")),
+        zipped(BIOASQ.encode()),
         BIOASQ.replace('"articles":', "'articles'=").encode(),
         json.dumps(json.loads(BIOASQ), indent=2).encode(),
         "\n".join(map(json.dumps, json.loads(BIOASQ)["articles"])).encode(),
     ],
-    ids=["plain", "Latin-1 zip", "not quite JSON", "indented", "JSON Lines"],
+    ids=["plain", "zip", "not quite JSON", "indented", "JSON Lines"],
 )
 @pytest.mark.parametrize("chunk", [23, 2**20])
 def test_articles_stream_across_chunks(content, chunk, monkeypatch):
     monkeypatch.setattr(bioasq, "_CHUNK", chunk)
     assert list(bioasq.articles(io.BytesIO(content))) == ARTICLES
+
+
+def test_articles_in_another_encoding():
+    assert list(bioasq.articles(io.BytesIO(BIOASQ.encode("latin-1")), "latin-1")) == ARTICLES
 
 
 def test_the_first_article_comes_before_the_file_is_read():

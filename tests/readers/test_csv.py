@@ -16,9 +16,6 @@ SAVED = {
     "English thousands": CSV.replace("1200.25", '"1,200.25"'),
     "stated delimiter": "sep=;\n" + GERMAN,
     "BOM": CSV.encode("utf-8-sig"),
-    "UTF-16": CSV.encode("utf-16"),
-    "UTF-16 without a BOM": CSV.encode("utf-16-be"),
-    "Windows-1252": GERMAN.encode("cp1252"),
     "separate accents": CSV.replace("ö", "o\u0308"),
     "CRLF": CSV.replace("\n", "\r\n"),
     "CR": CSV.replace("\n", "\r"),
@@ -30,6 +27,13 @@ SAVED = {
     "padded quotes": "".join('"' + line.replace(",", '" , "') + '" \n' for line in CSV.splitlines()),
     "empty columns": "".join(f",{line},,\n" for line in CSV.splitlines()),
     "pandas index": CSV.removeprefix("id"),
+    "savetxt's header": "# " + "".join(line.split(",", 1)[1] + "\n" for line in CSV.splitlines()),
+    "savetxt's spaces": "# " + "".join(" ".join(line.split(",")[1:]) + "\n" for line in CSV.splitlines()),
+    "an index that restarts": CSV.removeprefix("id").replace("13,", "11,"),
+    "saved three times": ",Unnamed: 0.1,Unnamed: 0," + CSV[3:].replace("\n1", "\n0,0,1"),
+    "saved twice": ",Unnamed: 0," + CSV[3:].replace("\n1", "\n0,1"),
+    "off left blank": CSV.replace(",1,0", ",1,").replace(",0,1\n", ",,1\n"),
+    "crosses": CSV.replace(",1,0", ",x,").replace(",0,1\n", ",NA,X\n"),
     "words": CSV.replace(",1,0", ",TRUE,false").replace(",0,1\n", ",No,yes\n"),
     "signs": CSV.replace(",1,0", ",1,-1").replace(",0,1\n", ",-1,+1\n"),
 }
@@ -60,19 +64,59 @@ def test_a_file_without_a_header_keeps_its_first_row(write):
     assert noted(data, "first row is read as data")
 
 
+@pytest.mark.parametrize("gap", ["", "N/A", "NULL", "nan", "#N/A", "?"])
+@pytest.mark.parametrize("row", ["{},2.5,1,0", "2.5,{},1,0", "{0},{0},1,0"])
+def test_a_gap_in_the_first_row_does_not_make_it_a_header(write, gap, row):
+    data = read(write("a.csv", row.format(gap) + "\n1,2,0,1\n3,4,1,1\n"), -2)
+    assert (data.Y.toarray().tolist(), data.X[1:].tolist()) == (Y, [[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize("first", ["3", "3,12", "joy", "joy,fear", "[3, 12]", "['joy']"])
+@pytest.mark.parametrize(("labels", "rest"), [(-1, ""), ("column2", "\tid{}")])
+def test_text_and_then_tags_without_a_header(write, first, labels, rest):
+    cells = [first] * 5 + [first.replace("3", "4").replace("joy", "anger")]
+    rows = (f"Well, text no. {row}\t{cell}{rest.format(row)}\n" for row, cell in enumerate(cells))
+    data = read(write("a.tsv", "".join(rows)), labels)
+    assert (data.texts[0], data.X.shape) == ("Well, text no. 0", (6, 0))
+    assert data.Y.shape == (6, first.count(",") + 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_another_encoding_needs_the_option_that_the_message_names(write, encoding):
+    path = write("a.csv", GERMAN.encode(encoding))
+    with pytest.raises(UserError, match=f"is not utf-8 text.* --encoding {encoding} "):
+        read(path, "L*")
+    assert read(path, "L*", encoding=encoding).feature_names == ["x", "größe"]
+    with pytest.raises(UserError, match="Unknown encoding 'rot13'"):
+        read(path, "L*", encoding="rot13")
+
+
+def test_words_that_look_like_numbers_or_gaps_stay_as_written(write):
+    data = read(write("a.csv", "g,t,x,L\n007,NA,1,1\n7,1.50,2,0\nNA,a\0b,3,1\n"), "L", group="g", text="t")
+    assert (data.groups.tolist(), data.texts) == ([0, 1, 2], ["NA", "1.50", "a\ufffdb"])
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "early", "late", "values"),
+    [
+        (";", "1.200", "0,5", [1200, 0.5]),
+        ("\t", "1.200", "0,5", [1200, 0.5]),
+        (";", "1.200", "0.5", [1.2, 0.5]),
+        (";", "0,5", "1.200", [0.5, 1200]),
+        (",", "0.5", '"1,200"', [0.5, 1200]),
+        (",", "1", "0." + "0" * 20 + "123", [1, 1.23e-21]),
+    ],
+)
+def test_one_decimal_mark_holds_for_the_whole_file(write, delimiter, early, late, values):
+    rows = [("x", "z", "L"), *[(early, "1", "1")] * 300, ("1", late, "0")]
+    X = read(write("a.csv", "\n".join(map(delimiter.join, rows))), "L").X
+    assert [X[0, 0], X[-1, 1]] == np.float32(values).tolist()
+
+
 def test_tags_and_texts(write):
     data = read(write("a.csv", TAGS), "tags", text="words")
     assert_holds(data, [[0.5], [1], [2]], [[1, 1], [0, 1], [0, 0]])
     assert (data.label_names, data.texts) == (["a, c", "b"], ['One, "two"\nthree', "Four", "Five"])
-
-
-@pytest.mark.parametrize("cell", ["a|b", '"a, b"', "a b", "\"['a', 'b']\"", "b;a;b;"])
-def test_tag_delimiters(write, cell):
-    assert read(write("a.csv", f"x,tags\n1,{cell}\n"), "tags").label_names == ["a", "b"]
-
-
-def test_nearly_equal_tags_get_a_note(write):
-    assert noted(read(write("a.csv", "x,tags\n1,Cat;dog\n2,cat\n"), "tags"), "'Cat', 'cat'")
 
 
 def test_shards_share_tags_categories_and_groups(write):
@@ -90,7 +134,7 @@ def test_missing_values_stay_missing(write):
 
 
 def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
-    monkeypatch.setattr("benchmarks.data.readers.delimited._BLOCK_CELLS", 1)
+    monkeypatch.setattr("benchmarks.data.readers.delimited._BLOCK_CHARACTERS", 500)
     with pytest.raises(UserError, match="line 302"):
         read(write("a.csv", "x;L\n" + "1;1\n" * 150 + "0,5;1\n" * 150 + "0.5;1\n"), -1)
 
@@ -105,7 +149,7 @@ def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
         (CSV + "14,1,2,,0\n", -2, "line 5: .* found no value"),
         (CSV + "14,1,2,,0\n", "L1", "line 5: .* on or off"),
         (CSV + "14,1,2,maybe,0\n", -2, "line 5: .* found 'maybe'"),
-        (CSV + "14,NaN,2,1,0\n", -2, "line 5: .*finite number"),
+        (CSV + "14,inf,2,1,0\n", -2, "line 5: .*finite number"),
         (CSV + "14,1_0,2,1,0\n", -2, "line 5: .*finite number"),
         (CSV + "14,y,2,1,0\n", -2, "line 5: .*finite number"),
         ("x,L\n5%,1\n6%,0\n", -1, "line 2: .*finite number"),

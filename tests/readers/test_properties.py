@@ -68,7 +68,7 @@ def test_csv_round_trip(path, data, marks, encoding, label_type):
         [pd.DataFrame(X).add_prefix("é"), pd.DataFrame(Y.astype(label_type)).add_prefix("L")], axis=1
     )
     frame.to_csv(path, sep=marks[0], decimal=marks[1], encoding=encoding, index=False)
-    assert_holds(read(path, "L*"), X, Y)
+    assert_holds(read(path, "L*", encoding=encoding), X, Y)
 
 
 @given(datasets(), st.sampled_from([0, 1]))
@@ -118,10 +118,14 @@ SEEDS = {
     "csv": (samples.CSV.encode(), -2),
     "german": (b"Title;;\nx;c;L\n1,5;a;yes\n1.000,5;b;no\n", "L*"),
     "tags": (samples.TAGS.encode(), "tags"),
+    "lists": (b"x\ttags\n1\t['a', \"b\\u00e9\"]\n2\t[0 6]\n3\t('a',)\n", -1),
+    "vectors": (b"a text\t[1, 0, 0]\nmore text\t[1 1 0]\n", -1),
+    "json lines": (b'{"x":[1,2],"c":"p","t":["a"]}\n{"x":[3,4],"c":null,"t":"b"}\n', "t"),
+    "json": (b'{"x":{"0":1.5,"1":2},"L1":{"0":1,"1":0},"L2":{"0":true,"1":false}}', "L*"),
     "extreme": (samples.EXTREME.encode(), None),
     "libsvm": (samples.LIBSVM.encode(), None),
     "bioasq": (samples.BIOASQ.encode(), None),
-    "gzip": (gzip.compress(samples.CSV.encode("utf-16"), mtime=0), -2),
+    "gzip": (gzip.compress(samples.CSV.encode(), mtime=0), -2),
     "npz": (npz(X=np.eye(2), **csr_parts("Y", np.eye(2))), None),
 }
 PIECES = [bytes([byte]) for byte in b"\0\xff\xe9\n\r\t ,;:|{}[]'\"\\%#?@-+._e019"]

@@ -34,6 +34,31 @@ def test_train_and_test_get_one_width_and_base(write):
     assert_holds(test, [[6, 0, 7]], [[0, 1]])
 
 
+@pytest.mark.parametrize(("header", "count"), [("", None), ("", 3), ("2 3 3\n", None)])
+def test_labels_numbered_from_one(write, header, count):
+    data = read(write("a.svm", f"{header}1,3 0:1\n2 2:1\n"), count)
+    assert (data.Y.toarray().tolist(), data.label_names) == ([[1, 0, 1], [0, 1, 0]], ["1", "2", "3"])
+
+
+def test_a_count_keeps_a_label_0_that_no_row_has(write):
+    assert read(write("a.svm", "1,3 0:1\n2 2:1\n"), 4).Y.toarray().tolist() == [[0, 1, 0, 1], [0, 0, 1, 0]]
+
+
+@pytest.mark.parametrize("rows", ["0:1 2:1.0\n\n1:1 2:0\n", "0,2\n\n1\n"])
+def test_features_and_labels_in_two_files(write, rows):
+    features = write("trn_X_Xf.txt", "3 2\n1:0.5\n0:2\n\n")
+    data = read(features, write("trn_X_Y.txt", f"3 4\n{rows}"))
+    assert_holds(data, [[0, 0.5], [2, 0], [0, 0]], [[1, 0, 1, 0], [0] * 4, [0, 1, 0, 0]])
+    for labels, message in [
+        (None, "--labels trn_X_Y.txt"),
+        (write("short.txt", "1 4\n0:1\n"), "has 1 rows, but .* has 3"),
+        (write("narrow.txt", "3 1\n0:1\n0:1\n5:1\n"), "narrow.txt, line 4: expected the 1 labels"),
+        (features, "line 2: expected the value 1"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            read(features, labels)
+
+
 def test_headers_must_agree(write):
     with pytest.raises(UserError, match=r"b.txt: expected 5 features and 4 labels"):
         read_together([write("a.txt", EXTREME), write("b.txt", "1 6 4\n0 0:1\n")])

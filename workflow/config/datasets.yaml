@@ -110,6 +110,7 @@ datasets:
       {download_mb: 6000, disk_mb: 7000, prepare_seconds: 22000, prepare_mb: 4000,
        features: 500, labels: 5000, labels_a_row: 4.7}
     recipe: bioasq
+    encoding: latin-1  # as other public code opens allMeSH
     max_labels: 5000
     min_tags: 4
     rows: 1181338

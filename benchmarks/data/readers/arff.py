@@ -31,6 +31,7 @@ from benchmarks.data.readers.values import (
     in_range,
     number,
     number_or_switch,
+    parse_digits,
     parse_pairs,
     parse_whole_pairs,
     sparse_rows,
@@ -39,10 +40,11 @@ from benchmarks.data.readers.values import (
 _MEKA_COUNT = re.compile(r"[\s:'\"]-C\s+(-?[0-9]{1,9})\b")
 _WEIGHT = re.compile(r",\s*+\{\s*+[0-9.eE+-]++\s*+\}\Z")
 _ENTRY = re.compile(rf"([0-9]{{1,18}})\s++({QUOTED}|[^\s'\"]\S*+)")
+_SPACED = re.compile(rf"(?:{_ENTRY.pattern}\s*+)++")
 
 
 def read(sources: list[Source], options: Options) -> list[Dataset]:
-    return to_datasets([_table(source, options) for source in sources])
+    return to_datasets([_table(source, options) for source in sources], options)
 
 
 def _table(source: Source, options: Options) -> Table:
@@ -51,7 +53,8 @@ def _table(source: Source, options: Options) -> Table:
     names = [attribute.name for attribute in attributes]
     meka = _MEKA_COUNT.search(f" {relation}")
     roles = assign_roles(source, names, options, default=int(meka[1]) if meka else None)
-    parser = RowParser(source, attributes, roles)
+    known = options.like["features"] if options.like else {}
+    parser = RowParser(source, attributes, roles, {name for name in known if isinstance(known[name], list)})
     parts, numbers, stored = [], [], 0
     for block in blocks(lines):
         parts.append(parser.parse(block))
@@ -68,13 +71,14 @@ def _table(source: Source, options: Options) -> Table:
         lines=np.array(numbers),
         levels={name: list(codes) for name, codes in parser.codes.items()},
         free_text={attribute.name for attribute in attributes if attribute.kind == "text"},
+        switches={a.name for a in attributes if a.levels and a.name not in parser.codes},
     )
 
 
 class RowParser:
-    def __init__(self, source: Source, attributes: list[Attribute], roles: Roles) -> None:
+    def __init__(self, source: Source, attributes: list[Attribute], roles: Roles, words: set[str]) -> None:
         self.source, self.attributes, self.width = source, attributes, len(attributes)
-        self.labels, self.verbatim = set(roles.labels), roles.verbatim
+        self.labels, self.verbatim = set(roles.labels), roles.verbatim | words
         self.codes: dict[str, dict[str, int]] = {}
         self.converters = [self._converter(attribute) for attribute in attributes]
         # NumPy reads a plain column unaided, and a binary one needs only a check afterwards.
@@ -106,7 +110,7 @@ class RowParser:
         return codes.__getitem__ if levels else lambda word: codes.setdefault(word, len(codes))
 
     def parse(self, block: list[Line]) -> Matrix:
-        numbers, rows = [line for line, _ in block], [row for _, row in block]
+        numbers, rows = [line for line, _ in block], [row.removesuffix(",") for _, row in block]
         text = "".join(rows)
         if not any(mark in text for mark in "'\"?"):
             with suppress(ValueError, KeyError):
@@ -114,6 +118,11 @@ class RowParser:
         return self.parse_slowly(block)
 
     def _dense(self, rows: list[str]) -> np.ndarray:
+        if self.plain.all() and (digits := parse_digits(rows, self.width)) is not None:
+            if (digits.max(axis=0)[self.binary] > 1).any():
+                raise ValueError("not ordinary rows")
+            return digits.astype(np.float32)
+
         def converter(column: int) -> Callable[[str], float]:
             return lambda cell: self._value(column, cell.strip(), None)
 
@@ -155,6 +164,7 @@ class RowParser:
         )
 
     def _entries(self, line: int, row: str) -> dict[int, float]:
+        row = row.removesuffix(",").rstrip() or row  # MOA ends each row with a comma
         if row[-1] == "}" and (weight := _WEIGHT.search(row)):
             self.source.note("The rows' weights are ignored.")
             row = row[: weight.start()].rstrip()
@@ -171,7 +181,10 @@ class RowParser:
         if row[-1] != "}":
             raise self.source.error("expected } at the end of a sparse row. Is the row cut off?", line)
         entries: dict[int, float] = {}
-        for cell in split_cells(self.source, line, row[1:-1]) if row[1:-1].strip() else ():
+        body = row[1:-1].strip().removesuffix(",")
+        if "," not in body and _SPACED.fullmatch(body):  # Weka also takes spaces between the pairs
+            body = ",".join(pair[0] for pair in _ENTRY.finditer(body))
+        for cell in split_cells(self.source, line, body) if body else ():
             if not (match := _ENTRY.fullmatch(cell)):
                 raise self.source.error(f"expected an index and a value, found {shown(cell)}.", line)
             if (column := int(match[1])) >= self.width:

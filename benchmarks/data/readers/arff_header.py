@@ -39,7 +39,7 @@ def read_header(source: Source, lines: Iterator[Line]) -> tuple[str, list[Attrib
             relation = line[len(keyword) :].strip()
         elif keyword == "@attribute":
             attributes.append(_attribute(source, number, line))
-            source.check_size("named columns", len(attributes), number)
+            source.check_size("attributes", len(attributes), number)
         elif line.lower() == "@data" and attributes:
             return relation, attributes
         else:
@@ -54,7 +54,12 @@ def _attribute(source: Source, number: int, line: str) -> Attribute:
         raise source.error(f"expected '@attribute NAME TYPE', found {shown(line)}.", number)
     name, declared = unquote(match[1]), match[2]
     if declared[0] + declared[-1] == "{}":
-        levels = map(unquote, split_cells(source, number, declared[1:-1]))
+        body = declared[1:-1].strip().removesuffix(",")
+        if "," in re.sub(QUOTED, "", body):
+            cells = split_cells(source, number, body)
+        else:  # Weka also takes {0 1}
+            cells = re.findall(rf"{QUOTED}|\S+", body) or [""]
+        levels = map(unquote, cells)
         return Attribute(name, "nominal", tuple(dict.fromkeys(levels)))
     kind = declared.split()[0].lower()
     if kind not in (*_NUMERIC, "string", "date"):

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.data.readers.dataset import Dataset, Options, tag_matrix
 from benchmarks.data.readers.limits import LONGEST_LINE
-from benchmarks.data.readers.source import File, Source, shown
+from benchmarks.data.readers.source import File, Source, normal, shown
 
 # Some releases open with {'articles'=[, which is not JSON.
 _OPENING = re.compile(r"""\s*+(?:\{\s*+["']?articles["']?\s*+[:=]\s*+)?\[""")
@@ -17,17 +17,15 @@ _BETWEEN = re.compile(r"[\s,]*+")
 _CHUNK = 2**20
 
 
-def articles(file: File) -> Iterator[tuple[str, list[str]]]:
+def articles(file: File, encoding: str | None = None) -> Iterator[tuple[str, list[str]]]:
     """Each article's abstract ("" if it has none) and MeSH tags, in bounded memory.
 
     `file` is a path or an open binary file, which may be compressed or a zip of one file.
     """
-    return _articles(Source(file))
+    return _articles(Source(file, encoding))
 
 
 def read(sources: list[Source], options: Options) -> list[Dataset]:
-    if options.labels not in (None, "meshMajor"):
-        raise sources[0].error("its labels are each article's meshMajor. Leave --labels out.")
     files = [list(_articles(source)) for source in sources]
     names = sorted({tag for file in files for _, tags in file for tag in tags})
     for source, file in zip(sources, files, strict=True):
@@ -41,8 +39,8 @@ def read(sources: list[Source], options: Options) -> list[Dataset]:
             feature_names=[],
             label_names=names,
             format="BioASQ JSON",
-            notes=source.notes,
             texts=[text for text, _ in file],
+            description={"text": "abstractText"},
         )
         for source, file in zip(sources, files, strict=True)
     ]
@@ -85,7 +83,7 @@ class _Window:
     def extend(self) -> bool:
         self.line()
         rest = self.buffer[self.position :]
-        more = self.source.mend(self.text.read(max(_CHUNK, len(rest))))
+        more = normal(self.text.read(max(_CHUNK, len(rest))))
         self.buffer, self.position, self.counted = rest + more, 0, 0
         return bool(more)
 

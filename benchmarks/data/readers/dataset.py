@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from benchmarks.errors import UserError
+
 Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
 LabelSpec: TypeAlias = str | int | Path | Sequence[str] | None
 
@@ -18,6 +20,14 @@ class Options:
     group: str | None = None
     text: str | None = None
     index_base: int | None = None
+    tag_separator: str | None = None
+    like: dict[str, Any] | None = None  # for new rows, the training file's columns; see new_rows.py
+
+    def __post_init__(self) -> None:
+        if self.index_base not in (None, 0, 1):
+            raise UserError(f"The index base is 0 or 1, not {self.index_base!r}.")
+        if self.tag_separator == "":
+            raise UserError("The tag separator cannot be empty.")
 
 
 @dataclass(kw_only=True)
@@ -33,6 +43,15 @@ class Dataset:
     warnings: list[str] = field(default_factory=list)  # what may be a misreading, or spoil a result
     groups: np.ndarray | None = None
     texts: list[str] | None = None
+    description: dict[str, Any] = field(default_factory=dict, repr=False)  # where it differs from a matrix's
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """What `new_rows.read_like` needs to read another file alike, ready for JSON."""
+        names, plain = self.feature_names, {"text": None, "columns": [], "labels": [], "named": True}
+        if isinstance(names, Numbered):
+            return plain | {"features": {}, "numbered": [names.numbers.start, len(names)]} | self.description
+        return plain | {"features": dict.fromkeys(names, "number"), "numbered": None} | self.description
 
 
 class Numbered(Sequence[str]):
@@ -55,6 +74,15 @@ class Numbered(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"Numbered({len(self)}, first={self.numbers.start})"
+
+
+def feature_names(coding: dict[str, Any]) -> list[str]:
+    """One name for each column of numbers, and one for each category of the others."""
+    return [
+        feature
+        for name, kind in coding.items()
+        for feature in ([f"{name}={level}" for level in kind] if isinstance(kind, list) else [name])
+    ]
 
 
 def label_matrix(matrix: Matrix) -> sparse.csr_matrix:

@@ -1,119 +1,136 @@
-"""CSV and TSV, as programs and spreadsheets save them."""
+"""CSV and TSV. pandas parses the rows. It would pad a short row and pass over a stray quote, and it
+numbers no lines, so the rows are delimited and counted here first."""
 
+import csv
+import io
 import itertools
-import math
-from typing import Literal, TypeAlias
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-import numpy as np
+import pandas as pd
 
-from benchmarks.data.readers.csv_layout import open_table
-from benchmarks.data.readers.csv_numbers import DATE, MISSING, Numbers, looks_like_number
-from benchmarks.data.readers.dataset import Dataset, Options
-from benchmarks.data.readers.roles import Roles, assign_roles, label_count
-from benchmarks.data.readers.source import Source, shown
-from benchmarks.data.readers.table import IDENTIFIER, Table, stack, to_datasets
-from benchmarks.data.readers.values import A_NUMBER, ON_OR_OFF, SWITCHES
+from benchmarks.data.readers import cells, frames
+from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.header import SAMPLE_ROWS, Header, find_header
+from benchmarks.data.readers.limits import LONGEST_LINE
+from benchmarks.data.readers.source import Line, Source, blocks
+from benchmarks.errors import UserError
 
-Kind: TypeAlias = Literal["number", "switch", "category", "text", "verbatim"]
-
-_BLOCK_CELLS = 2**19
-_SAMPLE_ROWS = 500
-_LONGEST_CATEGORY = 60
-
-
-def read(sources: list[Source], options: Options) -> list[Dataset]:
-    kinds: dict[str, Kind] = {}  # the first file's, so that every file reads a column alike
-    return to_datasets([_table(source, options, kinds) for source in sources])
+_BLOCK_CHARACTERS = 2**21
+# Before 3.1, pandas's default parser drops every digit after the 17th, leading zeros included.
+_EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 
 
-def _table(source: Source, options: Options, kinds: dict[str, Kind]) -> Table:
-    delimiter, columns, rows = open_table(source, needs_header=label_count(options.labels) is None)
-    names = list(columns.values())
-    roles = assign_roles(source, names, options)
-    numbers = Numbers(source, delimiter)
-    codes: dict[str, dict[str, int]] = {}
-    parts: list[np.ndarray] = []
-    lines: list[int] = []
-    while block := list(itertools.islice(rows, max(_BLOCK_CELLS // len(names), 20))):
-        cells = np.array([row for _, row in block], dtype=object)
-        if not parts:
-            _decide_kinds(kinds, names, cells, roles)
-            codes = {name: {} for name in names if kinds[name] not in ("number", "switch")}
-        block_lines = [line for line, _ in block]
-        parts.append(_parse(cells, block_lines, {name: kinds[name] for name in names}, numbers, codes))
-        lines += block_lines
-        source.check_size("rows", len(lines))
-        source.check_size("stored values", len(lines) * len(names))
-    return Table(
-        source=source,
-        format="TSV" if delimiter == "\t" else "CSV",
-        names=names,
-        roles=roles,
-        values=stack(source, parts),
-        lines=np.array(lines),
-        levels={name: list(levels) for name, levels in codes.items()},
-        free_text={name for name in names if kinds[name] == "text"},
-    )
+def read(source: Source, options: Options, words: set[str]) -> frames.Cells:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    lines = source.lines()
+    head = next(blocks(itertools.islice(lines, SAMPLE_ROWS), 2**23), [])
+    if head and (stated := re.fullmatch(r'"?sep=([^"\n\w ])"?\s*', head[0][1])):
+        delimiter, head = stated[1], head[1:]
+    else:
+        delimiter = max(
+            _candidates(source, head, options), key=lambda candidate: _fit(source, head, candidate)
+        )
+    lines = itertools.chain(head, lines)
+    if all(re.fullmatch(r"#[^,]*|[-+.\w ]*\d\s*", line) and " " in line for _, line in head):  # numpy.savetxt
+        lines = ((number, ",".join(line.removeprefix("#").split()) + "\n") for number, line in lines)
+    records = _records(source, lines, delimiter, keep_empty=options.like is not None)
+    start = next(blocks(itertools.islice(records, SAMPLE_ROWS), 2**23), [])
+    header = find_header(source, [(number, _split(text, delimiter)) for number, text in start], options)
+    words = words | header.roles.verbatim
+    mark = cells.decimal_mark(cell for row in header.sample for name, cell in row if name not in words)
+    rows = (record for record in itertools.chain(start, records) if record[0] >= header.first_row)
+    # pandas pays for each column of each block, so a wide table gets long blocks.
+    size = _BLOCK_CHARACTERS * min(1 + header.width // 1000, 8)
+    parts = (_parse(source, block, header, delimiter, mark, words) for block in blocks(rows, size))
+    format = "TSV" if delimiter == "\t" else "CSV"
+    return frames.Cells(frames.joined(source, parts), header.roles, format, header.is_named, mark, delimiter)
 
 
-def _decide_kinds(kinds: dict[str, Kind], names: list[str], cells: np.ndarray, roles: Roles) -> None:
-    kinds.update(dict.fromkeys(roles.labels, "switch"))
-    kinds.update(dict.fromkeys(roles.verbatim, "verbatim"))
-    for name, column in zip(names, cells.T, strict=True):
-        if name not in kinds:
-            present = (cell for cell in map(str.strip, column) if cell not in MISSING)
-            kinds[name] = _kind(name, list(itertools.islice(present, _SAMPLE_ROWS)))
+def _split(record: str, delimiter: str) -> list[str]:
+    """A record's cells. A csv.Error if a quote is out of place."""
+    unpadded = re.sub(rf'" ++(?={re.escape(delimiter)}|$)', '"', record)
+    return next(csv.reader([unpadded], delimiter=delimiter, skipinitialspace=True, strict=True))
 
 
-def _kind(name: str, cells: list[str]) -> Kind:
-    numbers = sum(map(looks_like_number, cells))
-    if numbers == len(cells):
-        return "number"
-    if all(cell.lower() in SWITCHES for cell in cells):
-        return "switch"
-    # A stray word among numbers is an error to report, not a reason to make them categories.
-    if numbers >= len(cells) / 2 and not IDENTIFIER.fullmatch(name):
-        return "number"
-    return (
-        "text" if any(len(cell) > _LONGEST_CATEGORY or DATE.fullmatch(cell) for cell in cells) else "category"
-    )
+def _records(source: Source, lines: Iterable[Line], delimiter: str, *, keep_empty: bool) -> Iterator[Line]:
+    """Each row's text, which quotes may carry over several lines, with the line on which it starts."""
+    mark = re.escape(delimiter)
+    cell = rf'(?: *+"(?:[^"]++|"")*+" *+|(?! *")[^{mark}\n]*+)'
+    whole = re.compile(rf"(?:{cell}{mark})*+{cell}\n?")
+    unclosed = re.compile(rf'(?:{cell}{mark})*+ *+"(?:[^"]++|"")*+')
+    lines = iter(lines)
+    for number, line in lines:
+        parts, size = [line], len(line)
+        while '"' in line and not whole.fullmatch(line):
+            if size > LONGEST_LINE or not unclosed.fullmatch(line) or not (more := next(lines, None)):
+                message = 'expected each quoted cell to end with a quote and a delimiter, and "" inside it.'
+                raise source.error(message, number)
+            parts.append(more[1])
+            line, size = f'"{more[1]}', size + len(more[1])
+        text = "".join(parts)
+        source.check_size("columns", text.count(delimiter) + 1, number)
+        if (
+            len(parts) > 1
+            and delimiter == "\t"
+            and all("\t" in part for part in parts[:3])
+            and len(parts) > 2
+        ):
+            source.warn(f"A quote on line {number} joins {len(parts)} lines that look like rows into one.")
+        if text.strip(" \n" if keep_empty else f' \t\n"{delimiter}'):
+            yield number, text if text[-1] == "\n" else text + "\n"
+
+
+def _candidates(source: Source, head: list[Line], options: Options) -> str:
+    """New rows may be one column of text, whose commas and semicolons must not pass for delimiters."""
+    if not options.like or options.like["features"] or options.like["numbered"]:
+        return ",\t;|"
+    first = next((line for _, line in head if line.strip()), "") * options.like["named"]
+    return ("," if source.plain_name.suffix == ".csv" else "") + "\t" + "".join(set(first) & set(",;|"))
+
+
+def _fit(source: Source, head: list[Line], delimiter: str) -> tuple[int, bool, int]:
+    """How well a delimiter explains the first lines. Decimal commas split the rows but not the header."""
+    rows: list[list[str]] = []
+    with suppress(UserError):
+        records = _records(Source(source.name), head, delimiter, keep_empty=False)
+        rows.extend(_split(text, delimiter) for _, text in records)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
+    first = next((row for row in rows if len(row) == width), [])
+    return count, not any(other in cell for cell in first for other in "\t;"), width
 
 
 def _parse(
-    cells: np.ndarray,
-    lines: list[int],
-    kinds: dict[str, Kind],
-    numbers: Numbers,
-    codes: dict[str, dict[str, int]],
-) -> np.ndarray:
-    values = np.empty(cells.shape, np.float32)
-    numeric = np.array([name not in codes for name in kinds])
-    numbers.settle_mark(cells[:, numeric], lines)
-    if (plain := numbers.plain(cells[:, numeric])) is not None:
-        values[:, numeric] = plain
-    for place, (name, kind) in enumerate(kinds.items()):
-        if name in codes:
-            missing, levels = {""} if kind == "verbatim" else MISSING, codes[name]
-            words = map(str.strip, cells[:, place])
-            values[:, place] = [
-                math.nan if w in missing else levels.setdefault(w, len(levels)) for w in words
-            ]
-        elif plain is None:
-            values[:, place] = _column(cells[:, place], lines, name, numbers, switch=kind == "switch")
-    return values
-
-
-def _column(cells: np.ndarray, lines: list[int], name: str, numbers: Numbers, *, switch: bool) -> np.ndarray:
-    if (plain := numbers.plain(cells)) is not None:
-        return plain
-    known: dict[str, float] = {}
-    for line, cell in zip(lines, cells, strict=True):
-        try:
-            if cell not in known:
-                known[cell] = numbers.value(cell, switch=switch)
-        except ValueError:
-            mark = "comma" if numbers.mark == "," else "point"
-            expected = ON_OR_OFF if switch else f"{A_NUMBER}, with a decimal {mark} (or empty, if missing)"
-            message = f"expected {shown(name)} to be {expected}, found {shown(cell.strip())}."
-            raise numbers.source.error(message, line) from None
-    return np.array([known[cell] for cell in cells])
+    source: Source, block: list[Line], header: Header, delimiter: str, mark: str | None, words: set[str]
+) -> pd.DataFrame:
+    """A block of rows. Columns in `words` stay as written, and any that turn out to hold words join them."""
+    for number, text in block:
+        if '"' in text or not text.count(delimiter) + 1 == header.width == len(header.columns):
+            header.check(source, number, _split(text, delimiter))
+    text = "".join(text for _, text in block).replace("\0", "\ufffd")  # pandas would end the cell there
+    in_doubt = mark is None and delimiter != "," and "." in text
+    verbatim = {place for place, name in header.columns.items() if in_doubt or name in words}
+    frame = pd.read_csv(
+        io.BytesIO(text.encode()),
+        sep=delimiter,
+        header=None,
+        names=range(max(header.columns) + 1),
+        usecols=list(header.columns),
+        index_col=False,
+        dtype=dict.fromkeys(verbatim, object),
+        na_values=dict.fromkeys(header.columns.keys() - verbatim, cells.MISSING)
+        if verbatim
+        else cells.MISSING,
+        keep_default_na=False,
+        decimal=mark if mark and mark != delimiter else ".",
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        low_memory=False,
+        **_EXACT,
+    )
+    frame.columns, frame.index = list(header.columns.values()), [number for number, _ in block]
+    words.update(name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and not in_doubt)
+    return frame

@@ -1,22 +1,18 @@
 """NumPy's .npz, with X and Y dense or as CSR parts. Nothing is unpickled."""
 
 import math
-import shutil
 import sys
-import tempfile
-import tokenize
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, Options, label_matrix
+from benchmarks.data.readers import matrices
+from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, Options
 from benchmarks.data.readers.source import Source, listed, shown
-from benchmarks.data.readers.values import A_NUMBER, LARGEST, row_of
 from benchmarks.errors import UserError
 
 _KINDS = {"numbers": "biuf", "integers": "iu", "words": "USiuf"}
@@ -26,30 +22,9 @@ def read(sources: list[Source], options: Options) -> list[Dataset]:
     group_codes: dict[Any, int] = {}
     datasets = []
     for source in sources:
-        with _opened(source) as archive:
+        with source.unpacked() as file, zipfile.ZipFile(file) as archive:
             datasets.append(_dataset(Arrays(source, archive), options, group_codes))
-        for what in ("feature_names", "label_names"):
-            ours, theirs = getattr(datasets[0], what), getattr(datasets[-1], what)
-            if ours is not theirs and ours != theirs:
-                raise source.error(
-                    f"expected the {len(ours):,} {what.removesuffix('_names')}s of {sources[0].name}, "
-                    f"with the same names in the same order; found {len(theirs):,} ({listed(theirs[:7])})."
-                )
-    return datasets
-
-
-@contextmanager
-def _opened(source: Source) -> Iterator[zipfile.ZipFile]:
-    # A copy, because a zip is read by seeking and the file may itself be compressed.
-    with source.binary() as (_, stream), tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        try:
-            with zipfile.ZipFile(copy) as archive:
-                yield archive
-        except UserError:
-            raise
-        except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError) as error:
-            raise source.error(f"is damaged ({error}).") from None
+    return matrices.agreeing(sources, datasets)
 
 
 class Arrays:
@@ -128,39 +103,14 @@ class Arrays:
 
 def _dataset(arrays: Arrays, options: Options, group_codes: dict[Any, int]) -> Dataset:
     source, name = arrays.source, "Y" if options.labels is None else str(options.labels)
-    X, Y = arrays.matrix("X", "features"), arrays.matrix(name, "labels")
-    if X.shape[0] != Y.shape[0]:
-        raise source.error(
-            f"expected as many rows in {name} as the {X.shape[0]:,} in X, found {Y.shape[0]:,}."
-        )
-    if 0 in Y.shape:
-        raise source.error(f"expected rows and labels, found {name} of shape {Y.shape}.")
-    features, labels = (matrix if isinstance(matrix, np.ndarray) else matrix.data for matrix in (X, Y))
-    _require(source, "X", X, np.abs(features) <= np.float32(LARGEST), A_NUMBER)
-    if not (isinstance(Y, np.ndarray) and (np.abs(labels) == 1).all()):
-        _require(source, name, Y, (labels == 0) | (labels == 1), "0 or 1")
-    groups = None
+    X, Y = arrays.matrix("X", "features"), None if options.like else arrays.matrix(name, "labels")
+    data = matrices.dataset(source, X, Y, names=("X", name), format="NumPy .npz")
+    data.feature_names = arrays.names("feature_names", X.shape[1])
+    if Y is not None:
+        data.label_names = list(arrays.names("label_names", Y.shape[1]))
     if options.group is not None:
         words = arrays.words(options.group, X.shape[0])
-        groups = np.array([group_codes.setdefault(word, len(group_codes)) for word in words])
-    return Dataset(
-        X=X.astype(np.float32, copy=False),
-        Y=label_matrix(Y),
-        feature_names=arrays.names("feature_names", X.shape[1]),
-        label_names=list(arrays.names("label_names", Y.shape[1])),
-        format="NumPy .npz",
-        groups=groups,
-        texts=None if options.text is None else arrays.words(options.text, X.shape[0]),
-    )
-
-
-def _require(source: Source, name: str, matrix: Matrix, right: np.ndarray, expected: str) -> None:
-    if right.all():
-        return
-    entry = int(right.argmin())
-    if isinstance(matrix, np.ndarray):
-        row, column = divmod(entry, matrix.shape[1])
-    else:
-        row, column = row_of(matrix.indptr, entry), matrix.indices[entry]
-    found = str(matrix[row, column]).replace("nan", "NaN")
-    raise source.error(f"expected {name}[{row}, {column}] to be {expected}, found {found}.")
+        data.groups = np.array([group_codes.setdefault(word, len(group_codes)) for word in words])
+    if options.text is not None:
+        data.texts, data.description = arrays.words(options.text, X.shape[0]), {"text": options.text}
+    return data

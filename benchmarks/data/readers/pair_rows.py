@@ -23,7 +23,7 @@ class Rows:
     X: sparse.csr_matrix
     targets: list[Any]
     lines: np.ndarray
-    shape: tuple[int, int] | None = None  # the header's features and labels
+    shape: tuple[int, ...] = ()  # the header's features and, unless they lie apart, labels
 
     def error(self, message: str, matrix: sparse.csr_matrix, wrong: np.ndarray) -> Exception:
         entry = int(wrong.argmax())

@@ -2,17 +2,20 @@
 
 import difflib
 import fnmatch
+import itertools
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from benchmarks.data.catalogue import xml_beside
 from benchmarks.data.readers import mulan_xml
-from benchmarks.data.readers.dataset import LabelSpec, Options
+from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options
 from benchmarks.data.readers.source import Source, listed, shown
 
+UNNAMED = re.compile(r"(Unnamed: [\d.]+)?")
 HOW_TO_NAME_LABELS = (
     "Give --labels a count (3 for the first three columns, -3 for the last three), a Mulan XML file, "
     "column names, a pattern such as 'L*', or the name of one column of tags."
@@ -27,6 +30,7 @@ class Roles:
     tags: str | None = None
     group: str | None = None
     text: str | None = None
+    unread: set[str] = field(default_factory=set)
 
     @property
     def verbatim(self) -> set[str]:
@@ -34,11 +38,17 @@ class Roles:
         return {name for name in (self.tags, self.group, self.text) if name is not None}
 
 
-def assign_roles(source: Source, names: list[str], options: Options, *, default: LabelSpec = None) -> Roles:
-    """Resolve the options against a header. Labels keep the order of the file's columns."""
-    source.check_size("named columns", len(names))
+def assign_roles(
+    source: Source, names: list[str], options: Options, *, default: LabelSpec = None, lone_tags: bool = False
+) -> Roles:
+    """Resolve the options against a header. Labels keep the order of the file's columns.
+
+    One column named in full may hold tags. With `lone_tags`, so may one that a count or pattern finds.
+    """
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise source.error(f"expected each column's name once, found {listed(repeated)} again.")
+    if options.like is not None:
+        return _roles_of_new_rows(source, names, options.like)
     spec = options.labels
     if spec is None and source.path and (spec := xml_beside(source.path)):
         source.note(f"The labels are those that {spec.name} lists.")
@@ -53,9 +63,26 @@ def assign_roles(source: Source, names: list[str], options: Options, *, default:
     chosen, by_name = _labels(source, names, spec)
     if both := [name for name in (group, text) if name in chosen]:
         raise source.error(f"the column {listed(both)} cannot be a label and also the group or the text.")
-    if by_name and len(chosen) == 1:
+    if (by_name or lone_tags) and len(chosen) == 1:
         return Roles(tags=chosen.pop(), group=group, text=text)
+    if options.tag_separator is not None:
+        source.warn("--tag-separator is not used, since the labels are not one column of tags.")
     return Roles(labels=[name for name in names if name in chosen], group=group, text=text)
+
+
+def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -> Roles:
+    if like["numbered"]:
+        first, count = like["numbered"]
+        source.check_size("columns", count)
+        like["features"] = dict.fromkeys(Numbered(count, first=first), "number")
+    wanted, known = [*like["features"], *[like["text"]] * (like["text"] is not None)], set(names)
+    if absent := [name for name in wanted if name not in known]:
+        nearest = difflib.get_close_matches(absent[0], [*known.difference(wanted)][:10_000], n=1)
+        hint = f" Is {shown(nearest[0])} meant?" if nearest else ""
+        raise source.error(
+            f"lacks the column {listed(absent)}, which the model was fitted on.{hint} It has {listed(names)}."
+        )
+    return Roles(text=like["text"], unread=known.difference(wanted))
 
 
 def label_count(spec: LabelSpec) -> int | None:
@@ -69,6 +96,7 @@ def is_xml(spec: LabelSpec) -> bool:
 def _labels(source: Source, names: list[str], spec: LabelSpec) -> tuple[set[str], bool]:
     """The label columns, and whether each was named in full."""
     if isinstance(spec, str | int) and (count := label_count(spec)) is not None:
+        names = list(itertools.dropwhile(UNNAMED.fullmatch, names))  # a saved index
         if not 0 < abs(count) <= len(names):
             raise source.error(f"has {len(names):,} columns, so {count} is no count of its labels.")
         return set(names[:count] if count > 0 else names[count:]), False
@@ -103,7 +131,7 @@ def _matching(names: list[str], pattern: str) -> list[str]:
 def _column(source: Source, names: list[str], name: str) -> str:
     if (name := unicodedata.normalize("NFC", name)) in names:
         return name
-    if len(alike := [other for other in names if other.casefold() == name.strip().casefold()]) == 1:
+    if len(alike := [other for other in names if other.casefold() == name.strip("# ").casefold()]) == 1:
         return alike[0]
     nearest = difflib.get_close_matches(name, names[:10_000], n=1)
     hint = f" Did you mean {shown(nearest[0])}?" if nearest else ""

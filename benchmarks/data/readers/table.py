@@ -1,21 +1,24 @@
-"""From named columns, as ARFF and CSV files hold, to features and labels."""
+"""From named columns, as ARFF files and tables hold, to features and labels."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, label_matrix
-from benchmarks.data.readers.roles import Roles
+from benchmarks.data.readers.dataset import Dataset, Matrix, Options, feature_names, label_matrix
+from benchmarks.data.readers.roles import UNNAMED, Roles
 from benchmarks.data.readers.source import Source, listed, shown
 from benchmarks.data.readers.tags import note_spellings, read_tags
 from benchmarks.data.readers.values import ON_OR_OFF, row_of
 
 MOST_CATEGORIES = 1000
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|uuid|pmid)|id[\W_].*|index|row|unnamed: \d+|)|.*[a-z](ID|Id)")
+_SAVED_INDEX = re.compile(rf"{UNNAMED.pattern}|index|level_0|__index_level_\d+__")
 
 
 @dataclass(kw_only=True)
@@ -30,6 +33,9 @@ class Table:
     lines: np.ndarray
     levels: dict[str, list[str]]
     free_text: set[str] = field(default_factory=set)
+    switches: set[str] = field(default_factory=set)
+    is_named: bool = True
+    blank_may_be_off: bool = False  # ARFF's ? always means unknown
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -60,7 +66,7 @@ def stack(source: Source, parts: list[Matrix]) -> Matrix:
     return np.concatenate(parts)
 
 
-def to_datasets(tables: list[Table]) -> list[Dataset]:
+def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
     """Code the tables of one dataset alike, in the first one's order of columns."""
     first, roles = tables[0], tables[0].roles
     for table in tables[1:]:
@@ -68,39 +74,44 @@ def to_datasets(tables: list[Table]) -> list[Dataset]:
     if roles.tags is None:
         label_names, labels = roles.labels, [_labels(table, roles.labels) for table in tables]
     else:
-        label_names, labels = read_tags(
-            roles.tags, [(t.source, t.lines, t.words(roles.tags)) for t in tables]
-        )
-    taken = {*roles.labels, *roles.verbatim}
-    coding = _coding(tables, [name for name in first.names if name not in taken])
-    feature_names = [
-        feature
-        for name, levels in coding.items()
-        for feature in ([name] if levels is None else [f"{name}={level}" for level in levels])
-    ]
+        columns = [(table.source, table.lines, table.words(roles.tags)) for table in tables]
+        separator = {r"\t": "\t", r"\n": "\n"}.get(options.tag_separator or "", options.tag_separator)
+        label_names, labels = read_tags(roles.tags, columns, separator)
+    if options.like:
+        coding, text = _fitting(first, options.like["features"]), roles.text
+    else:
+        coding, text = _coding(tables)
+    description = {
+        "features": coding,
+        "text": text,
+        "columns": first.names,
+        "labels": roles.labels or [roles.tags],
+        "named": first.is_named,
+    }
     group_codes: dict[str, int] = {}
     return [
         Dataset(
             X=_features(table, coding),
             Y=Y,
-            feature_names=feature_names,
+            feature_names=feature_names(coding),
             label_names=label_names,
             format=table.format,
-            notes=table.source.notes,
             groups=None if roles.group is None else _groups(table, roles.group, group_codes),
-            texts=None if roles.text is None else table.words(roles.text),
+            texts=None if text is None else table.words(text),
+            description=description,
         )
         for table, Y in zip(tables, labels, strict=True)
     ]
 
 
 def _check_agreement(first: Table, table: Table) -> None:
+    indices = {*_saved_indices(first), *_saved_indices(table)}
     for what, ours, theirs in (
         ("columns", first.names, table.names),
         ("labels", first.roles.labels, table.roles.labels),
         ("columns of words", first.levels, table.levels),
     ):
-        if odd := sorted(set(ours) ^ set(theirs)):
+        if odd := sorted(name for name in set(ours) ^ set(theirs) if name not in indices):
             raise table.source.error(
                 f"expected the same {what} as {first.source.name}, but only one has {listed(odd)}."
             )
@@ -108,12 +119,26 @@ def _check_agreement(first: Table, table: Table) -> None:
 
 def _labels(table: Table, names: list[str]) -> sparse.csr_matrix:
     cells = sparse.csr_matrix(table.select(names))
+    blank = np.isnan(cells.data)
+    if (
+        table.blank_may_be_off
+        and blank.any()
+        and cells.nnz == np.prod(cells.shape)
+        and (cells.data[~blank] == 1).all()
+    ):
+        table.source.note("A blank label is read as off, since no label cell says off.")
+        cells.data[blank] = 0
     signs = cells.nnz == np.prod(cells.shape) and (np.abs(cells.data) == 1).all()
     if not signs and (wrong := np.flatnonzero((cells.data != 0) & (cells.data != 1))).size:
         value, name = cells.data[wrong[0]], names[cells.indices[wrong[0]]]
         found = "no value" if np.isnan(value) else f"{value:g}"
+        hint = " A blank means off only where no label cell says off." * bool(
+            table.blank_may_be_off and np.isnan(value)
+        )
         line = table.lines[row_of(cells.indptr, wrong[0])]
-        raise table.source.error(f"expected the label {shown(name)} to be {ON_OR_OFF}, found {found}.", line)
+        raise table.source.error(
+            f"expected the label {shown(name)} to be {ON_OR_OFF}, found {found}.{hint}", line
+        )
     return label_matrix(cells)
 
 
@@ -125,29 +150,69 @@ def _groups(table: Table, name: str, codes: dict[str, int]) -> np.ndarray:
     return np.array([codes.setdefault(word, len(codes)) for word in words])
 
 
-def _coding(tables: list[Table], names: list[str]) -> dict[str, list[str] | None]:
-    """The columns that become features: None for numbers, else the categories."""
-    coding: dict[str, list[str] | None] = {}
+def _coding(tables: list[Table]) -> tuple[dict[str, Any], str | None]:
+    """The columns that become features, each "number", "switch" or its categories, and the column of text."""
+    first, text = tables[0], tables[0].roles.text
+    taken, indices = {*first.roles.labels, *first.roles.verbatim}, _saved_indices(first)
+    coding: dict[str, Any] = {}
     identifiers, texts = [], []
-    for name in names:
-        levels = None
-        if name in tables[0].levels:
-            levels = list(dict.fromkeys(level for table in tables for level in table.levels[name]))
+    for name in (name for name in first.names if name not in taken and name not in indices):
+        levels = list(dict.fromkeys(level for table in tables for level in table.levels.get(name, ())))
         if _is_identifier(tables, name):
             identifiers.append(name)
-        elif name in tables[0].free_text or len(levels or ()) > MOST_CATEGORIES:
+        elif name in first.free_text or len(levels) > MOST_CATEGORIES:
             texts.append(name)
-        else:
+        elif name in first.levels:
             coding[name] = levels
-            note_spellings(tables[0].source, name, levels or [])
+            note_spellings(first.source, name, levels)
+        else:
+            coding[name] = "switch" if name in first.switches else "number"
+    prose = [name for name in (*identifiers, *texts) if _is_prose(first.levels.get(name, []))]
+    if text is None and not coding and len(prose) == 1:
+        text = prose.pop()
+        first.source.note(f"The column {shown(text)} is the input: a run turns its text into features.")
     for sentence, columns in (
+        ("Left out as a saved index", [name for name in indices if name not in taken]),
         ("Left out as identifiers or text, with another value in nearly every row", identifiers),
-        (f"Left out as text, dates or more than {MOST_CATEGORIES:,} categories", texts),
-        ("Coded as one feature for each category", [name for name in coding if coding[name] is not None]),
+        (f"Left out as text, dates, lists or more than {MOST_CATEGORIES:,} categories", texts),
+        ("Coded as one feature for each category", [name for name in coding if name in first.levels]),
+        ("To turn a column of text into features, name it with --text", prose * (text is None)),
     ):
-        for table in tables if columns else ():
+        for table in tables if (columns := [name for name in columns if name != text]) else ():
             table.source.note(f"{sentence}: {listed(columns)}.")
+    return coding, text
+
+
+def _fitting(table: Table, coding: dict[str, Any]) -> dict[str, Any]:
+    """The training file's coding, if these columns can take it."""
+    for name, kind in coding.items():
+        if isinstance(kind, list) != (name in table.levels):
+            expected = f"one of {listed(kind)}" if isinstance(kind, list) else "numbers"
+            raise table.source.error(f"expected the column {shown(name)} to hold {expected}, as in training.")
+        if isinstance(kind, list) and (unseen := sorted({*table.words(name)} - {"", *kind})):
+            table.source.warn(
+                f"The column {shown(name)} has categories that training lacked: {listed(unseen)}."
+            )
     return coding
+
+
+def _saved_indices(table: Table) -> list[str]:
+    """The first columns, where pandas or R has written an index. It may restart, and be there twice."""
+
+    def is_index(name: str) -> bool:
+        if not _SAVED_INDEX.fullmatch(name):
+            return False
+        values = table.column(name)
+        counts = bool(UNNAMED.fullmatch(name)) or np.count_nonzero(np.diff(values) == 1) >= len(values) / 2
+        return counts and not (values % 1).any()
+
+    return list(itertools.takewhile(is_index, table.names))
+
+
+def _is_prose(cells: list[str]) -> bool:
+    sample = [cell for cell in cells[:500] if cell]
+    is_prose = re.compile(r"(?![\[{]).*?([^\W\d]\W*\s\w|[^\W\x00-\u07ff]{3})").match
+    return sum(map(bool, map(is_prose, sample))) > len(sample) / 2
 
 
 def _is_identifier(tables: list[Table], name: str) -> bool:
@@ -165,10 +230,10 @@ def _is_identifier(tables: list[Table], name: str) -> bool:
     return cells.min() >= 2**24 or (distinct > 0.9 * len(cells) and len(cells) > 1 and cells.max() > 1)
 
 
-def _features(table: Table, coding: dict[str, list[str] | None]) -> Matrix:
-    X = table.select([name for name, levels in coding.items() if levels is None])
+def _features(table: Table, coding: dict[str, Any]) -> Matrix:
+    X = table.select([name for name, kind in coding.items() if not isinstance(kind, list)])
     dense = isinstance(X, np.ndarray)
-    if categories := {name: levels for name, levels in coding.items() if levels is not None}:
+    if categories := {name: kind for name, kind in coding.items() if isinstance(kind, list)}:
         table.source.check_size("stored values", X.shape[0] * sum(map(len, categories.values())))
         parts = [_one_hot(table, name, levels, dense=dense) for name, levels in categories.items()]
         origins = [name for name in coding if name not in categories]
@@ -185,8 +250,11 @@ def _features(table: Table, coding: dict[str, list[str] | None]) -> Matrix:
 
 def _one_hot(table: Table, name: str, levels: list[str], *, dense: bool) -> Matrix:
     codes = table.column(name)
+    place = {level: column for column, level in enumerate(levels)}
     patterns = np.zeros((len(table.levels[name]) + 1, len(levels)), np.float32)
-    patterns[np.arange(len(patterns) - 1), [levels.index(level) for level in table.levels[name]]] = 1
+    for code, level in enumerate(table.levels[name]):
+        if level in place:
+            patterns[code, place[level]] = 1
     patterns[-1] = np.nan
     return (patterns if dense else sparse.csr_matrix(patterns))[np.nan_to_num(codes, nan=-1).astype(int)]
 

@@ -1,50 +1,58 @@
-"""Labels written as one column of delimited tags."""
+"""Labels written in one column: as lists, as 0/1 vectors, or as names with a separator."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from benchmarks.data.readers import tag_lists
+from benchmarks.data.readers.cells import MISSING, switch
 from benchmarks.data.readers.dataset import label_matrix, tag_matrix
 from benchmarks.data.readers.source import Source, listed, shown
-from benchmarks.data.readers.values import ON_OR_OFF, SWITCHES
+from benchmarks.data.readers.values import ON_OR_OFF
+
+Column: TypeAlias = tuple[Source, np.ndarray, list[str]]  # one file's lines and cells
+Tags: TypeAlias = dict[str, list[str]]  # by the text of a cell
+Refusal: TypeAlias = Callable[[str, str], Exception]  # from a cell and what was expected of it
 
 # In order of precedence: a tag may hold a comma or a space, as "Administration, Oral" does.
-_DELIMITERS = {";": "semicolons", "|": "bars", "\n": "line breaks", ",": "commas", " ": "spaces"}
-_LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
+_SEPARATORS = {";": "semicolons", "|": "bars", "\n": "line breaks", ",": "commas", " ": "spaces"}
+_OPENS_A_LIST = re.compile(r"""[\[({]\s*['"{]|\[[\d\s,.]*$""")
+_NUMBER = re.compile(r"-?\d+\.?\d*(e-?\d+)?")
 
 
 def read_tags(
-    name: str, columns: list[tuple[Source, np.ndarray, list[str]]]
+    name: str, columns: list[Column], separator: str | None
 ) -> tuple[list[str], list[sparse.csr_matrix]]:
-    """The tags of all files in sorted order, and each file's label matrix."""
-    distinct = {cell for *_, cells in columns for cell in cells}
-    switches = {cell: SWITCHES.get(cell.lower().removesuffix(".0")) for cell in distinct}
-    if _is_one_label(switches):
-        for source, lines, cells in columns:
-            for line, cell in zip(lines, cells, strict=True):
-                if switches[cell] is None:
-                    raise source.error(
-                        f"expected the label {shown(name)} to be {ON_OR_OFF}, found {shown(cell)}.", line
-                    )
-        return [name], [label_matrix(np.array([[switches[c]] for c in cells])) for *_, cells in columns]
-    if all(cell[0] + cell[-1] == "[]" for cell in distinct if cell):
-        how = "as lists in brackets"
-        pieces = {cell: ["".join(item) for item in _LIST_ITEM.findall(cell[1:-1])] for cell in distinct}
-    else:
-        delimiter = next((d for d in _DELIMITERS if any(d in cell for cell in distinct)), None)
-        how = f"split on {_DELIMITERS[delimiter]}" if delimiter else "one in a row"
-        pieces = {cell: cell.split(delimiter) for cell in distinct}
-    tags = {cell: [piece.strip() for piece in pieces[cell] if piece.strip()] for cell in distinct}
-    names = sorted({tag for row in tags.values() for tag in row})
+    """The labels of all files, and each file's label matrix."""
+
+    def refusal(cell: str, message: str) -> Exception:
+        source, lines, cells = next(column for column in columns if cell in column[2])
+        return source.error(message, lines[cells.index(cell)])
+
+    first = columns[0][0]
+    every = list(dict.fromkeys(cell for *_, cells in columns for cell in cells))
+    filled = [cell for cell in every if cell not in MISSING]
+    if separator is None and _is_one_label(filled):
+        return [name], _matrices(columns, _one_label(name, every, refusal), 1)
+    tags, how = _lists(name, filled, separator, refusal) or _separated(first, name, filled, separator)
+    if vectors := _vectors(name, tags, refusal):
+        width = len(next(iter(vectors.values())))
+        first.note(f"Each cell of the column {shown(name)} is a vector of {width:,} labels, on or off.")
+        return list(map(str, range(width))), _matrices(columns, vectors, width)
+    if not (names := sorted({tag for row in tags.values() for tag in row})):
+        raise first.error(f"expected tags in the column {shown(name)}, found none.")
     for source, *_ in columns:
-        if not names:
-            raise source.error(f"expected tags in the column {shown(name)}, found none.")
         source.check_size("labels", len(names))
         source.note(f"The labels are the tags in the column {shown(name)}, {how}.")
-        note_spellings(source, name, names)
-    return names, [tag_matrix([tags[cell] for cell in cells], names) for *_, cells in columns]
+    note_spellings(first, name, names)
+    if separator is None:
+        _warn_of_a_separator(first, names, several=any(len(row) > 1 for row in tags.values()))
+    return names, [tag_matrix([tags.get(cell, []) for cell in cells], names) for *_, cells in columns]
 
 
 def note_spellings(source: Source, name: str, words: list[str]) -> None:
@@ -53,11 +61,115 @@ def note_spellings(source: Source, name: str, words: list[str]) -> None:
     for word in words:
         spellings.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip(". "), []).append(word)
     if alike := [word for group in spellings.values() if len(group) > 1 for word in group]:
-        source.note(f"Kept apart in the column {shown(name)}, though spelt nearly alike: {listed(alike)}.")
+        source.warn(f"Kept apart in the column {shown(name)}, though spelt nearly alike: {listed(alike)}.")
 
 
-def _is_one_label(switches: dict[str, float | None]) -> bool:
+def _is_one_label(cells: list[str]) -> bool:
     """Whether a column is on or off, perhaps with faults. 0, 1 and 2, or y, n and z, may well be tags."""
-    others = {cell for cell, value in switches.items() if value is None}
-    words = {value for cell, value in switches.items() if len(cell) > 1 and cell.isalpha()}
-    return len(others) < len(switches) and (others <= {"", "?"} or ({0, 1} <= words and len(others) < 3))
+    others = [cell for cell in cells if switch(cell) is None or re.fullmatch(r"0\d+|\d,\d", cell)]
+    sure = {switch(cell) for cell in cells if len(cell) > 1 or cell.isdigit()}
+    faults = {0, 1} <= sure and len(others) < 3 and all(cell.isalpha() for cell in others)
+    return bool(cells) and (not others or faults)
+
+
+def _one_label(name: str, cells: list[str], refusal: Refusal) -> dict[str, list[bool]]:
+    values = {cell: switch(cell) for cell in cells}
+    blank_is_off = {*values.values()} <= {1, None}
+    for cell, value in values.items():
+        if (value is None and not (blank_is_off and cell in MISSING)) or (
+            value == -1 and 0 in values.values()
+        ):
+            raise refusal(cell, f"expected the label {shown(name)} to be {ON_OR_OFF}, found {shown(cell)}.")
+    return {cell: [value == 1] for cell, value in values.items()}
+
+
+def _matrices(columns: list[Column], rows: dict[str, list[bool]], width: int) -> list[sparse.csr_matrix]:
+    patterns = label_matrix(np.array([*rows.values(), [False] * width]))
+    position = {cell: place for place, cell in enumerate(rows)}
+    return [patterns[[position.get(cell, len(rows)) for cell in cells]] for *_, cells in columns]
+
+
+def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal) -> tuple[Tags, str] | None:
+    bodies = {cell: tag_lists.inside(cell) for cell in cells}
+    wrapped = sum(body is not None for body in bodies.values())
+    if wrapped <= len(cells) / 2 and not any(map(_OPENS_A_LIST.match, cells)):
+        return None
+    tags = {}
+    for cell, body in bodies.items():
+        try:
+            if body is None and re.search(r"[\[\]{}(),;|]", cell):
+                raise ValueError("a cell that is no whole list")
+            pieces = [cell] * (cell != "None") if body is None else tag_lists.items(body, separator)
+        except ValueError as form:
+            message = f"expected the column {shown(name)} to hold lists of names or numbers, found {form}"
+            raise refusal(cell, f'{message}: {shown(cell)}. Save the names alone, as ["a", "b"].') from None
+        tags[cell] = _tidied(pieces)
+    return tags, "as lists in brackets"
+
+
+def _separated(source: Source, name: str, cells: list[str], separator: str | None) -> tuple[Tags, str]:
+    if all(re.fullmatch(r"(<[^<>]+>)+", cell) for cell in cells):
+        return {cell: _tidied(cell[1:-1].split("><")) for cell in cells}, "each in angle brackets"
+    if all(re.fullmatch("[01]{2,}", cell) for cell in cells) and any(cell[0] == "0" for cell in cells):
+        return {cell: list(cell) for cell in cells}, "a digit each"
+    found = separator or next((mark for mark in _SEPARATORS if any(mark in cell for cell in cells)), None)
+    if found is None:
+        return {cell: [cell] for cell in cells}, "one in a row"
+    if separator and not any(separator in cell for cell in cells):
+        source.warn(f"No cell of the column {shown(name)} holds the --tag-separator {shown(separator)}.")
+    if not separator and found == " " and any(re.search(r"[^\d\s.-]", cell) for cell in cells):
+        source.warn(
+            f"The tags in {shown(name)} are split on spaces. "
+            "Confirm that with --tag-separator ' ', or name another, such as ';', to keep spaces in a tag."
+        )
+    return {
+        cell: _tidied(cell.split(found)) for cell in cells
+    }, f"split on {_SEPARATORS.get(found, shown(found))}"
+
+
+def _tidied(pieces: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, pieces)))
+
+
+def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[bool]] | None:
+    """Each cell's labels by position, if the cells hold on and off instead of names."""
+    rows = {cell: row for cell, row in tags.items() if row}
+    values = {word: switch(word) for word in set().union(*rows.values())}
+    lengths = Counter(map(len, rows.values()))
+    if max(lengths, default=0) < 2:
+        return None
+    if not all(_NUMBER.fullmatch(word) or word.lower() in ("true", "false") for word in values):
+        return None
+    width, count = lengths.most_common(1)[0]
+    repeats = sum(len({*row}) < len(row) for row in rows.values())
+    fractions = all(value is not None or 0 < float(word) < 1 for word, value in values.items())
+    # Numbers of labels come in lists of any length and do not repeat; positions are alike in length.
+    if not (repeats > len(rows) / 2 or (count == len(rows) and fractions)):
+        return None
+    allowed = (1, 0) if 0 in values.values() else (1, -1)
+    wrong = {word for word, value in values.items() if value not in allowed}
+    for cell, row in rows.items():
+        if len(row) != width or not wrong.isdisjoint(row):
+            message = f"expected each vector in the column {shown(name)} to hold {width:,} values of 0 or 1"
+            raise refusal(cell, f"{message}, found {shown(cell)}.")
+    on = {word for word, value in values.items() if value == 1}
+    return {cell: list(map(on.__contains__, row)) for cell, row in rows.items()}
+
+
+def _warn_of_a_separator(source: Source, names: list[str], *, several: bool) -> None:
+    """Where names look like combinations: their parts are labels too, or no row has two labels."""
+    between = Counter(mark for name in names for mark in {*re.findall(r"(?<=\w)(?:\W+|_+)(?=\w)", name)})
+    for mark, _ in between.most_common(5):
+        mark = mark.strip() or mark
+        joined = [name for name in names if mark in name]
+        known, parts = {*names}, Counter(part for name in names for part in {*_tidied(name.split(mark))})
+        made_of_labels = [name for name in joined if known.issuperset(_tidied(name.split(mark)))]
+        recurring = [name for name in joined if all(parts[part] > 1 for part in _tidied(name.split(mark)))]
+        unusual = joined if mark not in " -_.'’" else []
+        if several and (mark in " -_" or len(made_of_labels) < len(joined) / 2):
+            continue
+        if suspects := made_of_labels if several else recurring or unusual:
+            source.warn(
+                f"Labels such as {shown(suspects[0])} may be several. If so, give --tag-separator {mark!r}."
+            )
+            return

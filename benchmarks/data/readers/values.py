@@ -64,6 +64,15 @@ def parse_whole_pairs(text: str) -> tuple[np.ndarray, np.ndarray] | None:
     return numbers[0], numbers[1]
 
 
+def parse_digits(rows: list[str], width: int) -> np.ndarray | None:
+    """The values of rows such as "0,1,0", as most dense bags of words are written. None for any others."""
+    if any(len(row) != 2 * width - 1 for row in rows):
+        return None
+    characters = np.frombuffer(",".join([*rows, ""]).encode("ascii", "replace"), np.uint8)
+    digits = characters[::2] - np.uint8(ord("0"))
+    return digits.reshape(-1, width) if digits.max() < 10 and (characters[1::2] == ord(",")).all() else None
+
+
 def sparse_rows(
     source: Source,
     indices: np.ndarray,

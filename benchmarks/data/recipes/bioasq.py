@@ -12,6 +12,6 @@ from benchmarks.data.rows import MultiLabelRows
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     def every_article() -> Iterator[tuple[str, Iterable[str]]]:
         for path in inputs(entry, files):
-            yield from articles(path)
+            yield from articles(path, entry.get("encoding"))
 
     return from_articles(every_article, entry, work)

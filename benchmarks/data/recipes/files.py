@@ -1,5 +1,6 @@
 """Multi-label files in any format that the readers know: pooled and split, or split already."""
 
+import importlib
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,14 @@ READING_KEYS = ("group", "text", "index_base", "encoding", "tag_separator")
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    return rows_and_texts(entry, files)[0]
+    rows, texts = rows_and_texts(entry, files)
+    if not texts:
+        return rows
+    try:  # The file's only input is a column of text.
+        text = importlib.import_module("benchmarks.data.recipes.text")
+    except ModuleNotFoundError:
+        raise UserError("Turning text into features needs gensim: pip install 'adios-bench[text]'") from None
+    return text.embedded(rows, texts, entry, work)
 
 
 def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows, list[str]]:
@@ -33,12 +41,15 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
     Y = sparse.csr_array(sparse.vstack([table.Y for table in tables]))
     groups = np.concatenate([table.groups for table in tables]) if "group" in entry else None
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
+    warnings = list(dict.fromkeys(warning for table in tables for warning in table.warnings))
     if given:
         sizes = iter(table.Y.shape[0] for table in tables)
         parts = consecutive([sum(next(sizes) for _ in part) for part in given.values()])
         split = _given_split(parts, has_label=labelled(Y), groups=groups, notes=notes)
     else:
         split = split_rows(labelled(Y), groups, entry)
+    if groups is not None and len(shared := np.intersect1d(groups[split[0]], groups[split[2]])):
+        warnings.append(f"{len(shared):,} groups are in both train and test, which may flatter every score.")
     rows = MultiLabelRows(
         X=_stack([table.X for table in tables]),
         Y=Y,
@@ -46,6 +57,8 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
         split=split,
         groups=groups,
         notes=notes,
+        warnings=warnings,
+        columns=tables[0].columns,
     )
     return rows, [text for table in tables for text in table.texts or []]
 
@@ -70,8 +83,6 @@ def _given_split(
         notes.append("The test rows are as given; a fifth of the given training rows are for validation.")
     else:
         notes.append("The split is as given.")
-    if groups is not None and len(shared := np.intersect1d(groups[parts[0]], groups[parts[2]])):
-        notes.append(f"{len(shared):,} groups are in both train and test.")
     return parts
 
 

@@ -17,7 +17,7 @@ _NO_UNLABELLED_ROWS = "No unlabelled rows were given, so the training rows serve
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
-    if unused := [key for key in ("validation", "labels", "group", "text") if key in entry]:
+    if unused := [key for key in ("validation", "labels", "group", "text", "tag_separator") if key in entry]:
         raise UserError(f"`{unused[0]}` belongs to a multi-label dataset, not to one with `task: binary`.")
     keys = [key for key in ("path", "train", "test", "unlabelled") if key in entry]
     if keys not in (["path"], ["train", "test"], ["train", "test", "unlabelled"]):
@@ -67,7 +67,7 @@ def row_counts(entry: Entry) -> list[int]:
 
 
 def _read(files: list[Path], entry: Entry) -> list[tuple[sparse.csr_matrix, np.ndarray]]:
-    return read_binary(files, index_base=entry.get("index_base"))
+    return read_binary(files, index_base=entry.get("index_base"), encoding=entry.get("encoding"))
 
 
 def _label_file(path: Path, *, rows: int, of: str) -> np.ndarray:

@@ -13,12 +13,15 @@ from benchmarks.data.rows import MultiLabelRows
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    rows, texts = rows_and_texts(entry, files)
+    return embedded(*rows_and_texts(entry, files), entry, work)
+
+
+def embedded(rows: MultiLabelRows, texts: list[str], entry: Entry, work: Path) -> MultiLabelRows:
     vectors, made_from = embed(write_corpus(texts, work), n_rows=len(texts), train=rows.split[0], entry=entry)
     rows.made_from = fingerprint.of_values(made_from, fingerprint.of_matrix(rows.X))
     if sparse.issparse(rows.X) and rows.X.shape[1]:
         rows.X = sparse.hstack([rows.X, sparse.csr_array(vectors)], format="csr")
     else:
         rows.X = np.hstack([rows.X, vectors]) if rows.X.shape[1] else vectors
-    rows.notes.append(f"Embedded the column {entry['text']!r} with doc2vec, fitted on train.")
+    rows.notes.append(f"Embedded the column {rows.columns['text']!r} with doc2vec, fitted on train.")
     return rows

@@ -1,0 +1,52 @@
+"""Single cells of a table, as people and spreadsheets write them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+
+from benchmarks.data.readers.values import SWITCHES, number
+
+MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan"])
+DATE = re.compile(r"[0-9]{1,4}([-./])[0-9]{1,2}\1[0-9]{1,4}([ T].*)?")
+
+# Wider than what is accepted, so that "12%" or "inf" is an error and does not turn its column into words.
+_NUMBER_LIKE = re.compile(r"(?i)\W{0,3}+(?:\d[\d.,'’\s]*+(?:e[-+]?[0-9]+)?\W{0,3}|nan|inf|infinity)")
+_GROUPING = "'’ \xa0\u202f"
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[-+−]?(?:[1-9][0-9]{{0,2}}(?:[{other}{_GROUPING}][0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_TO_PLAIN = {mark: str.maketrans(mark + "−", ".-", other + _GROUPING) for mark, other in (".,", ",.")}
+
+
+def looks_like_number(cell: str) -> bool:
+    return bool(_NUMBER_LIKE.fullmatch(cell)) and not DATE.fullmatch(cell)
+
+
+def looks_like_value(cell: str) -> bool:
+    """Whether a cell is a number or a truth value. A single letter, such as y, is more likely a name."""
+    return looks_like_number(cell) or cell.lower() in ("true", "false", "yes", "no")
+
+
+def switch(cell: str) -> float | None:
+    """1 for on, and 0 or -1 for off, in words or as a number. None for any other cell."""
+    with suppress(ValueError):
+        return value if (value := number(cell.replace(",0", ".0"))) in (1, 0, -1) else None
+    return 1.0 if cell.lower() in ("x", "✓", "✔") else SWITCHES.get(cell.lower())
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that most cells need. 0,5 needs a comma, but 1,234 and 1.234 can do with either."""
+    fits = Counter(mark for cell in cells for mark, form in _WRITTEN_WITH.items() if form.fullmatch(cell))
+    return None if fits["."] == fits[","] else max(fits, key=fits.__getitem__)
+
+
+def written_number(cell: str, mark: str) -> float:
+    """A number that may have thousands separators. A ValueError if it is anything else."""
+    if not _WRITTEN_WITH[mark].fullmatch(cell):
+        raise ValueError(cell)
+    return number(cell.translate(_TO_PLAIN[mark]))

@@ -1,0 +1,183 @@
+"""From a DataFrame, whichever format it came from, to a table of numbers and words."""
+
+import itertools
+import json
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.data.readers import cells
+from benchmarks.data.readers.roles import Roles
+from benchmarks.data.readers.source import Source, normal, shown
+from benchmarks.data.readers.table import IDENTIFIER, Table
+from benchmarks.data.readers.values import A_NUMBER, ON_OR_OFF, SWITCHES
+
+Written: TypeAlias = tuple[int, np.ndarray, list[Any]]  # a column's place, codes and distinct cells
+
+_SAMPLE = 500
+_LONGEST_CATEGORY = 60
+
+
+class Cells(NamedTuple):
+    frame: pd.DataFrame  # indexed by the numbers of its lines or rows
+    roles: Roles
+    format: str
+    is_named: bool = True
+    decimal_mark: str | None = None
+    delimiter: str | None = None
+
+
+def joined(source: Source, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Blocks of rows as one frame, refused as soon as it passes a limit."""
+    kept, rows, names = [], 0, set()
+    for part in parts:
+        kept.append(part)
+        rows += len(part)
+        names.update(part.columns.tolist())
+        check_shape(source, rows, len(names))
+    if not rows:
+        raise source.error("expected rows of data, found none.")
+    return pd.concat(kept) if len(kept) > 1 else kept[0]
+
+
+def check_shape(source: Source, rows: int, columns: int) -> None:
+    for what, count in ("rows", rows), ("columns", columns), ("stored values", rows * columns):
+        source.check_size(what, count)
+
+
+def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
+    """`kinds` holds what the dataset's earlier files settled for each column, and gains the rest."""
+    frame, roles, lines = found.frame, found.roles, found.frame.index.to_numpy()
+    kinds |= dict.fromkeys(roles.labels, "label") | dict.fromkeys(roles.verbatim, "verbatim")
+    values = np.zeros(frame.shape, np.float32)
+    written: dict[str, Written] = {}
+    for place, (name, column) in enumerate(frame.items()):
+        if name in roles.unread:
+            continue
+        if column.dtype.kind in "biuf" and kinds.setdefault(name, "number") in ("number", "switch", "label"):
+            with np.errstate(over="ignore"):
+                values[:, place] = numbers = column.to_numpy(np.float32, na_value=np.nan)
+            if (wrong := np.flatnonzero(np.isinf(numbers))).size:
+                message = f"expected {shown(name)} to be {A_NUMBER}, found {column.iloc[wrong[0]]}."
+                raise source.error(message, lines[wrong[0]])
+        else:
+            codes, distinct = _distinct(column)
+            written[name] = place, codes, distinct
+            kinds.setdefault(name, _kind(name, (distinct[code] for code in codes)))
+
+    numeric = [column for name, column in written.items() if kinds[name] == "number"]
+    mark = found.decimal_mark or _decimal_mark(source, numeric, lines, found.delimiter)
+    if mark == ",":
+        source.note("Numbers are read with decimal commas.")
+    levels: dict[str, list[str]] = {}
+    for name, (place, codes, distinct) in written.items():
+        if kinds[name] in ("number", "switch", "label"):
+            meanings = [_value(cell, kinds[name], mark) for cell in distinct]
+            if None in meanings:
+                wrong = meanings.index(None)
+                expected = f"{A_NUMBER}, with a decimal {'comma' if mark == ',' else 'point'} (or empty)"
+                message = f"expected {shown(name)} to be {expected if kinds[name] == 'number' else ON_OR_OFF}"
+                raise source.error(
+                    f"{message}, found {shown(_text(distinct[wrong]))}.", lines[codes == wrong][0]
+                )
+        else:
+            missing, words = {""} if kinds[name] == "verbatim" else cells.MISSING, {}
+            meanings = [
+                math.nan if w in missing else words.setdefault(w, len(words)) for w in map(_text, distinct)
+            ]
+            levels[name] = list(words)
+        values[:, place] = np.array(meanings)[codes]
+    return Table(
+        source=source,
+        format=found.format,
+        names=list(frame.columns),
+        is_named=found.is_named,
+        roles=roles,
+        values=values,
+        lines=lines,
+        levels=levels,
+        free_text={name for name in levels if kinds[name] == "text"},
+        switches={name for name in written if kinds[name] == "switch"},
+        blank_may_be_off=True,
+    )
+
+
+def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    """Each row's position among the column's distinct cells: numbers, or text with "" for no value."""
+    objects = (
+        column.to_numpy(object, na_value="", copy=True) if column.dtype.kind != "M" else column.astype(str)
+    )
+    try:
+        codes, distinct = pd.factorize(objects, use_na_sentinel=False)
+    except TypeError:  # lists cannot be hashed
+        codes, distinct = pd.factorize(np.array(list(map(_text, objects)), object))
+    is_number = (int, float, np.number)
+    return codes, [cell if isinstance(cell, is_number) and cell == cell else _text(cell) for cell in distinct]
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return normal(cell.strip())
+    if pd.api.types.is_list_like(cell):
+        return normal(json.dumps(cell, ensure_ascii=False, skipkeys=True, default=_for_json))
+    if isinstance(cell, float | np.floating) and cell % 1 == 0:
+        return str(int(cell))  # a missing cell turns a column of whole numbers into floats
+    return "" if pd.isna(cell) else str(cell)
+
+
+def _for_json(item: Any) -> Any:
+    return (
+        item.tolist() if hasattr(item, "tolist") else list(item) if isinstance(item, Iterable) else str(item)
+    )
+
+
+def _kind(name: str, column: Iterable[Any]) -> str:
+    sample = list(
+        itertools.islice((cell for cell in map(_text, column) if cell not in cells.MISSING), _SAMPLE)
+    )
+    numbers = sum(map(cells.looks_like_number, sample))
+    if numbers < len(sample) and all(cell.lower() in SWITCHES for cell in sample):
+        return "switch"
+    # A stray word among numbers is an error to report, not a reason to make them categories.
+    if numbers == len(sample) or (numbers >= len(sample) / 2 and not IDENTIFIER.fullmatch(name)):
+        return "number"
+    is_text = (
+        len(cell) > _LONGEST_CATEGORY or cell[0] in "[{" or cells.DATE.fullmatch(cell) for cell in sample
+    )
+    return "text" if any(is_text) else "category"
+
+
+def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, delimiter: str | None) -> str:
+    written = (cell for *_, distinct in columns for cell in distinct if isinstance(cell, str))
+    marked = list(itertools.islice((cell for cell in written if "," in cell or "." in cell), 10_000))
+    if mark := cells.decimal_mark(marked := list(filter(cells.looks_like_number, marked))):
+        return mark
+    commas = [cell for cell in marked if "," in cell]
+    if delimiter == ";" and marked and len(commas) in (0, len(marked)):
+        source.warn(f"Numbers such as {shown(marked[0])} are read as decimals, not as thousands.")
+        return "," if commas else "."
+    if commas:
+        _, codes, distinct = next(column for column in columns if commas[0] in column[2])
+        raise source.error(
+            f"{shown(commas[0])} is ambiguous: its comma may start decimals or separate thousands. "
+            "Save the file without thousands separators, or with decimal points.",
+            lines[codes == distinct.index(commas[0])][0],
+        )
+    return "."
+
+
+def _value(cell: Any, kind: str, mark: str) -> float | None:
+    """A cell's number, NaN if it is missing, or None if it is not of this kind."""
+    if not isinstance(cell, str):
+        cell, mark = str(cell + 0), "."
+    if cell in cells.MISSING:
+        return math.nan
+    if kind != "number" and (value := cells.switch(cell)) is not None:
+        return value
+    try:
+        return cells.written_number(cell, mark)
+    except ValueError:
+        return SWITCHES[cell.lower()] if cell.lower() in ("true", "false") else None

@@ -1,0 +1,124 @@
+"""Finding the header among the first rows of a CSV file or a sheet."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from benchmarks.data.readers.cells import MISSING, looks_like_value, switch
+from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.roles import Roles, assign_roles, label_count
+from benchmarks.data.readers.source import Source, shown
+
+Row: TypeAlias = tuple[int, list[str]]
+
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    columns: dict[int, str]  # by position, without the empty ones
+    width: int
+    is_named: bool
+    roles: Roles
+    first_row: int
+    sample: list[list[tuple[str, str]]]  # the first rows of data, as names and cells
+
+    def check(self, source: Source, number: int, row: list[str]) -> None:
+        whole = len(row) == self.width == len(self.columns)
+        stray = (cell.strip() for place, cell in enumerate(row) if place not in self.columns)
+        if not whole and (len(row) <= max(self.columns) or any(stray)):
+            message = f"expected {len(self.columns)} cells, one for each column; found {len(row)}."
+            raise source.error(message, number)
+
+
+def find_header(source: Source, rows: list[Row], options: Options) -> Header:
+    rows = _without_title(source, [(number, [cell.strip() for cell in row]) for number, row in rows], options)
+    if not rows:
+        raise source.error("expected rows of data, found none.")
+    number, names = rows[0][0], list(rows[0][1])
+    if len(names) < 2 and options.like is None:
+        message = f"expected columns with commas, semicolons or tabs between them, found {shown(names[0])}."
+        raise source.error(message, number)
+    is_named = _is_header(rows, options)
+    data = rows[is_named:]
+    if not is_named:
+        source.note("The first row is read as data, since it does not look like a header.")
+    elif names[0].startswith("#") and not any(name.startswith("#") for name in names[1:]):
+        names[0] = names[0].lstrip("# ") or "#"  # numpy.savetxt makes a comment of the header
+    used = {place for _, row in data for place, cell in enumerate(row) if cell}
+    columns = {p: name or f"Unnamed: {p}" for p, name in enumerate(names) if name or p in used}
+    if not is_named:
+        columns = dict(zip(columns, _by_position(source, list(columns), options), strict=True))
+    elif columns.get(0) == "Unnamed: 0" and "Unnamed: 0" in names:
+        columns[0] = ""  # pandas has saved it twice
+    return Header(
+        columns=columns,
+        width=len(names),
+        is_named=is_named,
+        roles=assign_roles(source, list(columns.values()), options, lone_tags=True),
+        first_row=number + is_named,
+        sample=[[(columns[p], cell) for p, cell in enumerate(row) if p in columns] for _, row in data],
+    )
+
+
+def _without_title(source: Source, rows: list[Row], options: Options) -> list[Row]:
+    # Empty columns that a spreadsheet saves beside the table must not make the header look sparse.
+    filled = [[cell for cell in row if cell] for _, row in rows]
+    widths = Counter(len(row) for _, row in rows if len(row) > 1)
+    fullest = min(max(widths, key=lambda w: (widths[w], w), default=1), max(map(len, filled), default=0))
+    for place, (number, row) in enumerate(rows[:-1]):
+        here, below = filled[place : place + 2]
+        words_follow = len(below) > 1 and not any(map(looks_like_value, below))
+        narrow = words_follow and ((len(here) < len(below) and row[0]) or row[0].startswith("#"))
+        is_data = (any(map(looks_like_value, here[:1])) and not words_follow) or not _wants_title(
+            row, options
+        )
+        if is_data or not (len(here) <= fullest // 2 or narrow):
+            return rows[place:]
+        source.warn(f"{source.unit.title()} {number} is dropped as a title: {shown(' '.join(here))}.")
+    return rows[-1:]
+
+
+def _wants_title(row: list[str], options: Options) -> bool:
+    """Whether the options leave room for this row to be a title: it is none if it names what they name."""
+    if like := options.like:
+        return like["named"] and not {*like["features"], like["text"]} - {None} <= {*row}
+    return not (len(row) > 1 and all(row) and options.labels in [row[0].lstrip("# "), *row])
+
+
+def _is_header(rows: list[Row], options: Options) -> bool:
+    first, below = rows[0][1], [row for _, row in rows[1:]]
+    if options.like:
+        return options.like["named"] or {*first} <= {*options.like["columns"]}
+    if (count := label_count(options.labels)) is None:
+        return options.labels in first or not re.fullmatch(r"column\d+(,\s*column\d+)*", str(options.labels))
+    places = [place for place, cell in enumerate(first) if cell or any(any(r[place:][:1]) for r in below)]
+    labels = places[:count] if count > 0 else places[count:]
+    others = [first[place] for place in places if place not in labels and first[place]]
+    if [*filter(None, first)][:3] == ["0", "1", "2"] and all(cell.isdigit() for cell in others):
+        return True  # pandas's names for unnamed columns
+    if all(switch(first[place]) is not None for place in labels) and any(map(looks_like_value, others)):
+        return False
+    for name, cell in zip(first, below[0] if below else [], strict=False):
+        if (
+            name not in MISSING
+            and not looks_like_value(name)
+            and name[0] not in "[({"
+            and looks_like_value(cell)
+        ):
+            return True
+    tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
+    recurs = any(first[p][:1] == "[" or tags & {*re.findall(r"\w+", first[p])} for p in labels)
+    return not any(map(looks_like_value, first)) and not (recurs and len(labels) == 1)
+
+
+def _by_position(source: Source, places: list[int], options: Options) -> list[str]:
+    """Names for a file without a header. New rows may lack the labels' columns."""
+    if not (like := options.like):
+        return [f"column{place + 1}" for place in places]
+    inputs = [name for name in like["columns"] if name not in like["labels"]]
+    if len(places) not in (len(inputs), len(like["columns"])):
+        expected = f"{len(like['columns'])} columns, or {len(inputs)} without the labels"
+        raise source.error(f"has no header, so expected {expected}; found {len(places)}.")
+    return inputs if len(places) == len(inputs) else like["columns"]

@@ -1,0 +1,92 @@
+"""What a misread file tends to look like, whatever its format."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from benchmarks.data.readers.dataset import Dataset, Matrix
+from benchmarks.data.readers.source import listed, shown
+
+_FEWEST_ROWS = 5  # below this, anything is a coincidence
+_OWN_LABEL_SHARE = 0.8
+_UNLABELLED_SHARE = 0.05
+# An apostrophe within a word, or a pair of parentheses after one, is at home in a name.
+_FRAGMENT = re.compile(r"""[\[\]{}"]|^['(]|[^s]'$|^[^(]*\)|\([^)]*$""")
+
+
+def warnings(datasets: list[Dataset]) -> list[str]:
+    """Sentences about the files of one dataset."""
+    Y = sparse.vstack([data.Y for data in datasets], format="csr")
+    names, largest = datasets[0].label_names, max(datasets, key=lambda data: data.Y.shape[0])
+    found = []
+    if fragments := list(filter(_FRAGMENT.search, names)):
+        found.append(f"Label names hold brackets or quotes, as if a list was cut up: {listed(fragments)}.")
+    if Y.shape[0] >= _FEWEST_ROWS:
+        found += _of_labels(Y, names)
+    if largest.Y.shape[0] >= _FEWEST_ROWS:
+        found += _of_features(largest)
+    return found
+
+
+def _of_labels(Y: sparse.csr_matrix, names: list[str]) -> Iterator[str]:
+    rows, counts, labelled = Y.shape[0], Y.getnnz(axis=0), np.count_nonzero(Y.getnnz(axis=1))
+    if (alone := np.count_nonzero(Y @ (counts == 1))) >= _OWN_LABEL_SHARE * rows:
+        yield (
+            f"{alone:,} of {rows:,} rows have a label of their own, which no method can learn. "
+            "Check --labels and --tag-separator."
+        )
+    if labelled >= _FEWEST_ROWS and (everywhere := np.flatnonzero(counts == labelled)).size:
+        on = "every row" if labelled == rows else "every row that has a label"
+        yield f"A label is on {on}, which flatters every score: {listed(names[i] for i in everywhere)}."
+    if rows - labelled > _UNLABELLED_SHARE * rows:
+        yield f"{rows - labelled:,} of {rows:,} rows have no label, and are dropped from a run."
+
+
+def _of_features(data: Dataset) -> Iterator[str]:
+    X, columns = data.X, np.arange(0)
+    if isinstance(X, np.ndarray) or X.shape[1] <= X.nnz:
+        columns = np.arange(X.shape[1])
+    else:  # Millions of columns may be empty.
+        columns, indices = np.unique(X.indices, return_inverse=True)
+        X = sparse.csr_matrix((X.data, indices, X.indptr), shape=(X.shape[0], len(columns)))
+    if numbering := [data.feature_names[columns[column]] for column in _row_numbers(X)]:
+        yield f"A feature is a row number, which may tell a method the file's order: {listed(numbering)}."
+    if copies := list(_copies(X, data.Y)):
+        (column, label), more = copies[0], f" So are {len(copies) - 1:,} more." * (len(copies) > 1)
+        yield (
+            f"The feature {shown(data.feature_names[columns[column]])} is a copy of the label "
+            f"{shown(data.label_names[label])}, which flatters every score.{more}"
+        )
+
+
+def _row_numbers(X: Matrix) -> Iterator[int]:
+    """Columns that count up, though they restart or skip now and then, or that were shuffled since."""
+    head = X[:16] if isinstance(X, np.ndarray) else X[:16].tocsc()
+    filled = np.flatnonzero(np.asarray((head != 0).sum(axis=0)).ravel() > head.shape[0] / 2)
+    head = _dense(head[:, filled])
+    for column in filled[(head == head.round()).all(axis=0) & (head.max(axis=0) > 2)][:1000]:
+        values = _dense(X[:, [column]]).ravel().astype(np.float64)
+        counts_up = np.mean(np.diff(values) == 1) >= 0.75
+        if counts_up or (len(values) >= 10 and (np.diff(np.sort(values)) == 1).all()):
+            yield column
+
+
+def _copies(X: Matrix, Y: sparse.csr_matrix) -> Iterator[tuple[int, int]]:
+    """Features that equal a label, its opposite, or the label as ±1. Equal weighted sums give them away."""
+    rows = X.shape[0]
+    weights = np.random.default_rng(0).integers(1, 2**52 // rows, rows).astype(np.float64)
+    sums = np.einsum("i,ij->j", weights, X, dtype=np.float64) if isinstance(X, np.ndarray) else X.T @ weights
+    counts, on, total = Y.getnnz(axis=0), Y.T @ weights, weights.sum()
+    # A rare word and a rare label agree by chance.
+    telling = np.flatnonzero(np.minimum(counts, rows - counts) >= min(5, max(rows // 5, 2)))
+    labels = {
+        form: label for label in telling for form in (on[label], total - on[label], 2 * on[label] - total)
+    }
+    for column in np.flatnonzero(np.isin(sums, list(labels))):
+        yield column, labels[sums[column]]
+
+
+def _dense(matrix: Matrix) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

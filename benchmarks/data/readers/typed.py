@@ -1,0 +1,123 @@
+"""Tables that name their columns and know their cells' types: DataFrames, Parquet, JSON and JSON Lines."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pyarrow import parquet
+
+from benchmarks.data.readers import frames
+from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.roles import assign_roles
+from benchmarks.data.readers.source import Line, Source, blocks, normal, shown
+from benchmarks.errors import UserError
+
+
+def read_frame(source: Source, options: Options) -> frames.Cells:
+    return _cells(source, _numbered(source, pd.DataFrame(source.file), options), options, "DataFrame")
+
+
+def read_parquet(source: Source, options: Options) -> frames.Cells:
+    with source.unpacked() as file:
+        metadata = parquet.read_metadata(file)
+        frames.check_shape(source, metadata.num_rows, metadata.num_columns)
+        frame = pd.read_parquet(file)
+    return _cells(source, _numbered(source, frame, options), options, "Parquet")
+
+
+def read_json(source: Source, options: Options) -> frames.Cells:
+    with source.text() as text:
+        start = text.read(2**23).lstrip()
+    if re.match(r"\{.*\}[ \t]*\n\s*\{", start):
+        return _cells(source, frames.joined(source, _json_lines(source)), options, "JSON Lines")
+    with source.text() as text:
+        document = _loads(source, text.read(), 1)
+    return _cells(source, _numbered(source, _document(source, document), options), options, "JSON")
+
+
+def _loads(source: Source, text: str, line: int) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause, offset = getattr(error, "msg", "too deep or too long"), getattr(error, "lineno", 1) - 1
+        raise source.error(f"expected JSON ({cause}).", line + offset) from None
+
+
+def _json_lines(source: Source) -> Iterator[pd.DataFrame]:
+    filled: Iterator[Line] = ((number, line.strip()) for number, line in source.lines() if not line.isspace())
+    for block in blocks(filled, 2**22):
+        yield _records(source, {number: _loads(source, line, number) for number, line in block})
+
+
+def _records(source: Source, records: dict[int, Any]) -> pd.DataFrame:
+    for number, record in records.items():
+        if not isinstance(record, dict):
+            raise source.error(f"expected an object for each row, found {shown(json.dumps(record))}.", number)
+    frames.check_shape(source, len(records), len(set(itertools.chain(*records.values()))))
+    return pd.DataFrame(list(records.values()), index=list(records))
+
+
+def _document(source: Source, document: Any) -> pd.DataFrame:
+    """A list of objects, perhaps under one key, or any other layout of DataFrame.to_json that has names."""
+    source.unit = "row"
+    if not isinstance(document, dict):
+        return _records(source, dict(enumerate(document if isinstance(document, list) else [document], 1)))
+    parts = list(document.values())
+    lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
+    try:
+        if {"columns", "data"} <= document.keys() <= {"columns", "data", "index"}:
+            if any(len(row) != len(document["columns"]) for row in document["data"]):
+                raise ValueError("a row has more or fewer cells than there are columns")
+            return pd.DataFrame(document["data"], columns=document["columns"])
+        if all(isinstance(part, dict) for part in parts) and parts:
+            frame = _records(source, dict(enumerate(parts, 1))).set_axis(list(document))
+            by_column = all(map(str.isdigit, frame.columns)) and not all(map(str.isdigit, document))
+            return frame.T.infer_objects() if by_column else frame
+        if len(lists) == 1 == sum(isinstance(part, list) for part in parts):
+            return _document(source, lists[0])
+        if not lists:
+            return pd.DataFrame(document if all(isinstance(part, list) for part in parts) else [document])
+    except UserError:
+        raise
+    except (ValueError, TypeError) as error:
+        raise source.error(f"expected a table ({error}).") from None
+    raise source.error(f"expected one list of rows, found {len(lists)} lists. Save each as its own file.")
+
+
+def _numbered(source: Source, frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """The rows numbered from 1. The index is no feature, but may be the group or the text."""
+    source.unit = "row"
+    if levels := {options.group, options.text} & {*frame.index.names} - {None, *frame.columns}:
+        frame = frame.reset_index(list(levels))
+    return frames.joined(source, [frame.set_axis(range(1, len(frame) + 1))])
+
+
+def _cells(source: Source, frame: pd.DataFrame, options: Options, format: str) -> frames.Cells:
+    names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    frame = frame.set_axis([normal(name).strip() for name in names], axis=1)
+    if not options.like:
+        roles = assign_roles(source, list(frame.columns), options, lone_tags=True)
+    taken = {options.like["text"]} if options.like else {*roles.labels, *roles.verbatim}
+    for name in [name for name, dtype in frame.dtypes.items() if dtype == np.object_ and name not in taken]:
+        if (vectors := _vectors(frame[name])) is not None:
+            place = frame.columns.get_loc(name)
+            frame = pd.concat([frame.iloc[:, :place], vectors, frame.iloc[:, place + 1 :]], axis=1)
+    if options.like:
+        roles = assign_roles(source, list(frame.columns), options)
+    return frames.Cells(frame, roles, format)
+
+
+def _vectors(column: pd.Series) -> pd.DataFrame | None:
+    """A column of equally long lists of numbers, such as embeddings, as one column for each place."""
+    with suppress(ValueError, TypeError):
+        if isinstance(column.iloc[0], list | tuple | np.ndarray):
+            array = np.array(column.tolist())
+            if array.ndim == 2 and array.dtype.kind in "biuf":
+                names = [f"{column.name}[{place}]" for place in range(array.shape[1])]
+                return pd.DataFrame(array, column.index, names)
+    return None
