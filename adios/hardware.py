@@ -1,6 +1,7 @@
 """Where a network trains, and in what precision."""
 
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,31 +11,58 @@ PRECISIONS = ("auto", "float32", "bfloat16")
 
 
 def choose_device(name: str) -> torch.device:
+    """Under "auto", the first of CUDA, MPS and the CPU that works. A device that is named must work."""
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     if name == "auto":
-        return torch.device(next(kind for kind, present in available.items() if present))
+        device = torch.device(next(kind for kind, present in available.items() if present))
+        if fault := _fault(device):
+            warnings.warn(f"Using the CPU, since PyTorch cannot run on {device}: {fault}", stacklevel=2)
+            return torch.device("cpu")
+        return device
     kind, colon, number = str(name).partition(":")
     if kind not in available or (colon and not number.isdecimal()):
         raise ValueError(f"device must be auto, cpu, cuda, cuda:N or mps, not {name!r}.")
     if not available[kind] or (kind == "cuda" and int(number or 0) >= torch.cuda.device_count()):
         raise ValueError(f"device is {name!r}, but PyTorch finds no such device here.")
+    if fault := _fault(torch.device(name)):
+        raise ValueError(f"device is {name!r}, but PyTorch cannot run on it (choose auto or cpu): {fault}")
     return torch.device(name)
 
 
-def choose_precision(name: str, device: torch.device) -> str:
-    """Under "auto", bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+def _fault(device: torch.device) -> str | None:
+    """Why the device cannot compute. A card counts as available even if this build has no code for it."""
+    try:
+        ones = torch.ones(8, 8, device=device)
+        (ones @ ones).sum().item()  # Reading the result waits for the kernels, and so for their errors.
+    except Exception as error:  # Starting CUDA fails with several unrelated classes.
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return None
+
+
+def choose_precision(name: str) -> str:
+    """Under "auto", float32, until the scores are shown to hold on hardware that has bfloat16."""
     if name not in PRECISIONS:
         raise ValueError(f"precision must be one of {', '.join(PRECISIONS)}, not {name!r}.")
-    if name != "auto":
-        return name
-    return "bfloat16" if _has_bfloat16(device) else "float32"
+    return "float32" if name == "auto" else name
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.get_device_capability(device)[0] >= 8
-    capabilities: dict = getattr(torch.cpu, "get_capabilities", dict)()  # older releases do not say
-    return device.type == "cpu" and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """By its text, since only CUDA's allocator has a class for it: MPS, cuBLAS and the driver do not."""
+    return any(words in str(error) for words in ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED"))
+
+
+@contextmanager
+def memory_named(device: torch.device, work: str) -> Iterator[None]:
+    """Turn a full GPU into a `MemoryError` that says so."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise MemoryError(
+            f"The GPU ({device}) ran out of memory while {work}. "
+            "Free it of other programs, choose a larger one, or set device to cpu."
+        ) from error
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """How rows reach a network: batches on its device, scaling, and a first layer that skips zeros."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -96,24 +96,12 @@ class Scaling(nn.Module):
         return sparse.csr_array((x.data * self.scale.numpy()[x.indices], x.indices, x.indptr), shape=x.shape)
 
 
-class SparseProduct(torch.autograd.Function):
-    """`x @ weight` for a sparse x, whose forward and backward passes visit only its nonzero values."""
-
-    @staticmethod
-    def forward(ctx: Any, x: sparse.csr_array, weight: Tensor) -> Tensor:
-        ctx.x = x
-        return _multiply(x, weight)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:
-        return None, _multiply(ctx.x.T.tocsr(), gradient.contiguous())
-
-
-def _multiply(x: sparse.csr_array, dense: Tensor) -> Tensor:
-    # embedding_bag is PyTorch's fastest CSR product, above all on a tensor that needs no gradient.
+def sparse_product(x: sparse.csr_array, dense: Tensor) -> Tensor:
+    """`x @ dense`. PyTorch's fastest CSR product is embedding_bag, on a tensor that needs no gradient."""
     columns, starts, values = map(torch.from_numpy, (x.indices, x.indptr, x.data))
+    dense = dense if torch.is_grad_enabled() else dense.detach()
     return nn.functional.embedding_bag(
-        columns, dense.detach(), starts, mode="sum", per_sample_weights=values, include_last_offset=True
+        columns, dense, starts, mode="sum", per_sample_weights=values, include_last_offset=True
     )
 
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from adios.architecture import Layer, fan_ins
 from adios.arrays import Labels, Matrix, label_counts
-from adios.inputs import Batch, Scaling, SparseProduct
+from adios.inputs import Batch, Scaling, sparse_product
 
 
 class Network(nn.Module):
@@ -15,7 +15,7 @@ class Network(nn.Module):
 
     def __init__(self, layers: Sequence[Layer], *, dropout: float) -> None:
         super().__init__()
-        self.layers = list(layers)
+        self.layers, self.dropout = list(layers), dropout
         self.outputs = [layer for layer in layers if layer.kind == "output"]
         self.scaling = Scaling(layers[0].width)
         self.linear, self.activation = nn.ModuleDict(), nn.ModuleDict()
@@ -23,7 +23,7 @@ class Network(nn.Module):
             self.linear[layer.name] = Linear(fan_ins(layers)[layer.name], layer.width)
             norm = nn.BatchNorm1d(layer.width) if layer.normalised else nn.Identity()
             if layer.kind == "hidden":
-                self.activation[layer.name] = nn.Sequential(nn.ReLU(inplace=True), norm, Dropout(dropout))
+                self.activation[layer.name] = nn.Sequential(nn.ReLU(inplace=True), norm, nn.Dropout(dropout))
             elif any(layer.name in later.inputs for later in layers):
                 self.activation[layer.name] = norm
 
@@ -73,15 +73,4 @@ class Linear(nn.Module):
     def forward(self, x: Batch) -> Tensor:
         if isinstance(x, Tensor):
             return torch.addmm(self.bias, x, self.weight)
-        return SparseProduct.apply(x, self.weight) + self.bias
-
-
-class Dropout(nn.Dropout):
-    """On a CPU, drawing the mask is most of dropout's cost, so each random number is cut in four."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        if not self.training or self.p == 0 or x.device.type != "cpu":
-            return super().forward(x)
-        words = torch.empty((x.numel() + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
-        draws = words.view(torch.int16)[: x.numel()].view(x.shape).float()
-        return x * draws.ge_(2**16 * self.p - 2**15).div_(1 - self.p).to(x.dtype)
+        return sparse_product(x, self.weight).add_(self.bias)

@@ -11,10 +11,10 @@ from sklearn.utils import check_random_state
 
 from adios.architecture import Layer, adios_layers
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from adios.hardware import choose_device, choose_precision, denormals_flushed, seeded
+from adios.hardware import choose_device, choose_precision, denormals_flushed, memory_named, seeded
 from adios.known import Known
 from adios.network import Network
-from adios.training import CRITERIA, Trainer, predict_logits, train
+from adios.training import CRITERIA, Trainer, logit_batches, train
 
 LEAST_WHOLE_NUMBER = {
     "hidden": 1,
@@ -70,13 +70,15 @@ class NetworkEstimator(MultiLabelEstimator):
         if X.shape[0] < 2:
             raise ValueError("Batch normalisation needs at least 2 training rows, but there is 1 sample.")
         device = choose_device(self.device)
-        precision = choose_precision(self.precision, device)
+        precision = choose_precision(self.precision)
         random = check_random_state(self.random_state)
         seed = random.randint(2**31 - 1)
         layers, self.output_labels_ = self._design(Y, random)
         Y, Y_val = Y[:, self.output_labels_], Y_val[:, self.output_labels_]
 
-        with seeded(seed, device), denormals_flushed():
+        # Smaller batches would train another model, so a full GPU is reported and not worked round.
+        work = f"training on {X.shape[0]:,} rows with batch_size={self.batch_size}"
+        with seeded(seed, device), denormals_flushed(), memory_named(device, work):
             self.network_ = Network(layers, dropout=self.dropout)
             self.network_.initialise(X, Y)
             trainer = self._trainer(
@@ -114,9 +116,13 @@ class NetworkEstimator(MultiLabelEstimator):
 
     def _scores(self, X: Matrix, known: Known | None = None) -> Scores:
         in_order = None if known is None else known[:, self.output_labels_]
+        columns = np.argsort(self.output_labels_)
+        scores = np.empty((X.shape[0], len(columns)), dtype=np.float32)
         with denormals_flushed():
-            probabilities = predict_logits(self.network_, X, in_order).sigmoid_().numpy()
-        return probabilities.take(np.argsort(self.output_labels_), axis=1)
+            for rows, logits in logit_batches(self.network_, X, in_order):
+                # Unless told how to treat a bad column, NumPy would fill a buffer first.
+                logits.sigmoid_().numpy().take(columns, axis=1, out=scores[rows], mode="clip")
+        return scores
 
     def _check_parameters(self) -> None:
         for name, value in self.get_params().items():

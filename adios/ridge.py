@@ -1,13 +1,17 @@
 """Ridge regression with an intercept, on dense or sparse rows that are never centred or copied whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from adios.arrays import Matrix, batches
+
+Targets: TypeAlias = NDArray | sparse.csr_array
+Solution: TypeAlias = tuple[NDArray[np.float32], NDArray[np.float32]]  # (features, columns), and intercepts
 
 WIDEST_GRAM = 4096  # features; wider rows are solved by iteration
 SPARSE_GRAM_SHARE = 0.05  # of nonzero values; below it XᵀX is quicker as a sparse product
@@ -22,25 +26,31 @@ class Ridge:
         self.mean = sum(X[rows].astype(np.float64).sum(axis=0) for rows in self._batches()) / X.shape[0]
         self._factor: dict[float, tuple[NDArray, bool]] = {}
 
-    def solve(
-        self, targets: NDArray | sparse.csr_array, alpha: float, *, encoder: NDArray | None = None
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Weights (features, columns) and intercepts for `targets @ encoder`, which is never held whole."""
+    def solve(self, targets: Targets, alpha: float, *, encoder: NDArray | None = None) -> Solution:
+        """The regression of `targets @ encoder`, which is never held whole."""
+        return self.path(targets, [alpha], encoder=encoder)[0]
+
+    def path(
+        self, targets: Targets, alphas: Sequence[float], *, encoder: NDArray | None = None
+    ) -> list[Solution]:
+        """`solve` under each penalty, with one pass over X for the targets."""
         encoder = np.eye(targets.shape[1]) if encoder is None else encoder
         targets = targets.astype(np.float64, copy=False)
         offsets = targets.mean(axis=0) @ encoder
-        weights = np.empty((self.X.shape[1], encoder.shape[1]), dtype=np.float32)
+        path = [np.empty((self.X.shape[1], encoder.shape[1]), dtype=np.float32) for _ in alphas]
         if self.X.shape[1] <= WIDEST_GRAM:
             moments = sum(
                 self._centred_product(self.X[rows], targets[rows] @ encoder - offsets)
                 for rows in self._batches()
             )
-            weights[:] = linalg.cho_solve(self._factorised(alpha), moments, check_finite=False)
+            for weights, alpha in zip(path, alphas, strict=True):
+                weights[:] = linalg.cho_solve(self._factorised(alpha), moments, check_finite=False)
         else:
             for columns in batches(encoder.shape[1], max(self.X.shape) // 4):
                 moments = self._centred_product(self.X, targets @ encoder[:, columns] - offsets[columns])
-                weights[:, columns] = self._conjugate_gradients(moments, alpha)
-        return weights, (offsets - self.mean @ weights).astype(np.float32)
+                for weights, alpha in zip(path, alphas, strict=True):
+                    weights[:, columns] = self._conjugate_gradients(moments, alpha)
+        return [(weights, (offsets - self.mean @ weights).astype(np.float32)) for weights in path]
 
     @cached_property
     def mean_scatter(self) -> float:
@@ -70,7 +80,7 @@ class Ridge:
 
     def _conjugate_gradients(self, moments: NDArray, alpha: float) -> NDArray[np.float64]:
         """Solve the normal equations. Unlike in SciPy's solvers, all the columns share each pass over X."""
-        weights, residual, direction = np.zeros_like(moments), moments, moments.copy()
+        weights, residual, direction = np.zeros_like(moments), moments.copy(), moments.copy()
         squares = _column_products(residual, residual)
         enough = TOLERANCE**2 * squares
         for _ in range(self.max_iterations):

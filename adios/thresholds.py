@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adios.arrays import Labels, Matrix, Scores, label_counts, positives
-from adios.metrics import f1_counts, f1_from_counts
-from adios.ridge import Ridge
+from adios.metrics import f1_from_counts
+from adios.ridge import Ridge, Solution
 
 RULES = ("adaptive", "fixed", "tuned", "frequency")
 PENALTIES = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e4)
@@ -32,10 +32,10 @@ class Thresholds:
 
     def predict(self, X: Matrix, scores: Scores) -> NDArray[np.bool_]:
         """Which labels a batch of rows has, with shape (rows, labels)."""
-        if self.weights is None:
+        if self.weights is None or self.layers is None:
             return scores > self.cuts
         shifts = X @ self.weights
-        return scores > self.cuts + (shifts if shifts.shape[1] == 1 else shifts[:, self.layers])
+        return scores > self.cuts + (shifts if shifts.shape[1] == 1 else shifts.take(self.layers, axis=1))
 
 
 def check_rule(rule: str) -> None:
@@ -66,39 +66,22 @@ def fit_rule(
     return histogram.best_scaled_cuts(counts / counts.max(), EXPONENTS if rule == "frequency" else [0.0])
 
 
-def best_row_cuts(Y: Labels, scores: Scores) -> NDArray[np.float64]:
+def best_row_cuts(Y: Labels, scores: Scores, member: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
     """For each row the cut that maximises its F1, midway between two scores; the highest, if several do.
 
-    A row without labels gets its top score, the lowest cut that predicts nothing.
+    A row without labels gets its top score, the lowest cut that predicts nothing. `member` picks the labels.
     """
-    n_labels = Y.shape[1]
-    ascending = np.sort(scores, axis=1)
-    # The best cut lies just below a true label's score, so only those are tried, from the top.
-    rows, labels = positives(Y)
-    candidates = scores[rows, labels]
-    candidates = candidates[np.lexsort((-candidates, rows))]
-    n_below = _count_below(ascending, rows, candidates)
-    hits = np.arange(len(rows)) - Y.indptr[rows] + 1
-    n_true = np.diff(Y.indptr)
-    f1 = f1_from_counts(hits, n_true[rows], n_labels - n_below)
-    best = np.lexsort((-f1, rows))[Y.indptr[:-1][n_true > 0]]
+    from adios.compiled.cuts import row_cuts
 
-    upper = candidates[best].astype(np.float64)
-    floor = np.minimum(upper - 1e-3, 0)  # stands in for the next score when every label is predicted
-    lower = np.where(n_below[best] > 0, ascending[rows[best], n_below[best] - 1], floor)
-    cuts = ascending[:, -1].astype(np.float64)
-    cuts[n_true > 0] = (upper + lower) / 2
-    return cuts
+    member = np.ones(Y.shape[1], bool) if member is None else member
+    return row_cuts(Y.indptr.astype(np.int64), Y.indices.astype(np.int64), _plain(scores, Y), member)
 
 
-def _count_below(ascending: Scores, rows: NDArray, values: NDArray) -> NDArray:
-    """`np.searchsorted` of each value in its own row, which holds it."""
-    low, high = np.zeros_like(rows), np.full_like(rows, ascending.shape[1] - 1)
-    for _ in range(ascending.shape[1].bit_length()):
-        middle = (low + high) // 2
-        below = ascending[rows, middle] < values
-        low, high = np.where(below, middle + 1, low), np.where(below, high, middle)
-    return low
+def _plain(scores: Scores, Y: Labels) -> NDArray[np.float32]:
+    """The compiled loops check no bounds, and are compiled anew for each type of array."""
+    if scores.shape != Y.shape:
+        raise ValueError(f"Y has shape {Y.shape} but scores has shape {scores.shape}.")
+    return np.require(scores, np.float32, ["C", "W", "E"])
 
 
 def _fit_adaptive(
@@ -109,26 +92,35 @@ def _fit_adaptive(
 ) -> Thresholds:
     """The paper's rule: regress each training row's best cut on its features."""
     X, Y = train
-    members = [np.flatnonzero(layers == layer) for layer in range(layers.max() + 1)]
+    members = [layers == layer for layer in range(layers.max() + 1)]
     targets = np.empty((X.shape[0], len(members)))
     for rows, scores in score(X):
-        for layer, labels in enumerate(members):
-            targets[rows, layer] = best_row_cuts(Y[rows][:, labels], scores.take(labels, axis=1))
+        truth = Y[rows]
+        targets[rows] = np.column_stack([best_row_cuts(truth, scores, member) for member in members])
 
-    ridge, candidates = Ridge(X, max_iterations=100), []
-    for penalty in PENALTIES if validation else [PENALTY_WITHOUT_VALIDATION]:
-        # In units of the features' scatter, one grid suits any scale and any number of rows.
-        weights, intercepts = ridge.solve(targets, penalty * (ridge.mean_scatter or 1.0))
-        candidates.append(Thresholds(intercepts[layers], weights, layers, {"penalty": penalty}))
-    if validation is None:
-        return candidates[0]
-    X_val, Y_val = validation
-    counts = np.zeros((3, len(candidates), len(layers)), dtype=np.int64)
-    for rows, scores in score(X_val):
-        features, truth = X_val[rows], Y_val[rows]
-        for index, candidate in enumerate(candidates):
-            counts[:, index] += f1_counts(truth, candidate.predict(features, scores))
-    return candidates[np.add(*_macro_and_micro_f1(*counts)).argmax()]
+    ridge, penalties = Ridge(X, max_iterations=100), PENALTIES if validation else [PENALTY_WITHOUT_VALIDATION]
+    # In units of the features' scatter, one grid suits any scale and any number of rows.
+    path = ridge.path(targets, [penalty * (ridge.mean_scatter or 1.0) for penalty in penalties])
+    best = 0 if validation is None else _qualities(score, *validation, layers, path).argmax()
+    weights, intercepts = path[best]
+    return Thresholds(intercepts[layers], weights, layers, {"penalty": penalties[best]})
+
+
+def _qualities(
+    score: ScoreBatches, X: Matrix, Y: Labels, layers: NDArray[np.integer], path: list[Solution]
+) -> NDArray[np.float64]:
+    """Macro- plus micro-F1 under each regression."""
+    from adios.compiled.cuts import count_above
+
+    hits, n_predicted = np.zeros((2, len(path), len(layers)), dtype=np.int32)
+    for rows, scores in score(X):
+        features, truth = X[rows], Y[rows]
+        scores, (owners, labels) = _plain(scores, truth), positives(truth)
+        cuts = np.stack([features @ weights + intercepts for weights, intercepts in path], axis=2)
+        np.add.at(hits.T, labels, scores[owners, labels, None] > cuts[owners, layers[labels]])
+        for layer in range(cuts.shape[1]):
+            count_above(scores, cuts[:, layer].copy(), layers == layer, n_predicted)
+    return np.add(*_macro_and_micro_f1(hits, label_counts(Y), n_predicted))
 
 
 def _macro_and_micro_f1(hits: NDArray, n_true: NDArray, n_predicted: NDArray) -> tuple[NDArray, NDArray]:
@@ -159,17 +151,21 @@ class ScoreHistogram:
         np.minimum(cells, self.LAST, out=cells)
         cells += np.arange(len(self.all), dtype=np.int32) * len(self.EDGES) - self.FIRST
         for counts, chosen in (self.all, cells.ravel()), (self.true, cells[positives(Y)]):
-            counts += np.bincount(chosen, minlength=counts.size).reshape(counts.shape)
+            np.add.at(counts.ravel(), chosen, 1)
 
     def f1_at(self, bins: NDArray[np.integer]) -> tuple[NDArray, NDArray]:
         """Macro- and micro-F1 at the cuts `EDGES[bins]`. Bins are above 0, with shape (..., labels or 1)."""
-        hits, n_predicted = (counts[:, ::-1].cumsum(axis=1)[:, ::-1] for counts in (self.true, self.all))
+        hits, n_predicted = self._counts_above()
         labels = np.arange(len(hits))
         return _macro_and_micro_f1(hits[labels, bins], hits[:, 0], n_predicted[labels, bins])
 
     def f1_by_single_cut(self) -> tuple[NDArray, NDArray]:
         """Macro- and micro-F1 at every cut that all labels could share."""
-        return self.f1_at(np.arange(1, len(self.EDGES))[:, None])
+        hits, n_predicted = (counts.T for counts in self._counts_above())
+        return _macro_and_micro_f1(hits[1:], hits[0], n_predicted[1:])
+
+    def _counts_above(self) -> list[NDArray[np.int64]]:
+        return [counts[:, ::-1].cumsum(axis=1)[:, ::-1] for counts in (self.true, self.all)]
 
     def best_scaled_cuts(self, frequencies: NDArray, exponents: Sequence[float]) -> Thresholds:
         """The cuts `scale * frequencies ** exponent` with the best mean of macro- and micro-F1."""

@@ -13,6 +13,7 @@ from adios.network import Network
 from adios.training import Trainer
 
 LONGEST_MEMORY = 4  # epochs
+SAMPLES = 8  # of the weights within one memory. More would cost more than training does on wide rows.
 
 
 class AveragingTrainer(Trainer):
@@ -22,19 +23,35 @@ class AveragingTrainer(Trainer):
         self, network: Network, X: Matrix, Y: Labels, *, input_dropout: float, **settings: Any
     ) -> None:
         super().__init__(copy.deepcopy(network), X, Y, **settings)
-        self.result, self.input_dropout, self.steps = network, input_dropout, 0
+        self.result, self.input_dropout = network, input_dropout
+        self.steps, self.steps_unsampled = 0, 0
         self.means, self.latest = (
             [tensor for tensor in each.state_dict().values() if tensor.is_floating_point()]
             for each in (self.result, self.network)
         )
 
+    def run_epoch(self) -> None:
+        super().run_epoch()
+        self._sample()
+
     def step(self, x: Batch, y: Tensor) -> None:
         super().step(self._thinned(x), y)
         self.steps += 1
-        # The memory grows with the steps taken, so that the untrained weights are soon forgotten.
-        memory = min(self.steps / 4, LONGEST_MEMORY * self.n_rows / self.batch_size)
+        self.steps_unsampled += 1
+        if self.steps_unsampled >= self._memory() / SAMPLES:
+            self._sample()
+
+    def _memory(self) -> float:
+        """In steps. It grows with the steps taken, so that the untrained weights are soon forgotten."""
+        return max(min(self.steps / 4, LONGEST_MEMORY * self.n_rows / self.batch_size), 1)
+
+    def _sample(self) -> None:
+        """The latest weights stand for all those since the last sample."""
+        self.descent.settle()
+        share = 1 - (1 - 1 / self._memory()) ** self.steps_unsampled
         for mean, latest in zip(self.means, self.latest, strict=True):
-            mean.lerp_(latest, 1 / max(memory, 1))
+            mean.lerp_(latest, share)
+        self.steps_unsampled = 0
 
     def _thinned(self, x: Batch) -> Batch:
         """A dropped feature takes the value that the network scales to zero."""

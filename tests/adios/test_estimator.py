@@ -214,10 +214,11 @@ def test_cuda_learns_and_its_model_loads_on_the_cpu(problem, tmp_path, form):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import adios.base, adios.partition", ["torch"]),
+        ("import adios.base, adios.partition, adios.compiled.cuts", ["torch"]),
+        ("import adios.estimator", ["numba"]),
         (
             "import numpy; from baselines.mlp import MLP; MLP(max_epochs=1).fit(numpy.eye(9), numpy.eye(9))",
-            ["adios.partition", "numba", "torch._dynamo"],
+            ["adios.partition", "torch._dynamo"],
         ),
     ],
 )

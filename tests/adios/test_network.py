@@ -4,11 +4,11 @@ import torch
 from scipy import sparse
 
 from adios.architecture import adios_layers, count_parameters
+from adios.descent import Descent, loss
 from adios.g1_size import count_g1
-from adios.hardware import choose_precision, denormals_flushed, seeded
-from adios.inputs import Rows, Scaling, SparseProduct
-from adios.network import Dropout, Network
-from adios.training import Adagrad, loss
+from adios.hardware import denormals_flushed, seeded
+from adios.inputs import Rows, Scaling, sparse_product
+from adios.network import Network
 
 CPU = torch.device("cpu")
 
@@ -53,12 +53,11 @@ def test_steps_match_equation_3_written_out_under_pytorchs_adagrad():
     ours, plain = build(g1_norm=False), build(g1_norm=False)
     plain.load_state_dict(ours.state_dict())
     ours.double(), plain.double()
-    optimiser = Adagrad(ours, learning_rate=0.05, l2=0.03)
+    descent = Descent(ours, learning_rate=0.05, l1=0.2, l2=0.03, precision="float32")
     reference = torch.optim.Adagrad(plain.parameters(), lr=0.05)
     for _ in range(4):
         x, y = torch.randn(16, 6).double(), torch.rand(16, 5).round()
-        loss(ours(x), ours.split(y), l1=0.2).backward()
-        optimiser.step()
+        descent.step(x, y, None)
 
         p = torch.hstack(plain(x)).sigmoid()
         by_row = (-y * p.log() - (1 - y) * (1 - p).log() + 0.2 * p.abs()).sum(dim=1)
@@ -73,7 +72,7 @@ def test_steps_match_equation_3_written_out_under_pytorchs_adagrad():
 def test_sparse_product_matches_the_dense_one():
     x = sparse.random_array((9, 20), density=0.08, format="csr", dtype=np.float32, rng=0)
     weight, upstream = torch.randn(20, 5, requires_grad=True), torch.randn(9, 5)
-    ours, plain = SparseProduct.apply(x, weight), torch.from_numpy(x.toarray()) @ weight
+    ours, plain = sparse_product(x, weight), torch.from_numpy(x.toarray()) @ weight
     torch.testing.assert_close(ours, plain)
     torch.testing.assert_close(*(torch.autograd.grad(y, weight, upstream) for y in (ours, plain)))
 
@@ -98,25 +97,11 @@ def test_dense_features_are_standardised_and_sparse_ones_keep_their_zeros():
     np.testing.assert_array_equal(scaling(X).toarray(), np.sign(X.toarray()))
 
 
-@pytest.mark.parametrize("rate", [0.2, 0.5])
-def test_dropout_drops_its_share_of_every_unit_and_keeps_the_mean(rate):
-    kept = Dropout(rate)(torch.ones(20001, 8))
-    np.testing.assert_allclose((kept == 0).float().mean(dim=0), rate, atol=0.015)
-    assert kept.mean().item() == pytest.approx(1, abs=0.01)
-
-
 @pytest.mark.parametrize(
     ("size", "count"), [(0.5, 5), (0.01, 1), (0.99, 9), (1.0, 10), (1, 1), (np.int64(7), 7), (10, 10)]
 )
 def test_g1_size(size, count):
     assert count_g1(size, 10) == count
-
-
-@pytest.mark.parametrize(("native", "expected"), [(True, "bfloat16"), (False, "float32")])
-def test_precision_follows_the_hardware_unless_told(native, expected, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native}, raising=False)
-    assert choose_precision("auto", CPU) == expected
-    assert choose_precision("float32", CPU) == "float32"
 
 
 def test_denormals_come_back_after_training():

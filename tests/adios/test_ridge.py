@@ -22,7 +22,7 @@ def test_ridge_agrees_with_scikit_learn(form, density, widest_gram, monkeypatch)
         expected = linear_model.Ridge(alpha).fit(X.astype(float), Y @ encoder)
         for weights, intercepts in (
             ridge.solve(Y @ encoder, alpha),
-            ridge.solve(form(Y), alpha, encoder=encoder),
+            ridge.path(form(Y), [1, alpha], encoder=encoder)[1],
         ):
             np.testing.assert_allclose(weights, expected.coef_.T, atol=1e-3)
             np.testing.assert_allclose(intercepts, expected.intercept_, atol=1e-3)

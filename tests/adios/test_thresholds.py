@@ -40,6 +40,30 @@ def test_row_cuts_match_exhaustive_search(levels, n_labels):
             assert cut == pytest.approx((row[best].min() + row[~best].max()) / 2, abs=1e-6)
 
 
+def test_row_cuts_of_one_layer_see_no_other_label():
+    random = np.random.default_rng(0)
+    Y, scores = random.random((50, 70)) < 0.05, random.normal(size=(50, 70)).astype(np.float32)
+    member = random.random(70) < 0.5
+    alone = best_row_cuts(as_labels(Y[:, member]), scores[:, member])
+    np.testing.assert_array_equal(best_row_cuts(as_labels(Y), scores, member), alone)
+    with pytest.raises(ValueError, match="shape"):
+        best_row_cuts(as_labels(Y), scores[:, member])
+
+
+def test_adaptive_rule_keeps_the_penalty_that_is_best_on_validation(monkeypatch):
+    random = np.random.default_rng(1)
+    X, layers = random.normal(size=(300, 40)).astype(np.float32), np.arange(30) % 3
+    Y = random.random((300, 30)) < 0.2
+    scores = (0.1 * X[:, layers] + 0.3 * Y + 0.2 * random.normal(size=Y.shape)).astype(np.float32)
+    chosen, found = fit("adaptive", X, Y, scores, layers).chosen["penalty"], {}
+    for penalty in PENALTIES:
+        monkeypatch.setattr("adios.thresholds.PENALTIES", [penalty])
+        found[penalty] = quality(
+            Y[150:], fit("adaptive", X, Y, scores, layers).predict(X[150:], scores[150:])
+        )
+    assert PENALTIES[0] < chosen == max(found, key=found.get) < PENALTIES[-1]
+
+
 def test_adaptive_rule_follows_a_cut_that_moves_with_the_features_in_each_layer():
     random = np.random.default_rng(0)
     X, layers = random.random((400, 2), dtype=np.float32), np.arange(40) % 2

@@ -9,7 +9,7 @@ from adios.arrays import as_labels
 from adios.hardware import seeded
 from adios.network import Network
 from baselines.adios_plus import ADIOSPlus
-from baselines.adios_plus.trainer import AveragingTrainer
+from baselines.adios_plus.trainer import SAMPLES, AveragingTrainer
 from tests.baselines.methods import learnable, shrink
 
 X, Y = learnable(200, n_labels=12)
@@ -19,11 +19,11 @@ def fitted(**settings):
     return shrink(ADIOSPlus(n_networks=2)).set_params(max_epochs=2, **settings).fit(X, Y, X_val=X, Y_val=Y)
 
 
-def trainer_of(features, input_dropout):
+def trainer_of(features, input_dropout, **changes):
     network, labels = Network(flat_layers(features.shape[1], [4], 12), dropout=0.0), as_labels(Y)
     network.initialise(features, labels)
     settings = {"learning_rate": 0.1, "l1": 0, "l2": 0, "batch_size": 100, "precision": "float32"}
-    return AveragingTrainer(network, features, labels, input_dropout=input_dropout, **settings)
+    return AveragingTrainer(network, features, labels, input_dropout=input_dropout, **settings | changes)
 
 
 def test_scores_are_the_stated_mixture_of_networks_with_different_partitions():
@@ -50,6 +50,21 @@ def test_the_kept_weights_are_the_running_mean_written_out():
             mean = (1 - share) * mean + share * trainer.network.linear["H"].weight.detach()
     torch.testing.assert_close(trainer.result.linear["H"].weight.detach(), mean)
     assert not torch.allclose(trainer.network.linear["H"].weight, mean, atol=1e-3)
+
+
+def test_sampling_the_weights_stays_close_to_the_mean_of_every_step(monkeypatch):
+    features = sparse.csr_array(np.where(X > 2, X, 0))
+
+    def weights(samples):
+        monkeypatch.setattr("baselines.adios_plus.trainer.SAMPLES", samples)
+        with seeded(0, torch.device("cpu")):
+            trainer = trainer_of(features, 0.0, batch_size=10, l2=1e-3)
+            for _ in range(8):
+                trainer.run_epoch()
+        return [each.linear["H"].weight.detach() for each in (trainer.result, trainer.network)]
+
+    (sampled, last), (every, _) = weights(SAMPLES), weights(10**6)
+    assert 0 < (sampled - every).norm() < 0.15 * (last - every).norm()
 
 
 @pytest.mark.parametrize("form", ["dense", "sparse"])

@@ -47,7 +47,7 @@ def plain_mlp(data: Input) -> Side:
 
 def _ours(data: Input, settings: Any) -> Side:
     rows, network = _start(data, settings)
-    precision = choose_precision(settings.precision, torch.device("cpu"))
+    precision = choose_precision(settings.precision)
     shared = {name: getattr(settings, name) for name in ("learning_rate", "l1", "l2", "batch_size")}
     trainer = Trainer(network, rows.X, rows.Y, precision=precision, **shared)
     return _side(trainer, lambda: predict_logits(network, rows.X_val), rows, precision)

@@ -1,0 +1,124 @@
+"""The step of `adios.descent` for a CPU, with the backward pass written out.
+
+Autograd holds every gradient until the end, and passes over a layer's values once for each operation. Here a
+matrix is updated as soon as its gradient is known, and little but the matrix products is left.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.optim.adagrad import adagrad as fused_adagrad
+
+from adios.compiled.activation import Activation
+from adios.compiled.adagrad import EPSILON, SparseLink, adagrad
+from adios.inputs import Batch
+from adios.network import Network
+
+
+class CompiledDescent:
+    """For networks as `adios.architecture` lays them out, in which every hidden layer is normalised."""
+
+    def __init__(
+        self, network: Network, *, learning_rate: float, l1: float, l2: float, precision: str
+    ) -> None:
+        self.network, self.l1, self.rate = network, l1, np.float32(learning_rate)
+        self.bits = np.random.SFC64(int(torch.randint(2**62, ())))
+        self.squares = {p: np.zeros(len(p), np.float32) for p in network.parameters() if p.ndim == 1}
+        self.norms = {
+            name.split(".")[0]: module
+            for name, module in network.activation.named_modules()
+            if isinstance(module, torch.nn.BatchNorm1d)
+        }
+        # Each input has its own rows of a layer's matrix, so inputs need not be copied side by side.
+        widths = {layer.name: layer.width for layer in network.layers}
+        self.links: dict[str, dict[str, Any]] = {}
+        scratch = torch.empty(0)
+        for layer in network.layers[1:]:
+            parts = network.linear[layer.name].weight.detach().split([widths[name] for name in layer.inputs])
+            self.links[layer.name] = {
+                name: SparseLink(part.numpy(), learning_rate, 2 * l2)
+                if name == "X" and network.scaling.keeps_zeros
+                else DenseLink(part, learning_rate, 2 * l2, precision, scratch)
+                for name, part in zip(layer.inputs, parts, strict=True)
+            }
+
+    @torch.no_grad()
+    def step(self, x: Batch, y: Tensor, known: Tensor | None) -> None:
+        network, n_rows = self.network, len(y)
+        names = [layer.name for layer in network.outputs]
+        truths = dict(zip(names, network.split(y), strict=True))
+        signs = {} if known is None else dict(zip(names, network.split(known), strict=True))
+
+        x = network.scaling(x)
+        values: dict[str, Any] = {"X": x if isinstance(x, Tensor) else x.tocsc()}
+        probabilities, activations = {}, {}
+        for name, links in self.links.items():
+            value = network.linear[name].bias.expand(n_rows, -1).contiguous()
+            for source, link in links.items():
+                link.add_product(values[source], value)
+            if name in truths:
+                probabilities[name] = value.sigmoid_()
+            if name in signs:
+                value = torch.where(signs[name] == 0, value, signs[name].relu())
+            if name in self.norms:  # ReLU leaves probabilities as they are
+                dropout = 0.0 if name in truths else network.dropout
+                activations[name] = Activation(value.numpy(), self.norms[name], dropout, self.bits)
+                value = torch.from_numpy(activations[name].output)
+            values[name] = value
+
+        gradients = {name: torch.zeros_like(values[name]) for name in self.links}
+        for name, links in reversed(self.links.items()):
+            gradient = gradients[name]
+            if name in activations:
+                by_weight, by_bias = activations[name].backward(gradient.numpy())
+                self._step_vector(self.norms[name].weight, by_weight)
+                self._step_vector(self.norms[name].bias, by_bias)
+            if name in signs:
+                gradient *= signs[name] == 0
+            if name in truths:
+                # Later layers and the L1 norm act through the sigmoid. Cross-entropy's gradient is p − y.
+                p = probabilities[name]
+                gradient.add_(self.l1 / n_rows).mul_(1 - p).add_(1 / n_rows).mul_(p)
+                gradient.sub_(truths[name], alpha=1 / n_rows)
+            self._step_vector(network.linear[name].bias, gradient.sum(dim=0).numpy())
+            for source, link in links.items():
+                if source != "X":
+                    link.pass_back(gradient, gradients[source])
+                link.step(values[source], gradient)
+
+    def settle(self) -> None:
+        """Make the network's weights current."""
+        if self.network.scaling.keeps_zeros:
+            self.links["H"]["X"].settle()
+
+    def _step_vector(self, parameter: Tensor, gradient: np.ndarray) -> None:
+        adagrad(parameter.detach().numpy(), self.squares[parameter], gradient, self.rate, np.float32(0))
+
+
+class DenseLink:
+    """Changes `weights` (inputs, width) in place. All links share `scratch` for their gradients."""
+
+    def __init__(self, weights: Tensor, rate: float, decay: float, precision: str, scratch: Tensor) -> None:
+        self.weights, self.squares, self.scratch = weights, torch.zeros_like(weights), scratch
+        self.rate, self.decay, self.precision = rate, decay, precision
+
+    def add_product(self, x: Tensor, sums: Tensor) -> None:
+        self._multiply(x, self.weights, sums, keep=True)
+
+    def pass_back(self, gradient: Tensor, input_gradient: Tensor) -> None:
+        self._multiply(gradient, self.weights.T, input_gradient, keep=True)
+
+    def step(self, x: Tensor, gradient: Tensor) -> None:
+        slopes = self.scratch.resize_as_(self.weights)
+        self._multiply(x.T, gradient, slopes, keep=False)
+        settings = {"lr": self.rate, "weight_decay": self.decay, "lr_decay": 0.0, "eps": EPSILON}
+        steps = [torch.zeros(())]
+        fused_adagrad([self.weights], [slopes], [self.squares], steps, fused=True, maximize=False, **settings)
+
+    def _multiply(self, left: Tensor, right: Tensor, out: Tensor, *, keep: bool) -> None:
+        if self.precision == "float32":
+            out.addmm_(left, right, beta=int(keep))
+        else:
+            (out.add_ if keep else out.copy_)(left.bfloat16() @ right.bfloat16())
