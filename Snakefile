@@ -1,16 +1,17 @@
-# fetch → prepare → partition → tune → fit → metrics → tables and figures → report
+# fetch → prepare → partition → tune → fit → evaluate → metrics → tables and figures → report
 
-import sys
-
+from benchmarks.dag import preparing
+from benchmarks.dag.session import Session
+from benchmarks.dag.wiring import Wiring
 from benchmarks.errors import plain_errors
-from benchmarks.dag.session import STEP, Session
-from benchmarks.dag.arguments import run_no_job
+from benchmarks.planning import demands
 
 with plain_errors():
-    dry_run = workflow.output_settings.dryrun or run_no_job(sys.argv[1:])
-    session = Session(dict(config), leading=workflow.is_main_process, dry_run=dry_run)
+    wiring = Wiring(dict(config), leading=workflow.is_main_process)
+    session = Session(wiring)
 
-RESULTS = str(session.folder)
+RESULTS = str(wiring.folder)
+MARKERS = str(wiring.markers)
 
 
 report: "workflow/report.rst"
@@ -30,14 +31,22 @@ include: "workflow/rules/drawing.smk"
 rule all:
     default_target: True
     input:
-        once_prepared(session.targets),
+        once_prepared(wiring.targets),
     localrule: True
-    shell:
-        "{STEP} conclude {RESULTS:q}/logs/all.log {RESULTS:q}"
+    run:
+        pass  # With something to run, the handlers are called even when every file is there.
 
 
-# The same files, for `adios-bench run`, which has the last word itself.
-rule results:
-    input:
-        once_prepared(session.targets),
-    localrule: True
+onstart:
+    with plain_errors():
+        session.begin(logger, on_a_cluster=workflow.non_local_exec)
+
+
+onsuccess:
+    with plain_errors():
+        session.end(failed=False)
+
+
+onerror:
+    with plain_errors():
+        session.end(failed=True)

@@ -27,6 +27,8 @@ for command in (status, plots, new_baseline, inspect, speed, publish_reference):
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("Error: adios-bench runs on Linux and macOS. On Windows, use it in WSL (`wsl --install`).")
     arguments = sys.argv[1:]
     cut = arguments.index("--") if arguments[:1] == ["run"] and "--" in arguments else len(arguments)
     with plain_errors():

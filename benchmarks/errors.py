@@ -21,6 +21,15 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UserError:
     return UserError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
 
 
+def in_one_line(error: BaseException) -> str:
+    """What went wrong in a user's code or ours, as a sentence. Its log has the rest."""
+    if isinstance(error, SystemExit):
+        return f"It called sys.exit({'' if error.code is None else repr(error.code)})."
+    text = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+    line = text.strip().partition("\n")[0].rstrip(": ")
+    return line if line.endswith((".", "?")) else f"{line}."
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """End the process with one message for what a user can mend, such as bad input or a full disk."""

@@ -1,4 +1,4 @@
-"""A weighted sum of cells, such as a difference of two, paired by seed and by test resample."""
+"""A weighted sum of cells, such as a difference of two, paired by fold, by seed and by test resample."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from benchmarks.analysis.intervals import Interval
 from benchmarks.errors import UserError
 from benchmarks.records.results import Entry
 
-Term = tuple[float, Sequence[Entry]]  # A weight, and a cell's entries: one a seed.
+Term = tuple[float, Sequence[Entry]]  # A weight, and a cell's entries: one for each fold and seed.
 
 
 class Unpaired(UserError):
@@ -20,7 +20,7 @@ class Unpaired(UserError):
 def is_random(entries: Sequence[Entry], metric: str) -> bool:
     """A method that has no `random_state` is random all the same if its seeds disagree."""
     declared = any(entry.record.get("random", True) or _has_random_stage(entry) for entry in entries)
-    return declared or len({entry.metrics[metric] for entry in entries}) > 1
+    return declared or len({(e.fold, e.metrics[metric]) for e in entries}) > len({e.fold for e in entries})
 
 
 def _has_random_stage(entry: Entry) -> bool:
@@ -32,8 +32,8 @@ def _has_random_stage(entry: Entry) -> bool:
 @dataclass(frozen=True)
 class Contrast:
     metric: str
-    terms: Sequence[Term]  # Those of random methods hold the same seeds, in order; the others one entry.
-    seeds: int | None  # None where no method is random.
+    terms: Sequence[Term]  # Each holds an entry for each of the same folds and seeds, in order.
+    seeds: int | None  # How many of those there are; None where no method is random.
 
     @property
     def entries(self) -> list[Entry]:
@@ -41,7 +41,7 @@ class Contrast:
 
     @property
     def values(self) -> np.ndarray:
-        """One for each seed."""
+        """One for each fold and seed."""
         return sum(
             (
                 weight * np.array([entry.metrics[self.metric] for entry in entries])
@@ -52,7 +52,8 @@ class Contrast:
 
     def interval(self, *, alpha: float) -> Interval:
         for source in ("data", "split"):
-            if len({str(entry.record["fingerprints"].get(source)) for entry in self.entries}) > 1:
+            found = {(entry.fold, str(entry.record["fingerprints"].get(source))) for entry in self.entries}
+            if len(found) > len(dict(found)):
                 raise Unpaired(f"The runs differ in their {source}, so they cannot be paired.")
         weights = [weight / len(entries) for weight, entries in self.terms for _ in entries]
         replicates = [entry.replicates(self.metric) for entry in self.entries]
@@ -62,17 +63,20 @@ class Contrast:
 
 
 def contrast(metric: str, terms: Sequence[Term]) -> Contrast | None:
-    """Keep the seeds that every random cell has measured. None if that leaves a cell empty."""
-    cells = [{entry.seed: entry for entry in entries if metric in entry.metrics} for _, entries in terms]
+    """Keep the folds that every cell has measured, and in each the seeds that every random cell has.
+
+    None if that leaves nothing.
+    """
+    cells = [{(e.fold, e.seed): e for e in entries if metric in e.metrics} for _, entries in terms]
     if not all(cells):
         return None
     random = [is_random(list(cell.values()), metric) for cell in cells]
-    seed_sets = [set(cell) for cell, varies in zip(cells, random, strict=True) if varies]
-    seeds = sorted(set.intersection(*seed_sets)) if seed_sets else []
-    if seed_sets and not seeds:
-        return None
+    firsts = [{fold: cell[fold, seed] for fold, seed in sorted(cell, reverse=True)} for cell in cells]
+    folds = set.intersection(*map(set, firsts))
+    drawn = [set(cell) for cell, varies in zip(cells, random, strict=True) if varies]
+    repeats = sorted(key for key in set.intersection(*drawn or [{(f, 0) for f in folds}]) if key[0] in folds)
     kept = [
-        (weight, [cell[seed] for seed in (seeds if varies else [min(cell)])])
-        for (weight, _), cell, varies in zip(terms, cells, random, strict=True)
+        (weight, [cell[fold, seed] if varies else first[fold] for fold, seed in repeats])
+        for (weight, _), cell, first, varies in zip(terms, cells, firsts, random, strict=True)
     ]
-    return Contrast(metric, kept, len(seeds) or None)
+    return Contrast(metric, kept, len(repeats) if drawn else None) if repeats else None

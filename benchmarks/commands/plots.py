@@ -13,7 +13,7 @@ def plots(
     out: Annotated[Path, typer.Option(help="Where to draw.", metavar="DIR")] = Path("results/plots"),
 ) -> None:
     """Redraw the tables, figures and report from a results folder."""
-    from benchmarks.dag.conclusion import complain
+    from benchmarks.dag.conclusion import complaint
     from benchmarks.records.results import Results
     from benchmarks.report.redraw import latest, redraw
 
@@ -22,4 +22,5 @@ def plots(
     loaded = Results.load(results or latest(Path()))
     redraw(loaded, out)
     print(f"Drew {loaded.folder}, as its last run left it. Report: {out / 'report.html'}")
-    raise typer.Exit(complain([entry.reason for entry in loaded.entries if entry.state == "damaged"]))
+    if damaged := [entry.reason for entry in loaded.entries if entry.state == "damaged"]:
+        raise SystemExit(complaint(f"{reason} `adios-bench run` makes it again." for reason in damaged))

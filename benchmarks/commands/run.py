@@ -6,38 +6,45 @@ from typing import Annotated
 import typer
 
 from benchmarks.commands._options import Configfile, Names, Workdir
-from benchmarks.commands._reading import Labels
+from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+from benchmarks.commands._request import (
+    Cores,
+    Datasets,
+    Folds,
+    Seeds,
+    Split,
+    Suite,
+    Test,
+    Tune,
+    WithReference,
+)
 
 
 def run(
     context: typer.Context,
-    suite: Annotated[str | None, typer.Argument(help="demo, quick (the default) or paper.")] = None,
-    datasets: Annotated[str | None, typer.Option(help="Names or files, separated by commas.")] = None,
+    suite: Suite = None,
+    datasets: Datasets = None,
     methods: Names = None,
     experiments: Names = None,
+    seeds: Seeds = None,
+    folds: Folds = None,
+    split: Split = None,
+    test: Test = None,
+    tune: Tune = None,
+    with_reference: WithReference = False,
     labels: Labels = None,
-    seeds: Annotated[int | None, typer.Option(min=1, help="How many seeds.", metavar="N")] = None,
-    tune: Annotated[bool | None, typer.Option(help="Choose settings on the validation rows.")] = None,
-    with_reference: Annotated[
-        bool, typer.Option("--with-reference", help="Tune and train only these methods; take the other rows.")
-    ] = False,
+    text: Text = None,
+    group: Group = None,
+    encoding: Encoding = None,
+    tag_separator: TagSeparator = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs, and run none.")] = False,
-    cores: Annotated[int | None, typer.Option(min=1, help="By default, all.", metavar="N")] = None,
+    cores: Cores = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
 ) -> None:
     """Fetch, train, and write the tables, figures and report."""
     from benchmarks.dag.launch import launch
-    from benchmarks.planning import options
-    from benchmarks.planning.request import Request
+    from benchmarks.planning.options import to_request
 
-    changes = options.to_changes(
-        configfile,
-        {"suite": suite, "seeds": seeds, "tune": tune, "with_reference": with_reference or None},
-        {"datasets": datasets, "methods": methods, "experiments": experiments},
-        labels,
-        workdir,
-    )
-    request = Request.build(changes, workdir.resolve())
     passed_on = [*(context.obj or []), *(["--dry-run"] if dry_run else [])]
-    raise typer.Exit(launch(request, cores=cores, passed_on=passed_on))
+    launch(to_request(context.params), cores=cores, passed_on=passed_on)

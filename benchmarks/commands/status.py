@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+from benchmarks import config
 from benchmarks.commands._options import Configfile, Workdir
 from benchmarks.planning.plan import Plan
-from benchmarks.planning.request import Request
+from benchmarks.planning.request import Request, to_review
+from benchmarks.records.formats import FIRST_RELEASE
 from benchmarks.records.results import Entry, Results
 
 
@@ -19,8 +21,6 @@ def status(
     configfile: Configfile = None,
 ) -> None:
     """Say what is done, stale, failed or unavailable, and why."""
-    from benchmarks import config
-    from benchmarks.planning.request import Request, to_review
 
     suites = [suite] if suite else sorted(path.parent.name for path in workdir.glob("results/*/request.json"))
     for name in suites:
@@ -50,7 +50,12 @@ def describe(request: Request) -> Iterator[str]:
 
 
 def _counted(entries: list[Entry]) -> str:
-    states = Counter(
-        "from the reference" if e.from_reference and e.state == "done" else e.state for e in entries
-    )
-    return ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
+    return ", ".join(f"{count} {state}" for state, count in sorted(Counter(map(_state, entries)).items()))
+
+
+def _state(entry: Entry) -> str:
+    if entry.state != "done":
+        return entry.state
+    if entry.from_reference:
+        return "from the reference"
+    return f"done by {FIRST_RELEASE}" if entry.record["made_by"] == FIRST_RELEASE else "done"

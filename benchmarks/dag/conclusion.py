@@ -1,47 +1,84 @@
-"""The last word of a run: the main table, what is missing and why, and whether the run succeeded."""
+"""The first and the last word of a run: what to know before training, and what came of it."""
 
-import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from benchmarks.planning.plan import Plan
-from benchmarks.planning.preparations import refusals
 from benchmarks.planning.request import Request
-from benchmarks.records.results import PROBLEMS, Results, State
+from benchmarks.records import locations
+from benchmarks.records.reference import Reference
+from benchmarks.records.results import PROBLEMS, Entry, Results
 
 _MAIN_TABLES = ("table4", "ssfl-baselines")
 
 
-def conclude(request: Request) -> int:
-    """Print it, and return the exit status."""
-    if reasons := refusals(request):
-        return complain(reasons)
+def announce(request: Request, plan: Plan) -> None:
+    for name in request.datasets:
+        if name not in plan.datasets.in_use:
+            print(f"{name} is left out. The run's last lines say why.")
+    for name, summary in plan.datasets.in_use.items():
+        for note in summary["notes"]:
+            print(f"{name}: {note}")
+        for warning in summary.get("warnings", []):
+            print(f"Warning: {name}: {warning}")
+    reference = Reference(locations.reference())
+    lacking = [
+        name
+        for name, summary in plan.datasets.in_use.items()
+        if request.with_reference and reference.n_folds(name) < summary["splitting"]["folds"]
+    ]
+    if lacking:
+        options = [f"--{key} {request.config[key]}" for key in ("folds", "split") if key in request.config]
+        print(
+            f"The reference run has no rows for {', '.join(lacking)} as split here. To run the built-in "
+            f"methods too:\n  adios-bench run {request.suite} --datasets {','.join(lacking)} --tune",
+            *options,
+        )
+    print(end="", flush=True)
+
+
+def conclude(request: Request, plan: Plan) -> list[str]:
+    """Print the main table, and what is missing and why. Returns what makes the run a failure."""
+    summaries = [plan.datasets.prepared[name] for name in [*request.datasets, *request.fallbacks]]
+    problems = [s["unavailable"] for s in summaries if "unavailable" in s and _is_an_error(request, s)]
+    if not plan.datasets.in_use:
+        return problems or [summary["unavailable"] for summary in summaries]
     results = Results.load(request.folder)
     tasks = {request.task_of(name) for name in request.datasets}
     shown = [name for name in _MAIN_TABLES["multilabel" not in tasks :] if name in request.experiments]
     for name in shown[:1] or request.experiments:
-        print("\n" + (request.folder / "tables" / f"{name}.md").read_text(encoding="utf-8"))
+        if (table := request.folder / "tables" / f"{name}.md").exists():
+            print("\n" + table.read_text(encoding="utf-8"))
 
-    plan = Plan(request)
-    summaries = [plan.datasets.prepared[name] for name in request.datasets]
-    ordered = {request.folder / record for record in plan.orders}
-    asked = [entry for entry in results.entries if entry.path in ordered]
-    for remark in _remarks(request, plan, Counter(e.state for e in results.entries if e.path not in ordered)):
+    asked = {request.folder / record for record in plan.tasks}
+    for remark in _remarks(request, plan, [e for e in results.entries if e.path not in asked]):
         print(remark, end="\n\n")
-    print(f"Report: {request.folder / 'report.html'}")
+    for remark in dict.fromkeys(_metrics_left_out(results.entries)):
+        print(remark, end="\n\n")
+    print(f"Report: {request.folder / 'report.html'}", flush=True)
 
-    idle = set(request.named("methods")) - {order.run.method for order in plan.orders.values()}
-    return complain(
-        [summary["unavailable"] for summary in summaries if summary.get("faulty")]
-        + [f"{e.method} failed on {e.dataset}. {e.reason}" for e in asked if e.state == "failed"]
-        + [f"None of these experiments runs {name} on these datasets." for name in sorted(idle)]
-    )
+    failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]
+    idle = set(request.named("methods")) - {task.run.method for task in plan.tasks.values()}
+    return [
+        *problems,
+        *(f"{entry.method} failed on {entry.dataset}. {entry.reason}" for entry in failed),
+        *(f"None of these experiments runs {name} on these datasets." for name in sorted(idle)),
+    ]
 
 
-def _remarks(request: Request, plan: Plan, earlier_states: Counter[State]) -> Iterator[str]:
+def complaint(problems: Iterable[str]) -> str:
+    return "\n".join(f"Error: {problem}" for problem in dict.fromkeys(problems))
+
+
+def _is_an_error(request: Request, summary: dict) -> bool:
+    """That a dataset is absent is an error only if it was asked for by name."""
+    return summary.get("faulty") or summary["name"] in request.named("datasets")
+
+
+def _remarks(request: Request, plan: Plan, earlier: list[Entry]) -> Iterator[str]:
     for name in request.datasets:
         summary = plan.datasets.prepared[name]
-        if "unavailable" in summary and not summary.get("faulty"):
+        if "unavailable" in summary and not _is_an_error(request, summary):
             yield f"Not run: {summary['unavailable']}"
         elif summary.get("incomplete"):
             yield f"{name}: {summary['incomplete']}"
@@ -49,13 +86,14 @@ def _remarks(request: Request, plan: Plan, earlier_states: Counter[State]) -> It
         yield f"The built-in {name} ran instead. Its results say nothing of the papers' datasets."
     if request.with_reference and not any(cell.get("from_reference") for cell in plan.index["cells"]):
         yield "No row was taken from the reference run: it has none here that this folder lacks."
+    states = Counter(entry.state for entry in earlier)
     for state in PROBLEMS:
-        if earlier_states[state]:
-            yield f"Earlier cells that are {state}: {earlier_states[state]}. See `adios-bench status`."
+        if states[state]:
+            yield f"Earlier cells that are {state}: {states[state]}. See `adios-bench status`."
 
 
-def complain(problems: list[str]) -> int:
-    sys.stdout.flush()
-    for problem in dict.fromkeys(problems):
-        print(f"Error: {problem}", file=sys.stderr)
-    return 1 if problems else 0
+def _metrics_left_out(entries: list[Entry]) -> Iterator[str]:
+    for entry in entries:
+        for name, described in entry.record.get("metrics", {}).items():
+            if "left_out" in described:
+                yield f"Some values of {name} on {entry.dataset} are left out: {described['left_out']}."

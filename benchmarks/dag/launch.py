@@ -1,26 +1,19 @@
-"""Starting Snakemake for a request, from any folder."""
+"""Starting Snakemake for a request, from any folder, in this process."""
 
-import re
 import signal
-import subprocess
-import sys
-import time
-from collections.abc import Iterable
+from contextlib import ExitStack, redirect_stderr
 from importlib.util import find_spec
+from io import StringIO
 from itertools import pairwise
-from pathlib import Path
+from typing import Any
 
-from benchmarks.dag import arguments as snakemake_arguments
-from benchmarks.dag import session
-from benchmarks.dag.conclusion import complain, conclude
+from benchmarks.dag.session import stop
 from benchmarks.errors import UserError
 from benchmarks.planning import fingerprints
 from benchmarks.planning.request import Request
 from benchmarks.records import locations, storage
 from benchmarks.records.machine import usable_cores
 
-_PROGRESS = re.compile(r"\d+ of \d+ steps")
-_SECONDS_BETWEEN = 30
 # Passed on, these would replace what the request says.
 _SET_HERE = {
     "configfile": "Give --configfile before the --.",
@@ -30,65 +23,60 @@ _SET_HERE = {
 }
 
 
-def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> int:
-    """Run the workflow and sum it up. Returns the exit status."""
-    options = snakemake_arguments.read(passed_on)
-    _check(options)
-    purpose = snakemake_arguments.purpose(options)
-    if purpose != "describe":
-        session.lock(request.workdir).release()
+def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None:
+    """Run the workflow. Raises `SystemExit` or `UserError` unless all went well."""
+    options = _checked(passed_on)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    from snakemake.cli import args_to_api, parse_args  # It takes a second.
+
     # In the working folder, because a cluster's jobs read it too.
     changes = request.workdir / ".snakemake" / "requests" / f"{fingerprints.digest(request.changes)}.json"
     storage.write_json(changes, request.changes)
     # A profile or an executor has its own limits, which this machine's cores must not lower.
     has_limits = "profile" in options or "executor" in options
-    command = [
-        *(sys.executable, "-P", "-m", "snakemake"),
-        *("--snakefile", str(locations.snakefile()), "--directory", str(request.workdir)),
-        *("--configfile", str(changes)),
-        *("--workflow-profile", str(locations.workflow() / "profiles" / "default")),
+    arguments = [
+        *("--snakefile", str(locations.snakefile()), "--configfile", str(changes)),
         *(["--cores", str(cores or usable_cores())] if cores or not has_limits else []),
-        *([] if "targets" in options else ["results"]),
+        *("--workflow-profile", str(locations.workflow() / "profiles" / "default")),
+        *("--directory", str(request.workdir)),
         *_with_shipped_profiles(passed_on),
     ]
-    log = request.folder / "logs" / "snakemake.log"
-    # Someone who gives Snakemake arguments wants to hear from it.
-    with subprocess.Popen(
-        command, stderr=None if passed_on else subprocess.PIPE, text=True, errors="replace"
-    ) as child:
-        # The terminal's Ctrl-C reaches Snakemake too, which then stops its jobs.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, lambda *_: child.terminate())
-        errors = _follow(child.stderr, log) if child.stderr else []
-    if purpose != "run":
-        return child.returncode
-    if child.returncode:
-        resume = f"The same command carries on from there. Snakemake's account is in {log}."
-        advice = "Snakemake says why above." if passed_on else resume
-        return complain(errors or [f"The run stopped early. {advice}"])
-    return conclude(request)
+    with ExitStack() as stack:
+        if not passed_on:  # Someone who gives Snakemake arguments wants to hear from it.
+            account = stack.enter_context(redirect_stderr(StringIO()))
+            log = request.folder / "logs" / "snakemake.log"
+        parser, parsed = parse_args(arguments)
+        if args_to_api(parsed, parser):
+            return
+    if passed_on:
+        raise UserError("The run stopped early. Snakemake says why above.")
+    storage.write_text(log, account.getvalue())
+    raise UserError(f"The run stopped early. The same command carries on from there. See {log}.")
 
 
-def _check(options: snakemake_arguments.Options) -> None:
-    for name, advice in _SET_HERE.items():
-        if name in options:
-            raise UserError(f"--{name} cannot be passed on to Snakemake. {advice}")
+def _checked(arguments: list[str]) -> dict[str, Any]:
+    """The options that have a value. Snakemake's own parser reads them, since each has many spellings."""
+    if not arguments:
+        return {}
+    from snakemake.cli import get_argument_parser
+
+    parser = get_argument_parser()
+    parser.exit_on_error = False
+    try:
+        parsed, unknown = parser.parse_known_args(arguments)
+    except Exception as error:  # Its options' parsers raise errors of many kinds.
+        raise UserError(f"Snakemake refuses its arguments: {error}") from None
+    if unknown:
+        raise UserError(f"Snakemake does not know these arguments: {' '.join(unknown)}")
+    options = {name: value for name, value in vars(parsed).items() if value}
+    for name in _SET_HERE.keys() & options.keys():
+        raise UserError(f"--{name} cannot be passed on to Snakemake. {_SET_HERE[name]}")
     if "slurm" in options.get("profile", []) and not find_spec("snakemake_executor_plugin_slurm"):
         raise UserError(
             "The Slurm profile needs: pip install snakemake-executor-plugin-slurm (the `slurm` extra)."
         )
-
-
-def _follow(messages: Iterable[str], log: Path) -> list[str]:
-    """Keep Snakemake's messages in a log and show how far it is. Returns the harness's own errors."""
-    lines, shown_at = [], time.monotonic()
-    for line in messages:
-        lines.append(line)
-        if _PROGRESS.match(line) and time.monotonic() - shown_at > _SECONDS_BETWEEN:
-            print(line, end="", flush=True)
-            shown_at = time.monotonic()
-    storage.write_text(log, "".join(lines))
-    return [line.removeprefix("Error: ").strip() for line in lines if line.startswith("Error: ")]
+    return options
 
 
 def _with_shipped_profiles(arguments: list[str]) -> list[str]:

@@ -1,147 +1,160 @@
-"""What the Snakefile asks of the harness. Its paths are relative to the working folder."""
+"""One real run: what its rules and handlers do. A dry run never comes here."""
 
-import hashlib
-import shlex
-import sys
-from functools import cached_property
+import logging
+import os
+import shutil
+import signal
+import threading
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-import filelock
-
+from benchmarks.dag import children, conclusion, failures
+from benchmarks.dag.children import Child, JobFailed
+from benchmarks.dag.lock import lock
+from benchmarks.dag.progress import Progress
+from benchmarks.dag.wiring import EDITED, Wiring
 from benchmarks.errors import UserError
-from benchmarks.planning import demands, fingerprints
-from benchmarks.planning.demands import Demand
-from benchmarks.planning.plan import Plan
-from benchmarks.planning.preparations import Preparation, refusals
-from benchmarks.planning.request import Request
-from benchmarks.records import formats, locations, storage
-from benchmarks.records.runs import Settings
-from benchmarks.records.tasks import Order
-from benchmarks.report import draw
+from benchmarks.planning import fingerprints
+from benchmarks.planning.tasks import code_of
+from benchmarks.records import cache, formats, storage
 
-# -P keeps the working folder, which may hold a user's `baselines`, off the import path.
-STEP = f"{shlex.quote(sys.executable)} -P -m benchmarks.jobs.steps"
+_ALWAYS_WARM = ("benchmarks.jobs.evaluate", "benchmarks.report.redraw")
 
 
-def lock(workdir: Path) -> filelock.FileLock:
-    """Hold the folder. The system lets go when the process ends, however it ends."""
-    (workdir / "results").mkdir(parents=True, exist_ok=True)
-    held = filelock.FileLock(workdir / "results" / ".lock", blocking=False, thread_local=False)
-    try:
-        held.acquire()
-    except filelock.Timeout:
-        raise UserError(
-            f"Another run is at work in {workdir}. Wait for it, or give another --workdir."
-        ) from None
-    return held
+def stop(number: int, _: Any = None) -> None:
+    """End at once. Every file appears whole or not at all, and the jobs end with this process."""
+    os.write(2, b"Stopped. The same command carries on from there.\n")
+    os._exit(128 + number)
 
 
 class Session:
-    """One call of Snakemake. Only the leading process of a real run changes the results folder."""
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring, self._request, self._folder = wiring, wiring.request, wiring.folder
+        self._limits = wiring.request.config["limits"]
+        self._progress = Progress()
+        self._problems: list[str] = []  # Those that no cell of a table shows.
+        self._trimming = threading.Lock()
+        self._is_planned = self._is_stopping = False
 
-    def __init__(self, changes: Settings, *, leading: bool, dry_run: bool) -> None:
-        self.request = Request.build(changes, Path.cwd())
-        self.folder = Path("results") / self.request.suite
-        self._leading, self._writes = leading, leading and not dry_run
-        self._preparations = {
-            name: Preparation(name, self.request.config["datasets"][name], self.request.workdir)
-            for name in [*self.request.datasets, *self.request.fallbacks]
-        }
-        self.prepared_marker = self.folder / ".work" / f"prepared-{fingerprints.digest(self.summaries)}"
-        if self._writes:
-            self._lock = lock(self.request.workdir)
-            self.request.remember(self.request.folder / ".work")
-            for preparation in self._preparations.values():
-                preparation.begin()
-        if leading and not all(Path(path).exists() for path in self.summaries):
-            self.prepared_marker.unlink(missing_ok=True)
+    def begin(self, logger: logging.Logger, *, on_a_cluster: bool) -> None:
+        self._lock = lock(self._request.workdir)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._cancel if on_a_cluster else stop)
+        logger.addHandler(self._progress)
+        shutil.rmtree(self._wiring.markers, ignore_errors=True)
+        for partial in self._folder.rglob(".partial-*"):  # What a killed run was writing.
+            partial.unlink()
 
-    @property
-    def summaries(self) -> list[str]:
-        return [str(preparation.summary_file) for preparation in self._preparations.values()]
+    def write_plan(self) -> None:
+        """Store the index, and clear the way for what is to be made again."""
+        work = self._wiring.work
+        if not work.is_drawn:
+            work.stamp_file.unlink(missing_ok=True)
+        work.plan.write()
+        self._request.remember()
+        self._is_planned = True
+        for record in work.to_do:
+            self._set_aside(self._folder / record)
+        for record in {*work.to_do, *work.to_evaluate}:
+            formats.failure_file(self._folder / record).unlink(missing_ok=True)
 
-    def preparation_demand(self, dataset: str) -> Demand:
-        return demands.of_preparation(self._preparations[dataset].entry)
+        outputs = {str(self._folder / record): task for record, task in work.to_do.items()}
+        outputs |= {str(formats.scores_file(self._folder / r)): task for r, task in work.to_refit.items()}
+        if outputs:
+            conclusion.announce(self._request, work.plan)
+        seconds = {output: self._wiring.demand(task.record).seconds for output, task in outputs.items()}
+        self._progress.expect({output: (task.label, seconds[output]) for output, task in outputs.items()})
+        imported = {name for task in outputs.values() for name in code_of(task.sources).libraries}
+        children.warm([*_ALWAYS_WARM, *(n for n in imported if n.split(".")[0] in fingerprints.FOUNDATIONS)])
 
-    def targets(self) -> list[str]:
-        """Every file of the run, since Snakemake would not remake one that only lies on the way."""
-        if refusals(self.request):
-            return []
-        return [
-            *self.records(),
-            *self.drawings(),
-            *(str(self.folder / f) for f in ("metrics.csv", "report.html")),
-        ]
-
-    def records(self) -> list[str]:
-        return [str(self.folder / record) for record in self._plan.orders]
-
-    def order_file(self, record: str) -> Path:
-        return self.folder / ".work" / "orders" / record.removeprefix("records/")
-
-    def needs(self, record: str) -> list[str]:
-        order = self._order(record)
-        return [str(Path(order.data) / "summary.json"), *(str(self.folder / need) for need in order.needs)]
-
-    def demand(self, record: str) -> Demand:
-        order = self._order(record)
-        summary = self._preparations[order.run.dataset].summary() or {}
-        return demands.of_order(order, summary, self.request.config["gpus"])
-
-    def retries(self, given: int) -> int:
-        """Snakemake tells a cluster's jobs that there are none, so the leader leaves them the number."""
-        path = self.folder / ".work" / "retries.json"
-        if self._writes and not (path.exists() and storage.read_json(path) == given):
-            storage.write_json(path, given)
-        return given if self._leading else storage.read_json(path)
-
-    def drawings(self) -> list[str]:
-        names = self._plan.index["experiments"]
-        tables = [self.folder / "tables" / f"{name}.md" for name in names]
-        figures = [self.folder / "figures" / f"{name}.png" for name in draw.figure_names(names)]
-        return [str(path) for path in tables + figures]
-
-    def stamp(self, module: str) -> list[str]:
-        """A file that changes with a drawing's code and with the index, also where `.snakemake/` is gone."""
-        code = fingerprints.code(f"benchmarks.{module.replace('-', '_')}", "benchmarks.report.draw")
-        read = [*(locations.PACKAGE / "experiments/printed").glob("*.csv")]
-        if module == "report.page":
-            read += [
-                *locations.PACKAGE.glob("report/templates/*.*"),
-                *locations.reference().glob(formats.INDEX),
-            ]
-        contents = sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in read)
-        text = fingerprints.digest([code.files, code.versions, contents, self._plan.index])
-        path = self.folder / ".work" / "stamps" / module
-        if not path.exists() or path.read_text(encoding="utf-8") != text:
-            path = path if self._writes else path.with_name(f"{module}.dry-run")
-            storage.write_text(path, text)
-        return [str(path)]
-
-    def _order(self, record: str) -> Order:
-        # A cluster's job reads its order, since the plan may have moved on since it was sent.
-        return self._plan.orders[record] if self._leading else Order.load(self.order_file(record))
-
-    @cached_property
-    def _plan(self) -> Plan:
-        plan = Plan(self.request)
-        if self._writes:
-            for record, order in plan.orders.items():
-                if not self._stands(self.folder / record):
-                    order.save(self.order_file(record))
-            plan.write()
-            self.request.remember()
-        return plan
-
-    def _stands(self, path: Path) -> bool:
-        """Whether a record holds a result. One that does not makes way for another try."""
+    def fit(self, record: str, log: str, threads: int) -> None:
+        task = self._wiring.task(record)
         try:
-            if "failure" not in formats.read_record(path):
-                return True
-            path.unlink()
+            if code_of(task.sources).is_edited():
+                raise JobFailed(EDITED)
+            Child(task.label, Path(log), threads, self._limits["job_minutes"]).call(
+                "benchmarks.jobs.fit:carry_out", task, self._folder, self._limits["matrix_mb"]
+            )
+        except JobFailed as error:
+            failures.note(self._folder / record, str(error), Path(log))
+            raise
+        formats.failure_file(self._folder / record).unlink(missing_ok=True)
+
+    def evaluate(self, record: str, log: str) -> None:
+        path, scoring = self._folder / record, self._wiring.work.scoring
+        try:
+            if not scoring.is_met(formats.read_record(path)):
+                self._call("evaluate", log, "benchmarks.jobs.evaluate:evaluate", path, scoring)
+        except JobFailed as error:
+            failures.note(path, f"Its predictions could not be scored. {error}", Path(log))
+            raise
+        finally:
+            self._trim(just_scored=record)
+
+    def draw(self, log: str, kind: str, name: str = "") -> None:
+        self._call(f"draw {name or kind}", log, "benchmarks.report.redraw:draw_one", self._folder, kind, name)
+        if kind == "page":
+            storage.write_text(self._wiring.work.stamp_file, self._wiring.work.stamp)
+
+    def end(self, *, failed: bool) -> None:
+        """Draw what there is after a failure, and have the last word. A run of some files has none."""
+        if self._is_stopping:
+            raise SystemExit("Stopped. The same command carries on from there.")
+        if failed and self._is_planned:
+            self._explain_failures()
+            log = str(self._folder / "logs" / "report.log")
+            with suppress(JobFailed):
+                self._call("draw the report", log, "benchmarks.report.redraw:draw_one", self._folder, "all")
+        shutil.rmtree(self._wiring.markers, ignore_errors=True)
+        if self._is_planned or "all" in self._progress.finished_rules:
+            self._trim()
+        if (failed and self._is_planned) or "all" in self._progress.finished_rules:
+            self._problems += conclusion.conclude(self._request, self._wiring.work.plan)
+        if self._problems:
+            raise SystemExit(conclusion.complaint(self._problems))
+
+    def _call(self, label: str, log: str, function: str, *arguments: Any) -> None:
+        try:
+            Child(label, Path(log), minutes=self._limits["job_minutes"]).call(function, *arguments)
+        except JobFailed as error:
+            problem = f"Could not {label}. {error}"
+            if not any(known.startswith(problem) for known in self._problems):
+                self._problems.append(f"{problem} See {log}.")
+            raise
+
+    def _explain_failures(self) -> None:
+        to_do = self._wiring.work.to_do
+        for record in to_do:
+            path = self._folder / record
+            if (log := self._progress.failed.get(str(path))) and not formats.read_failure(path):
+                failures.note(path, failures.UNEXPLAINED, log)
+        failures.note_dependants(self._folder, to_do)
+        for record, task in self._wiring.work.to_refit.items():
+            if cause := formats.read_failure(self._folder / record):
+                self._problems.append(f"Could not {task.label} again. {cause['message']} See {cause['log']}.")
+
+    def _trim(self, just_scored: str = "") -> None:
+        work, cells = self._wiring.work, self._wiring.work.plan.index["cells"]
+        waiting = {
+            r for r in work.to_evaluate - {just_scored} if self._wiring.receipt(r) not in self._progress.ended
+        }
+        main = {cell["record"] for cell in cells if cell["experiment"] == "table4"}
+        in_use, favoured = ({formats.scores_file(self._folder / r) for r in rs} for rs in (waiting, main))
+        with self._trimming:
+            cache.trim(self._folder, self._limits["scores_mb"], in_use=in_use, favoured=favoured)
+
+    def _set_aside(self, path: Path) -> None:
+        try:
+            formats.read_record(path)
         except FileNotFoundError:
             pass
-        except formats.Damaged as error:
+        except UserError as error:
             print(f"{error} It is kept as {path.stem}.damaged, and run again.", flush=True)
             path.replace(path.with_suffix(".damaged"))
-        return False
+
+    def _cancel(self, *_: Any) -> None:
+        """Snakemake answers this by cancelling the cluster's jobs."""
+        self._is_stopping = True
+        children.kill_all()
+        raise KeyboardInterrupt

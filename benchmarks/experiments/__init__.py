@@ -6,6 +6,7 @@ Each has:
 - `cells(scope: Scope) -> Iterator[Cell]`: the runs that it needs.
 - `tables(results: Results) -> dict[str, Table]`: by file stem, the experiment's own name first.
 - `FIGURES` (optional): the modules of `benchmarks.report.figures` that draw it.
+- `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
 
 The Snakefile imports these modules, so they import nothing numerical at their top.
 """

@@ -17,15 +17,23 @@ def without_plus(results: Results) -> Results:
 
 
 def ranked_methods(results: Results) -> list[str]:
-    """The most that finished on one dataset, so that a trial of a method elsewhere empties no table."""
-    return max(_finished(results).values(), key=len, default=[])
+    """Those that give the most to rank, so that a trial of one method or one dataset shrinks no table."""
+    finished = list(_finished(results).values())
+
+    def extent(methods: list[str]) -> tuple[int, int]:
+        n_datasets = sum(set(methods) <= set(others) for others in finished)
+        return (len(methods) - 1) * n_datasets, n_datasets
+
+    return max(finished, key=extent, default=[])
 
 
 def ranked_datasets(results: Results) -> list[str]:
     """Those that every method finished. A stand-in beside its original would count the same data twice."""
     methods = ranked_methods(results)
     complete = [
-        dataset for dataset, finished in _finished(results).items() if methods and finished == methods
+        dataset
+        for dataset, finished in _finished(results).items()
+        if methods and set(methods) <= set(finished)
     ]
     return without_stand_ins_for(complete, results.datasets)
 

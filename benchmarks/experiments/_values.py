@@ -18,7 +18,7 @@ METRIC_NAMES = {
 
 UNTUNED = Note("Untuned: run with its default settings.", "†")
 FROM_REFERENCE = Note("Taken from the reference run, not trained here.", "‡")
-SOME_SEEDS = Note("Some seeds are missing.", "§")
+SOME_SEEDS = Note("Some seeds or folds are missing.", "§")
 
 
 def measured(entries: Sequence[Entry], metric: str, *, percent: bool = True, digits: int = 2) -> Value:
@@ -123,5 +123,7 @@ def _reasons(entries: Iterable[Entry]) -> tuple[Note, ...]:
 def _reason(entry: Entry) -> str:
     # A run that was cut short leaves many such gaps, and one note serves them all.
     if entry.state in ("not run", "stale"):
-        return f"{entry.state.capitalize()}: {entry.reason}"
-    return f"{entry.state.capitalize()}, {entry.method} on {entry.dataset}, seed {entry.seed}: {entry.reason}"
+        repeat = f"fold {entry.fold}, " * bool(entry.fold) + f"seed {entry.seed}"
+    return f"{entry.state.capitalize()}: {entry.reason}"
+    repeat = f"fold {entry.fold}, " * bool(entry.fold) + f"seed {entry.seed}"
+    return f"{entry.state.capitalize()}, {entry.method} on {entry.dataset}, {repeat}: {entry.reason}"

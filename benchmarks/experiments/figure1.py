@@ -11,6 +11,7 @@ from benchmarks.records.runs import Cell, Run, Scope
 
 TASK = "multilabel"
 FIGURES = ("figure1",)
+ONE_FOLD = True
 
 METHODS = ("mlp", "adios-mbc")
 

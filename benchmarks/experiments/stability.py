@@ -23,13 +23,10 @@ def cells(scope: Scope) -> Iterator[Cell]:
 def overlaps(results: Results, dataset: str, setting: str = "train=0.3") -> list[float]:
     """For each seed's subset of rows, the share of G1 that it recovers. G1 holds half of the labels."""
     wholes, subsets = (
-        [
-            entry.facts["order"]
-            for entry in results.select("stability", dataset=dataset, setting=s, state="done")
-        ]
-        for s in ("all", setting)
+        results.select("stability", dataset=dataset, setting=name, state="done") for name in ("all", setting)
     )
-    return [len(_g1(whole) & _g1(subset)) / len(_g1(whole)) for whole in wholes for subset in subsets]
+    g1 = {entry.fold: _g1(entry.facts["order"]) for entry in wholes}
+    return [len(g1[e.fold] & _g1(e.facts["order"])) / len(g1[e.fold]) for e in subsets if e.fold in g1]
 
 
 def tables(results: Results) -> dict[str, Table]:

@@ -11,6 +11,7 @@ from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Scope, partition_run
 
 TASK = "multilabel"
+ONE_FOLD = True
 
 _EXAMPLES = 8
 

@@ -1,5 +1,5 @@
-"""The paper's metrics. They are defined in `adios`, whose networks stop on them."""
+"""Metrics. The paper's three are defined in `adios`, whose networks stop on them."""
 
-from adios.metrics import macro_f1, micro_f1, precision_at_k
+import lazy_loader
 
-__all__ = ["macro_f1", "micro_f1", "precision_at_k"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

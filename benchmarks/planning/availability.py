@@ -1,7 +1,8 @@
 """The datasets of a results folder: which can be trained on now, and which only hold earlier results."""
 
 from benchmarks.data.catalogue import own_files
-from benchmarks.planning.preparations import Preparation
+from benchmarks.planning import preparations
+from benchmarks.planning.preparations import ONE_SPLIT, Preparation
 from benchmarks.planning.request import Request
 from benchmarks.records.formats import Record
 from benchmarks.records.runs import Settings
@@ -14,12 +15,19 @@ class Availability:
         wanted = request.datasets if asks else []
         self.prepared: dict[str, Settings] = {}
         for name in filter(entries.__contains__, [*held, *wanted, *request.fallbacks]):
-            preparation = Preparation(name, entries[name], request.workdir)
-            self.prepared[name] = preparation.summary() or _unprepared(preparation)
+            # A dataset is split as the latest request for it said.
+            is_asked = name not in held or (asks and name in (*wanted, *request.fallbacks))
+            splitting = request.splitting(name) if is_asked else held[name].get("splitting", ONE_SPLIT)
+            folds = preparations.of_dataset(name, entries[name], splitting, request.workdir)
+            self.prepared[name] = _summary(folds) | {"splitting": splitting}
 
         available = [name for name in wanted if "unavailable" not in self.prepared[name]]
         covered = {request.task_of(name) for name in available}
-        self.filling_in = [n for n in request.fallbacks if asks and request.task_of(n) not in covered]
+        self.filling_in = [
+            name
+            for name in request.fallbacks
+            if asks and request.task_of(name) not in covered and "unavailable" not in self.prepared[name]
+        ]
         self.in_use = {name: self.prepared[name] for name in available + self.filling_in}
 
         # A built-in dataset that only filled in leaves the tables once its task has another.
@@ -33,6 +41,17 @@ class Availability:
         }
 
 
+def _summary(folds: list[Preparation]) -> Settings:
+    """The first fold's, with what sets the others apart."""
+    first, *others = [fold.summary() or _unprepared(fold) for fold in folds]
+    if lacking := next((summary for summary in (first, *others) if "unavailable" in summary), None):
+        return lacking | {"given": first["given"]}
+    # A recipe whose source fixes the split gives the same one for every fold.
+    others = [summary for summary in others if summary["fingerprints"] != first["fingerprints"]]
+    apart = [{key: summary[key] for key in ("folder", "fingerprints", "split")} for summary in others]
+    return first | ({"other_folds": apart} if apart else {})
+
+
 def _unprepared(preparation: Preparation) -> Settings:
     missing = [f"{path} is missing." for path in own_files(preparation.entry) if not path.exists()]
     reason = " ".join(missing) or "It has changed, and has not been prepared again."
@@ -40,7 +59,7 @@ def _unprepared(preparation: Preparation) -> Settings:
 
 
 def _standing(now: Settings, before: Settings | None) -> Settings:
-    """Results outlive the cache: what was measured on this very recipe still stands."""
+    """Results outlive the cache: what was measured on the same files and settings still stands."""
     if "unavailable" in now and before and "unavailable" not in before:
-        return before if before.get("folder") == now["folder"] else now
+        return before if before.get("given", now["given"]) == now["given"] else now
     return now

@@ -12,17 +12,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from benchmarks.planning.syntax import essentials
 from benchmarks.records import locations
 
+_ROOT = locations.PACKAGE.parent.resolve()
 _PROJECT = {"adios", "baselines", "benchmarks", "kernel_features"}
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow"}
+_USERS_FOLDERS = {"baselines", "metrics"}
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "PyYAML"}
 _NOT_NUMERICAL = {"filelock", "lazy_loader", "pooch", "requests", "rich", "threadpoolctl", "tqdm", "yaml"}
+# What the project's own methods stand on. The canary, and not a fingerprint, watches their upgrades.
+FOUNDATIONS = {"joblib", "llvmlite", "numba", "numpy", "scipy", "sklearn", "torch"}
 
 
 @dataclass(frozen=True)
 class Code:
-    files: dict[str, str]  # The hash of each source file, by its path from its package.
-    versions: dict[str, str]  # Of the libraries that those files import.
+    files: dict[str, str]  # The hash of each source file, by a name that is the same on every machine.
+    paths: dict[str, Path]
+    libraries: frozenset[str]  # The dotted names that those files import from libraries.
+    versions: dict[str, str]  # Of those libraries.
+    fingerprint: str
+
+    def is_edited(self) -> bool:
+        return any(not path.exists() or _parsed(path)[0] != self.files[n] for n, path in self.paths.items())
 
 
 def digest(content: Any) -> str:
@@ -31,32 +42,57 @@ def digest(content: Any) -> str:
 
 
 @cache
-def code(*starts: str | Path) -> Code:
-    """What the given files and dotted names import, directly or not."""
-    files: dict[Path, str] = {}
+def code(*starts: str | Path, harness: str) -> Code:
+    """What the given files and dotted names import, directly or not.
+
+    Of the harness, only the folder `harness` counts, and the saving of models never does.
+    """
+    paths: dict[str, Path] = {}
     libraries: set[str] = set()
     pending = list(starts)
     while pending:
         target = pending.pop()
         if isinstance(target, str):
             top, *rest = target.split(".")
-            if (source := _source_of(top)) is None:
-                libraries.add(top)
-            else:
+            if source := _source_of(top):
                 pending += _files_along(source, rest)
-        elif target not in files:
-            files[target], imported = _parse(target)
-            pending += imported
-    versions = dict(filter(None, map(_version, sorted(libraries - _NOT_NUMERICAL))))
-    return Code(dict(sorted((_label(path), hashed) for path, hashed in files.items())), versions)
+            elif top not in sys.stdlib_module_names:
+                libraries.add(target)
+        elif (name := _name(target)) not in paths and _counts(name, harness):
+            paths[name] = target
+            pending += _parsed(target)[1]
+    files = {name: _parsed(paths[name])[0] for name in sorted(paths)}
+    tops = {name.partition(".")[0] for name in libraries} - _NOT_NUMERICAL
+    # An estimator that is named in a library has that library's version as its code.
+    watched = FOUNDATIONS - {start.partition(".")[0] for start in starts if isinstance(start, str)}
+    fingerprint = digest([files, _versions(tops - watched)])
+    return Code(files, paths, frozenset(libraries), _versions(tops), fingerprint)
+
+
+def _counts(name: str, harness: str) -> bool:
+    top, *rest = name.removesuffix(".py").split("/")
+    if top == "benchmarks":
+        return name.startswith(f"benchmarks/{harness}")
+    return top not in _PROJECT or not {"saving", "_saving"} & set(rest)
+
+
+@cache
+def _name(file: Path) -> str:
+    """Its path from the place that it is imported from. A user's folders start with `./`."""
+    for root in sorted(file.parents, key=lambda folder: -len(folder.parts)):
+        top = file.relative_to(root).parts[0].removesuffix(".py")
+        if top.isidentifier() and _source_of(top) == root / top:
+            return file.relative_to(root).as_posix()
+    users = next((folder for folder in file.parents if folder.name in _USERS_FOLDERS), file)
+    return f"./{file.relative_to(users.parent).as_posix()}"
 
 
 @cache
 def _source_of(top: str) -> Path | None:
     """A top-level module's path without its suffix; None for a library, which its version stands for."""
     if top in _PROJECT:
-        return locations.PACKAGE.parent / top
-    spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
+        return _ROOT / top
+    spec = None if top in {*sys.stdlib_module_names, "__main__"} else importlib.util.find_spec(top)
     if spec is None or spec.origin is None:
         return None
     origin = Path(spec.origin)
@@ -90,19 +126,22 @@ def _lazy_exports(package: Path) -> dict[str, list[Path]]:
     }
 
 
+def _parsed(file: Path) -> tuple[str, tuple[str | Path, ...]]:
+    """The hash of what a file says, and what it imports."""
+    return _parse(file, file.read_bytes())
+
+
 @cache
-def _parse(file: Path) -> tuple[str, tuple[str | Path, ...]]:
-    """The hash of a file's syntax tree, and what it imports."""
-    source = file.read_bytes()
+def _parse(file: Path, source: bytes) -> tuple[str, tuple[str | Path, ...]]:
+    imports: list[ast.AST] = []
     try:
-        tree = _Essentials().visit(ast.parse(source))
-    except (SyntaxError, ValueError):
+        return digest(essentials(ast.parse(source), imports)), tuple(_imported(imports, file))
+    except (SyntaxError, ValueError, RecursionError):
         # The job that imports it will fail, alone, with Python's own message.
         return hashlib.sha256(source).hexdigest()[:16], ()
-    return digest(ast.dump(tree)), tuple(_imports(ast.walk(tree), file))
 
 
-def _imports(nodes: Iterable[ast.AST], file: Path) -> Iterator[str | Path]:
+def _imported(nodes: Iterable[ast.AST], file: Path) -> Iterator[str | Path]:
     for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -117,21 +156,12 @@ def _imports(nodes: Iterable[ast.AST], file: Path) -> Iterator[str | Path]:
                     yield ".".join([*module, alias.name])
 
 
-class _Essentials(ast.NodeTransformer):
-    """Drops what cannot change a result: docstrings, and imports that only a type checker reads."""
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else node
-
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        only_types = isinstance(node.test, ast.Name) and node.test.id == "TYPE_CHECKING"
-        return node.orelse if only_types else self.generic_visit(node)
+def _versions(tops: Iterable[str]) -> dict[str, str]:
+    return dict(filter(None, map(_version, sorted(tops))))
 
 
 @cache
 def _version(top: str) -> tuple[str, str] | None:
-    if top in sys.stdlib_module_names:
-        return None
     name = _DISTRIBUTIONS.get(top, top)
     try:
         return name, importlib.metadata.version(name)
@@ -141,9 +171,3 @@ def _version(top: str) -> tuple[str, str] | None:
             importlib.metadata.packages_distributions().get(top) if importlib.util.find_spec(top) else None
         )
         return (found[0], importlib.metadata.version(found[0])) if found else None
-
-
-def _label(file: Path) -> str:
-    """A name for a source file that is the same wherever the project lies."""
-    tops = [index for index, part in enumerate(file.parts[:-1]) if part in _PROJECT]
-    return "/".join(file.parts[tops[-1] if tops else -2 :])

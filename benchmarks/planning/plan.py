@@ -1,18 +1,21 @@
-"""The plan of a run: the orders to carry out, and the index that its results folder will have."""
+"""The plan of a run: the tasks to carry out, and the index that its results folder will have."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 
+from benchmarks.jobs.task import Task
 from benchmarks.planning import fingerprints, selection, staleness
 from benchmarks.planning.availability import Availability
 from benchmarks.planning.request import Request
-from benchmarks.planning.tasks import OrderBook
-from benchmarks.records import formats, locations
+from benchmarks.planning.tasks import TaskBook
+from benchmarks.records import formats, indexes, locations
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import PARTITION, Cell, Run
-from benchmarks.records.tasks import Order
 
 _DRAWN_WITH = ("protocol", "verdicts")
+_REPEAT = -2  # A cell's key ends in its fold and seed.
 
 
 class Plan:
@@ -22,25 +25,28 @@ class Plan:
         """Without `asks`, the plan only reviews what the folder holds."""
         self._request = request
         self._reference = Reference(locations.reference())
-        has_index = (request.folder / formats.INDEX).exists()
-        self._earlier = formats.read_index(request.folder) if has_index else {}
+        self._earlier = indexes.recovered(request.folder)
         self._earlier_cells = {cell_key(cell): cell for cell in self._earlier.get("cells", [])}
+        self.result = cache(lambda record: formats.result(request.folder / record))
 
         self.datasets = Availability(request, self._earlier, asks=asks)
-        self._book = OrderBook(request, self.datasets.listed, self._reference)
+        self._book = TaskBook(request, self.datasets.listed, self._reference)
 
         asked = self._asked_for()
-        self.orders = self._with_needs([cell["record"] for cell in asked])
+        self.tasks = self._with_needs([cell["record"] for cell in asked])
         self.index = self._index(self._cells(asked))
+
+    def is_written(self) -> bool:
+        return indexes.holds(self._request.folder, self.index) and not self._to_copy()
 
     def write(self) -> None:
         """Store the index, and the records that it takes from the reference run."""
-        folder = self._request.folder
-        for cell in self.index["cells"]:
-            if cell.get("from_reference") and not (folder / cell["record"]).exists():
-                self._reference.copy_record(cell["from_reference"], folder / cell["record"])
-        if {"format_version": formats.FORMAT_VERSION, **self.index} != self._earlier:
-            formats.write_index(folder, self.index)
+        for cell in self._to_copy():
+            self._reference.copy_record(cell["from_reference"], self._request.folder / cell["record"])
+        indexes.store(self._request.folder, self.index)
+
+    def _to_copy(self) -> list[Record]:
+        return [c for c in self.index["cells"] if c.get("from_reference") and not self.result(c["record"])]
 
     def _asked_for(self) -> list[Record]:
         request = self._request
@@ -57,27 +63,27 @@ class Plan:
 
     def _placed(self, experiment: str, cell: Cell) -> Record:
         """The cell as the index holds it: with its record's path, and why its last record is stale."""
-        order = self._book.place(cell.run)
-        placed = {"experiment": experiment, **asdict(cell), "record": order.record}
+        task = self._book.place(cell.run)
+        placed = {"experiment": experiment, **asdict(cell), "record": task.record}
         earlier = self._earlier_cells.get(cell_key(placed))
         if earlier is None or earlier.get("from_reference"):
             return placed
-        if earlier["record"] == order.record and not earlier.get("withdrawn"):
+        if earlier["record"] == task.record and not earlier.get("withdrawn"):
             return earlier | placed
-        if not (self._request.folder / order.record).exists():
+        if not self.result(task.record):
             for previous in filter(None, [earlier["record"], earlier.get("previous")]):
-                if reason := staleness.explain(self._request.folder / previous, order):
-                    return placed | {"stale": reason, "previous": previous}
+                if record := self.result(previous):
+                    return placed | {"stale": staleness.explain(record, task), "previous": previous}
         return placed
 
-    def _with_needs(self, wanted: list[str]) -> dict[str, Order]:
-        orders: dict[str, Order] = {}
+    def _with_needs(self, wanted: list[str]) -> dict[str, Task]:
+        tasks: dict[str, Task] = {}
         while wanted:
-            order = self._book.orders[wanted.pop()]
-            if order.record not in orders:
-                orders[order.record] = order
-                wanted += order.needs
-        return orders
+            task = self._book.tasks[wanted.pop()]
+            if task.record not in tasks:
+                tasks[task.record] = task
+                wanted += task.needs
+        return tasks
 
     def _cells(self, asked: list[Record]) -> list[Record]:
         """Those asked for, those of earlier runs, and the reference run's where these leave a gap."""
@@ -88,19 +94,22 @@ class Plan:
         for cell in earlier:
             still_defined = cell["run"]["method"] in (*self._request.methods, PARTITION)
             if cell_key(cell) not in cells and still_defined and not cell.get("from_reference"):
-                cells[cell_key(cell)] = self._carried_over(cell)
+                cells |= {cell_key(carried): carried for carried in self._carried_over(cell)}
 
-        # The seeds of one cell come all from here, or all from the reference run.
-        ours = {key[:-1] for key, cell in cells.items() if self._will_stand(cell)}
+        # The folds and seeds of one cell come all from here, or all from the reference run.
+        ours = {key[:_REPEAT] for key, cell in cells.items() if self._will_stand(cell)}
         offered = [cell for cell in earlier if cell.get("from_reference")] + self._from_reference()
-        taken = {cell_key(cell): self._checked(cell) for cell in offered if cell_key(cell)[:-1] not in ours}
-        theirs = {key[:-1] for key in taken}
-        cells = {key: cell for key, cell in cells.items() if key[:-1] not in theirs} | taken
-        return [cells[key] for key in sorted(cells)]
+        taken = {cell_key(c): self._checked(c) for c in offered if cell_key(c)[:_REPEAT] not in ours}
+        theirs = {key[:_REPEAT] for key in taken}
+        cells = {key: cell for key, cell in cells.items() if key[:_REPEAT] not in theirs} | taken
+        return [cells[key] for key in sorted(cells) if self._has_its_fold(cells[key])]
+
+    def _has_its_fold(self, cell: Record) -> bool:
+        summary = self.datasets.listed[cell["run"]["dataset"]]
+        return "unavailable" in summary or cell["run"]["fold"] < len(formats.folds_of(summary))
 
     def _will_stand(self, cell: Record) -> bool:
-        is_there = formats.holds_result(self._request.folder / cell["record"])
-        return cell["record"] in self.orders or (is_there and not cell.get("withdrawn"))
+        return cell["record"] in self.tasks or bool(self.result(cell["record"]) and not cell.get("withdrawn"))
 
     def _index(self, cells: list[Record]) -> Record:
         request = self._request
@@ -113,15 +122,31 @@ class Plan:
             "datasets": self.datasets.listed,
             "fallbacks": self.datasets.fallbacks,
             "experiments": names,
-            "tunings": self._tunings(),
+            "tunings": self._tunings(cells),
             "cells": cells,
         }
 
-    def _carried_over(self, cell: Record) -> Record:
-        run = Run(**cell["run"])
-        if reason := self.datasets.listed[run.dataset].get("unavailable"):
-            return cell | {"stale": f"{run.dataset} is not as it was. {reason}", "withdrawn": True}
-        return self._placed(cell["experiment"], Cell(run, cell["setting"], cell["part"]))
+    def _carried_over(self, cell: Record) -> Iterator[Record]:
+        """An earlier cell as it stands now. The one of fold 0 brings those of the dataset's other folds."""
+        run, experiment = Run(**cell["run"]), cell["experiment"]
+        summary = self.datasets.listed[run.dataset]
+        if reason := summary.get("unavailable"):
+            yield cell | {"stale": f"{run.dataset} is not as it was. {reason}", "withdrawn": True}
+        elif run.fold == 0:
+            first, *others = selection.in_every_fold(
+                experiment, Cell(run, cell["setting"], cell["part"]), summary
+            )
+            yield self._of_first_release(cell, summary) or self._placed(experiment, first)
+            yield from (self._placed(experiment, other) for other in others)
+
+    def _of_first_release(self, cell: Record, summary: Record) -> Record | None:
+        """Its fingerprints of code cannot be set against today's, so it stands while its rows do."""
+        record = self.result(cell["record"])
+        if record and record["made_by"] == formats.FIRST_RELEASE and not cell.get("withdrawn"):
+            rows = ("data", "split")
+            if all(record["fingerprints"][key] == summary["fingerprints"][key] for key in rows):
+                return cell
+        return None
 
     def _from_reference(self) -> list[Record]:
         request = self._request
@@ -136,21 +161,32 @@ class Plan:
         ]
 
     def _checked(self, cell: Record) -> Record:
-        """A cell of the reference run, withdrawn unless its data, split and protocol are ours."""
-        path = self._request.folder / cell["record"]
-        theirs = formats.read_record(
-            path if path.exists() else self._reference.folder / cell["from_reference"]
+        """A cell of the reference run, withdrawn unless its data, folds and protocol are ours."""
+        if not self._has_its_fold(cell):
+            return cell
+        dataset, fold = cell["run"]["dataset"], cell["run"]["fold"]
+        theirs = self.result(cell["record"]) or formats.read_record(
+            self._reference.folder / cell["from_reference"]
         )
-        ours = self.datasets.listed[cell["run"]["dataset"]].get("fingerprints", {})
-        protocol = {"protocol": fingerprints.digest(self._request.config["protocol"])}
-        reason = staleness.disagreement(theirs["fingerprints"], ours | protocol)
+        folds = formats.folds_of(self.datasets.listed[dataset])
+        ours = folds[min(fold, len(folds) - 1)].get("fingerprints", {})
+        ours = ours | {"protocol": fingerprints.digest(self._request.config["protocol"])}
+        reason = staleness.disagreement(theirs["fingerprints"], ours)
+        if len(folds) > max(self._reference.n_folds(dataset), 1):
+            reason = f"The reference run has fewer folds of {dataset} than these {len(folds)}."
         cell = {key: value for key, value in cell.items() if key not in ("stale", "withdrawn")}
         return cell | {"stale": reason, "withdrawn": True} if reason else cell
 
-    def _tunings(self) -> dict[str, dict[str, str]]:
+    def _tunings(self, cells: list[Record]) -> dict[str, dict[str, str]]:
         """The tuning records in use, by dataset and method."""
         tunings: dict[str, dict[str, str]] = {}
-        for record, order in sorted(self._book.orders.items()):
-            if order.run.job.startswith("tune") and self._will_stand({"record": record}):
-                tunings.setdefault(order.run.dataset, {})[order.run.method] = record
+        for cell in cells:
+            dataset, method = cell["run"]["dataset"], cell["run"]["method"]
+            earlier = self._earlier.get("tunings", {}).get(dataset, {}).get(method)
+            if earlier and cell["record"] not in self._book.tasks and not cell.get("from_reference"):
+                tunings.setdefault(dataset, {})[method] = earlier
+        for record, task in sorted(self._book.tasks.items()):
+            if task.rule == "tune" and self._will_stand({"record": record}):
+                key = formats.tuning_key(task.run.method, task.run.fold)
+                tunings.setdefault(task.run.dataset, {})[key] = record
         return tunings

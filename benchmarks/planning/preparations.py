@@ -1,72 +1,88 @@
-"""Where each dataset's fetched and prepared files lie, and whether they are current."""
+"""Where each fold of a dataset is prepared, and whether what lies there can be used."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.data import catalogue
+from benchmarks.data import catalogue, manifest
+from benchmarks.errors import UserError
 from benchmarks.planning import fingerprints
-from benchmarks.planning.request import Request
-from benchmarks.records import storage
 from benchmarks.records.runs import Settings
 
-DOWNLOADS = Path("data/downloads")
 PREPARED = Path("data/prepared")
+ONE_SPLIT = {"folds": 1, "standard": False}
+
+_SINGLE = [0, 5]  # The one split is fold 0 of five.
+_DESCRIPTIVE = ("credit", "cost", "expected", "sources", "standard_split")
 
 
 @dataclass(frozen=True)
 class Preparation:
+    """One fold of a dataset. Its paths are relative to the working folder."""
+
     name: str
-    entry: Settings  # Its entry in the catalogue.
+    entry: Settings  # Its entry in the catalogue, with the fold.
     workdir: Path
 
     @cached_property
-    def recipe(self) -> str:
-        """Changes with the entry, the code that prepares it, and the user's files."""
-        code = fingerprints.code("benchmarks.data.prepare", catalogue.recipe_module(self.entry))
-        files = [_signature(path) for path in catalogue.own_files(self.entry)]
-        return fingerprints.digest([self.entry, code.files, code.versions, files])
+    def given(self) -> str:
+        """Changes with what the user gave: the entry's settings and their own files."""
+        settings = {key: value for key, value in self.entry.items() if key not in _DESCRIPTIVE}
+        return fingerprints.digest([settings, list(map(_signature, catalogue.own_files(self.entry)))])
 
-    @property
+    @cached_property
     def folder(self) -> Path:
-        """Relative to the working folder. Each recipe has its own, so a job never sees its data change."""
-        return PREPARED / self.name / self.recipe
+        """New for any change to the entry, the files or the code, so that no job sees its data change."""
+        code = fingerprints.code(
+            "benchmarks.data.prepare", catalogue.recipe_module(self.entry), harness="data/"
+        )
+        return PREPARED / self.name / fingerprints.digest([self.entry, self.given, code.fingerprint])
 
     @property
     def summary_file(self) -> Path:
         return self.folder / "summary.json"
 
+    @property
+    def fetched_file(self) -> Path:
+        """Shared by the folds."""
+        return PREPARED / self.name / f"fetched-{fingerprints.digest(self.entry | {'fold': None})}.json"
+
     def summary(self) -> Settings | None:
-        path = self.workdir / self.summary_file
-        return storage.read_json(path) if path.exists() else None
+        try:
+            return manifest.read_sealed(self.workdir / self.summary_file)
+        except (OSError, ValueError):
+            return None
+
+    def is_ready(self) -> bool:
+        """Whether it is whole and undamaged. This reads every array."""
+        summary = self.summary()
+        if summary is None or "unavailable" in summary or summary["incomplete"]:
+            return False
+        try:
+            return bool(manifest.verified(self.workdir / self.folder))
+        except UserError:
+            return False
 
     def described(self, summary: Settings) -> Settings:
         """`summary` with what is known of the dataset whether or not it could be had."""
         entry = catalogue.with_defaults(self.entry)
-        known = {
-            "name": self.name,
-            "task": entry["task"],
-            "role": entry["role"],
-            "folder": self.folder.as_posix(),
-        }
-        return known | summary
-
-    def begin(self) -> None:
-        """Store what the steps read, and have them try again for what could not be had, or only in part."""
-        folder, summary = self.workdir / self.folder, self.summary()
-        if summary is None or "unavailable" in summary or summary["incomplete"]:
-            storage.write_json(folder / "entry.json", {"entry": self.entry, "summary": self.described({})})
-            (folder / "fetched.json").unlink(missing_ok=True)
-            (folder / "summary.json").unlink(missing_ok=True)
+        known = {"name": self.name, "task": entry["task"], "role": entry["role"]}
+        return known | {"folder": self.folder.as_posix(), "given": self.given} | summary
 
 
-def refusals(request: Request) -> list[str]:
-    """Why the datasets that were asked for by name cannot be had, for those that cannot."""
-    entries = request.config["datasets"]
-    summaries = [
-        Preparation(name, entries[name], request.workdir).summary() for name in request.named("datasets")
+def of_dataset(name: str, entry: Settings, splitting: Settings, workdir: Path) -> list[Preparation]:
+    """One for each fold."""
+    if splitting["standard"]:
+        entry = entry | entry.get("standard_split", {})
+    folds = [[fold, splitting["folds"]] for fold in range(splitting["folds"])]
+    return [
+        Preparation(name, entry if fold in (_SINGLE, [0, 1]) else entry | {"fold": fold}, workdir)
+        for fold in folds
     ]
-    return [summary["unavailable"] for summary in summaries if summary and "unavailable" in summary]
+
+
+def has_its_own_split(entry: Settings) -> bool:
+    return entry.get("task") == "binary" or not {"test", "test_rows"}.isdisjoint(entry)
 
 
 def _signature(path: Path) -> list[int] | None:

@@ -9,6 +9,8 @@ from benchmarks import experiments
 from benchmarks.config import methods
 from benchmarks.config.methods import Method
 from benchmarks.errors import UserError, unknown
+from benchmarks.planning import preparations
+from benchmarks.planning.preparations import Preparation
 from benchmarks.records import storage
 from benchmarks.records.runs import Settings
 
@@ -37,10 +39,11 @@ class Request:
         config = configuration.merged(config, changes)
         request = cls(workdir, changes, config, methods.discover(config["methods"], workdir))
         request._check_names()
+        request._check_splits()
         return request
 
-    def remember(self, folder: Path | None = None) -> None:
-        storage.write_json((folder or self.folder) / _REMEMBERED, self.changes)
+    def remember(self) -> None:
+        storage.write_json(self.folder / _REMEMBERED, self.changes)
 
     @property
     def suite(self) -> str:
@@ -110,6 +113,19 @@ class Request:
         asked = self.config.get("seeds") or self._suite["seeds"]
         return range(min(asked, self.settings(experiment).get("seeds") or asked))
 
+    def splitting(self, dataset: str) -> Settings:
+        """Its number of folds, and whether it is split as published."""
+        entry = self.config["datasets"][dataset]
+        standard = self.config.get("split") == "standard" and "standard_split" in entry
+        is_fixed = standard or preparations.has_its_own_split(entry)
+        folds = self.config.get("folds") or self._suite.get("folds", 1)
+        return {"folds": 1 if is_fixed else folds, "standard": standard}
+
+    def preparations(self, dataset: str) -> list[Preparation]:
+        """One for each fold."""
+        entry = self.config["datasets"][dataset]
+        return preparations.of_dataset(dataset, entry, self.splitting(dataset), self.workdir)
+
     @property
     def _suite(self) -> Settings:
         return self.config["suites"][self.suite]
@@ -140,6 +156,22 @@ class Request:
             raise UserError(
                 "Nothing to run: the datasets, methods and experiments asked for are not of one task. "
                 "`adios-bench list` shows the task of each."
+            )
+
+    def _check_splits(self) -> None:
+        entries = self.config["datasets"]
+        free = [name for name in self.datasets if not preparations.has_its_own_split(entries[name])]
+        if self.config.get("folds", 1) > 1:
+            if self.config.get("split") == "standard":
+                raise UserError("--split standard is one split, so it cannot go with --folds.")
+            if not free:
+                raise UserError(f"--folds does not apply to {self.datasets[0]}, whose test rows are given.")
+        lacking = [name for name in free if "standard_split" not in entries[name]]
+        if self.config.get("split") == "standard" and lacking:
+            raise UserError(
+                f"There is no published split of {', '.join(lacking)}. For your own files, give --test. "
+                f"Otherwise choose --datasets from: "
+                f"{', '.join(name for name in entries if 'standard_split' in entries[name])}."
             )
 
 

@@ -1,9 +1,11 @@
 """The cells that a request asks for, given the datasets that could be had."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from benchmarks import experiments
 from benchmarks.planning.request import Request
+from benchmarks.records.formats import folds_of
 from benchmarks.records.runs import Cell, Scope, Settings
 
 
@@ -18,8 +20,14 @@ def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str
             if method.task == experiment.TASK and (method.name in named or not method.on_request)
         ]
         covered = {dataset: datasets[dataset] for dataset in datasets if covers(request, name, dataset)}
-        scope = Scope(covered, methods, request.seeds(name), request.settings(name))
-        yield from ((name, cell) for cell in experiment.cells(scope) if request.wants(cell.run.method))
+        for cell in experiment.cells(Scope(covered, methods, request.seeds(name), request.settings(name))):
+            if request.wants(cell.run.method):
+                yield from ((name, each) for each in in_every_fold(name, cell, datasets[cell.run.dataset]))
+
+
+def in_every_fold(experiment: str, cell: Cell, summary: Settings) -> list[Cell]:
+    n_folds = 1 if getattr(experiments.load(experiment), "ONE_FOLD", False) else len(folds_of(summary))
+    return [replace(cell, run=replace(cell.run, fold=fold)) for fold in range(n_folds)]
 
 
 def covers(request: Request, experiment: str, dataset: str) -> bool:

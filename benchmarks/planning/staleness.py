@@ -1,41 +1,37 @@
 """Saying why a record no longer stands."""
 
-from pathlib import Path
-
-from benchmarks.records import formats
-from benchmarks.records.tasks import Order
+from benchmarks.jobs.task import Task
+from benchmarks.records.formats import FIRST_RELEASE, Record
 
 _CAUSES = {
     "data": "the data",
     "features": "the learned features",
     "split": "the split",
-    "protocol": "the protocol",
     "settings": "its settings or their tuning (by an edit, or another --configfile)",
     "partition": "its partition",
 }
 
 
-def explain(record_path: Path, order: Order) -> str | None:
-    """What changed between a record and the order that would replace it; None if it holds no result."""
-    try:
-        record = formats.read_record(record_path)
-    except (formats.Damaged, FileNotFoundError):
-        return None
-    if "failure" in record:
-        return None
-    before, now = record["fingerprints"], order.fingerprints
-    changed = _differing(record["code"], order.code)
-    changed += [
-        f"{name} ({record['versions'].get(name, 'absent')} to {order.versions.get(name, 'absent')})"
-        for name in _differing(record["versions"], order.versions)
-    ]
-    changed += [cause for key, cause in _CAUSES.items() if before.get(key) != now.get(key)]
+def explain(record: Record, task: Task) -> str:
+    """What changed between a record and the task that would replace it."""
+    before, now = record["fingerprints"], task.fingerprints
+    changed = [cause for key, cause in _CAUSES.items() if before.get(key) != now.get(key)]
+    if record["made_by"] == FIRST_RELEASE:
+        changed = [f"adios-bench itself ({FIRST_RELEASE} made it)", *changed[: changed.count("the data")]]
+    elif before["code"] != now["code"]:
+        libraries = [
+            f"{name} ({record['versions'].get(name, 'absent')} to {task.versions.get(name, 'absent')})"
+            for name in _differing(record["versions"], task.versions)
+        ]
+        changed = (_differing(record["code"], task.code) or libraries) + changed
     return f"Changed since it ran: {', '.join(changed)}."
 
 
 def disagreement(theirs: dict[str, str], ours: dict[str, str]) -> str | None:
     """Why a record of the reference run cannot stand beside ours, if it cannot."""
-    differing = [key for key in ("data", "split", "protocol") if theirs.get(key) != ours.get(key)]
+    # A partition is not scored, so it has no protocol.
+    keys = ("data", "split", "protocol") if "protocol" in theirs else ("data", "split")
+    differing = [key for key in keys if theirs.get(key) != ours.get(key)]
     return f"The reference run differs in its {' and '.join(differing)}." if differing else None
 
 

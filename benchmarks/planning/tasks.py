@@ -1,26 +1,30 @@
-"""From a run to its order: its settings, the runs it needs, and the fingerprint that names its record."""
+"""From a run to its task: its settings, the runs it needs, and the fingerprint that names its record."""
 
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from benchmarks.config.methods import Method
+from benchmarks.jobs.task import Task
 from benchmarks.planning import fingerprints
 from benchmarks.planning.request import Request
 from benchmarks.records import formats
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import Run, Settings, partition_run
-from benchmarks.records.tasks import Order, code_of
 
 _PARTITION_PARAMS = ("gain", "k")
 
 
-class OrderBook:
-    """Makes the orders of one request, and keeps each by its record's path."""
+class TaskBook:
+    """Makes the tasks of one request, and keeps each by its record's path."""
 
     def __init__(self, request: Request, summaries: dict[str, Settings], reference: Reference) -> None:
-        self.orders: dict[str, Order] = {}
+        self.tasks: dict[str, Task] = {}
         self._request = request
         self._summaries = summaries
         self._reference = reference
+        self._is_done = cache(lambda record: formats.result(request.folder / record) is not None)
         self._to_tune: set[tuple[str, str]] = set()
 
     def tune(self, dataset: str, name: str) -> None:
@@ -28,36 +32,34 @@ class OrderBook:
         borrow = self._request.methods[name].borrow
         self._to_tune |= {(dataset, name), (dataset, borrow["method"] if borrow else name)}
 
-    def place(self, run: Run) -> Order:
+    def place(self, run: Run) -> Task:
         if run.job == "partition":
             return self._enter(run, "partition")
         method = self._request.methods[run.method]
-        layers, chosen_by = self._settings(method, run.dataset)
+        layers, chosen_by = self._settings(method, run.dataset, run.fold)
         return self._enter(run, "fit", method, [*layers, {"values": run.params}], chosen_by)
 
-    def _settings(self, method: Method, dataset: str) -> tuple[list[Settings], str]:
+    def _settings(self, method: Method, dataset: str, fold: int) -> tuple[list[Settings], str]:
         """The method's settings on a dataset, and how they were chosen."""
         layers: list[Settings] = [{"values": method.defaults}]
         chosen_by = "default"
         if method.borrow:
-            lent, chosen_by = self._settings(self._request.methods[method.borrow["method"]], dataset)
+            lent, chosen_by = self._settings(self._request.methods[method.borrow["method"]], dataset, fold)
             layers += [_narrowed(layer, method.borrow.get("settings")) for layer in lent]
         fixed = {"values": method.fixed(dataset)}
         borrows_all = method.borrow is not None and "settings" not in method.borrow
-        summary = self._summaries[dataset]
+        summary = self._summary(dataset, fold)
         if borrows_all or method.search_space == {} or not summary["has_features"]:
             return [*layers, fixed], chosen_by
-        tuning = self._tuning(method, dataset, [*layers, fixed])
-        if (dataset, method.name) in self._to_tune or formats.holds_result(
-            self._request.folder / tuning.record
-        ):
+        tuning = self._tuning(method, dataset, fold, [*layers, fixed])
+        if (dataset, method.name) in self._to_tune or self._is_done(tuning.record):
             return [*layers, {"record": tuning.record, "only": None}, fixed], "tuned"
         values = self._reference.settings(method.name, summary["fingerprints"])
         if values is not None:
             return [*layers, {"values": values}, fixed], "reference"
         return [*layers, fixed], "default"
 
-    def _tuning(self, method: Method, dataset: str, layers: list[Settings]) -> Order:
+    def _tuning(self, method: Method, dataset: str, fold: int, layers: list[Settings]) -> Task:
         pinned = {*method.fixed(dataset), *(method.borrow or {}).get("settings", ())}
         if method.partition:
             pinned |= set(_PARTITION_PARAMS)
@@ -65,9 +67,11 @@ class OrderBook:
             "pinned": sorted(pinned),
             "search_space": method.search_space,
         }
-        return self._enter(
-            Run(f"tune_{method.task}", dataset, method.name, options=options), "tune", method, layers
-        )
+        run = Run(f"tune_{method.task}", dataset, method.name, options=options, fold=fold)
+        return self._enter(run, "tune", method, layers)
+
+    def _summary(self, dataset: str, fold: int) -> Settings:
+        return self._summaries[dataset] | formats.folds_of(self._summaries[dataset])[fold]
 
     def _enter(
         self,
@@ -76,10 +80,9 @@ class OrderBook:
         method: Method | None = None,
         layers: list[Settings] | None = None,
         chosen_by: str = "",
-    ) -> Order:
-        config, summary = self._request.config, self._summaries[run.dataset]
-        kind = "" if run.job.startswith(("tune", "partition")) else "fits."
-        sources = [f"benchmarks.jobs.{kind}{run.job}"]
+    ) -> Task:
+        config, summary = self._request.config, self._summary(run.dataset, run.fold)
+        sources = [f"benchmarks.jobs.fits.{run.job}"]
         if method:
             sources += [
                 str(method.file or method.estimator),
@@ -93,13 +96,11 @@ class OrderBook:
         partition = self._partition(run, layers) if method and method.partition else None
         estimator = method.estimator if method else None
         prints = summary["fingerprints"] | {
-            "protocol": fingerprints.digest(config["protocol"]),
-            "code": fingerprints.digest(code.files),
-            "libraries": fingerprints.digest(code.versions),
+            "code": code.fingerprint,
             "settings": fingerprints.digest([estimator, layers, run.options]),
             "partition": fingerprints.digest(partition),
         }
-        order = Order(
+        task = Task(
             run=run,
             record=f"records/{run.dataset}/{run.method}/{rule}-{run.seed}-{fingerprints.digest(prints)}.json",
             data=summary.get("folder", ""),
@@ -108,20 +109,24 @@ class OrderBook:
             chosen_by=chosen_by,
             search_space=method.search_space if method else None,
             partition=partition,
-            protocol=config["protocol"],
             fingerprints=prints,
             code=code.files,
             versions=code.versions,
         )
-        return self.orders.setdefault(order.record, order)
+        return self.tasks.setdefault(task.record, task)
 
     def _partition(self, run: Run, layers: list[Settings]) -> str:
         values = {key: value for layer in layers for key, value in layer.get("values", {}).items()}
         choices = {key: values[key] for key in _PARTITION_PARAMS if key in values}
         fraction = run.options.get("train_fraction", 1)
-        return self.place(
-            partition_run(run.dataset, seed=run.seed, train_fraction=fraction, **choices)
-        ).record
+        needed = partition_run(run.dataset, seed=run.seed, train_fraction=fraction, **choices)
+        return self.place(replace(needed, fold=run.fold)).record
+
+
+def code_of(sources: list[str]) -> fingerprints.Code:
+    """The code that decides a result: the job's and the method's."""
+    starts = (Path(source) if source.endswith(".py") else source for source in sources)
+    return fingerprints.code(*starts, harness="jobs/fits/")
 
 
 def _inner_estimators(settings: Any) -> set[str]:

@@ -1,4 +1,7 @@
-"""Run records and the index of a results folder, as they are stored."""
+"""Run records and the index of a results folder, as they are stored.
+
+Format 2 only adds to format 1, whose files are read as if they held the additions' defaults.
+"""
 
 import json
 import os
@@ -12,7 +15,8 @@ from benchmarks.errors import UserError
 from benchmarks.records import packs, storage
 from benchmarks.records.packs import Arrays
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
 
 Record = dict[str, Any]
@@ -50,7 +54,24 @@ def read_record(path: Path) -> Record:
         for metrics in record["parts"].values():
             if not isinstance(metrics, dict) or not all(isinstance(v, int | float) for v in metrics.values()):
                 raise Damaged(f"{path} is damaged: it holds a metric that is no number.")
-    return record
+    return {"made_by": FIRST_RELEASE} | record
+
+
+def scores_file(path: Path) -> Path:
+    """Where a record's predictions are, while the cache holds them."""
+    return Path(*path.parts[:-4], "scores", *path.parts[-3:]).with_suffix(".npz")
+
+
+def failure_file(path: Path) -> Path:
+    """Where the note is that says why the last try at a record failed."""
+    return path.with_suffix(".failed")
+
+
+def read_failure(path: Path) -> Record | None:
+    try:
+        return _read(failure_file(path), {"message": str, "log": str})
+    except (FileNotFoundError, Damaged):
+        return None
 
 
 def arrays_file(path: Path) -> Path:
@@ -78,16 +99,28 @@ def without_folder(error: Damaged, path: Path) -> str:
     return str(error).replace(f"{Path(*path.parts[:-4])}{os.sep}", "")
 
 
-def holds_result(path: Path) -> bool:
+def result(path: Path) -> Record | None:
+    """The record, unless it is missing or damaged, or only tells of a failure."""
     try:
-        return "failure" not in read_record(path)
+        record = read_record(path)
     except (FileNotFoundError, Damaged):
-        return False
+        return None
+    return None if "failure" in record else record
 
 
-def cell_key(cell: Record) -> tuple[str, str, str, str, int]:
+def cell_key(cell: Record) -> tuple[str, str, str, str, int, int]:
     run = cell["run"]
-    return cell["experiment"], run["dataset"], run["method"], cell["setting"], run["seed"]
+    return cell["experiment"], run["dataset"], run["method"], cell["setting"], run["fold"], run["seed"]
+
+
+def folds_of(summary: Record) -> list[Record]:
+    """For each fold of a dataset in the index: its `fingerprints`, among other things."""
+    return [summary, *summary.get("other_folds", [])]
+
+
+def tuning_key(method: str, fold: int) -> str:
+    """Under which the index names a tuning's record."""
+    return f"{method}/{fold}" if fold else method
 
 
 def write_index(folder: Path, index: Record) -> None:
@@ -96,12 +129,8 @@ def write_index(folder: Path, index: Record) -> None:
     cells = [
         cell | {"run": places.setdefault(json.dumps(cell["run"]), len(places))} for cell in index["cells"]
     ]
-    stored = {
-        "format_version": FORMAT_VERSION,
-        **index,
-        "cells": cells,
-        "runs": list(map(json.loads, places)),
-    }
+    runs = list(map(json.loads, places))
+    stored = {"format_version": FORMAT_VERSION, **index, "cells": cells, "runs": runs}
     storage.write_text(folder / INDEX, json.dumps(stored, separators=(",", ":")) + "\n")
 
 
@@ -115,10 +144,11 @@ def read_index(folder: Path) -> Record:
         "runs": list,
     }
     index = _read(folder / INDEX, keys)
-    runs = index.pop("runs")
+    del index["format_version"]
     try:
+        runs = [run | {"fold": run.get("fold", 0)} for run in index.pop("runs")]
         return index | {"cells": [cell | {"run": runs[cell["run"]]} for cell in index["cells"]]}
-    except (LookupError, TypeError) as error:
+    except (LookupError, TypeError, AttributeError) as error:
         raise Damaged(f"{folder / INDEX} is damaged: a cell names no run.") from error
 
 
@@ -131,14 +161,18 @@ def _read(path: Path, keys: dict[str, type], load: Callable[[Path], Any] = stora
         content = load(path)
     except ValueError as error:
         raise Damaged(f"{path} is damaged: {error}.") from error
+    check_version(path, content)
+    _require(path, content, keys)
+    return content
+
+
+def check_version(path: Path, content: Any) -> None:
     _require(path, content, {"format_version": int})
     if content["format_version"] > FORMAT_VERSION:
         raise UserError(
             f"{path} has format_version {content['format_version']}, and this adios-bench reads up to "
             f"{FORMAT_VERSION}. Upgrade adios-bench to open it."
         )
-    _require(path, content, keys)
-    return content
 
 
 def _require(path: Path, content: Any, keys: dict[str, type]) -> None:

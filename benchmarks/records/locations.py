@@ -3,6 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+WORK = ".work"  # In a results folder: what only the workflow reads. It can be deleted.
 _SHIPPED = PACKAGE / "_shipped"  # A wheel carries the workflow and the reference run here.
 _ROOT = _SHIPPED if _SHIPPED.is_dir() else PACKAGE.parent
 

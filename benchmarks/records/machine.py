@@ -2,7 +2,6 @@
 
 import os
 import platform
-import resource
 import sys
 from pathlib import Path
 
@@ -25,6 +24,8 @@ def peak_mb() -> float:
     for line in status.read_bytes().splitlines() if status.exists() else []:
         if line.startswith(b"VmHWM:"):
             return int(line.split()[1]) * 1024 / 1e6
+    import resource  # Here, so that Windows gets as far as the message that points to WSL.
+
     return (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     )

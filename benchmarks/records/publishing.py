@@ -18,6 +18,8 @@ _COMMON_CUTS = ("threshold=tuned", "threshold=frequency")  # Table 4's runs are 
 def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
     """Put the datasets of `source` into `target`, which keeps its others. The caller then draws it."""
     results = Results.load(source)
+    if generated := [name for name, summary in results.datasets.items() if summary.get("generated")]:
+        raise UserError(f"{source} cannot be the reference: the rows of {generated[0]} are generated.")
     for entry in results.entries:
         if why := _objection(entry):
             raise UserError(f"{source} cannot be the reference: {entry.method} on {entry.dataset} {why}.")
@@ -88,7 +90,7 @@ def _difference(old: Record, new: Record) -> str | None:
     before, now = old["config"], new["config"]
     pairs = {
         "its suite": (old["suite"], new["suite"]),
-        **{f"the settings under `{key}`": (before[key], now[key]) for key in now if key != "experiments"},
+        **{f"the settings under `{key}`": (before[key], now[key]) for key in ("protocol", "verdicts")},
         **{
             f"the settings of {name}": (before["experiments"].get(name, settings), settings)
             for name, settings in now["experiments"].items()

@@ -18,16 +18,22 @@ class Reference:
     def cells(self) -> list[Record]:
         return self._index.get("cells", [])
 
+    def n_folds(self, dataset: str) -> int:
+        """0 for a dataset that it lacks."""
+        summary = self._index.get("datasets", {}).get(dataset)
+        return len(formats.folds_of(summary)) if summary else 0
+
     def settings(self, method: str, fingerprints: Settings) -> Settings | None:
         """What tuning chose for a method, on the same data and split."""
         for dataset, summary in self._index.get("datasets", {}).items():
-            tuning = self._index.get("tunings", {}).get(dataset, {}).get(method)
-            if tuning and all(summary["fingerprints"][key] == fingerprints[key] for key in ("data", "split")):
-                return formats.read_record(self.folder / tuning)["facts"]["chosen"]
+            for fold, theirs in enumerate(formats.folds_of(summary)):
+                tuning = self._index.get("tunings", {}).get(dataset, {}).get(formats.tuning_key(method, fold))
+                if tuning and all(theirs["fingerprints"][k] == fingerprints[k] for k in ("data", "split")):
+                    return formats.read_record(self.folder / tuning)["facts"]["chosen"]
         return None
 
     def copy_record(self, record: str, target: Path) -> None:
-        content = formats.read_record(self.folder / record)
+        content = formats.read_record(self.folder / record) | {"format_version": formats.FORMAT_VERSION}
         formats.write(
             target, content, formats.read_arrays(self.folder / record) if content.get("has_arrays") else {}
         )

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 State = Literal["done", "not run", "failed", "stale", "damaged"]
 PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
+COLUMNS = ("experiment", "dataset", "method", "setting", "seed", "metric", "value", "fold")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One cell of an experiment for one seed, measured or not."""
+    """One cell of an experiment for one fold and seed, measured or not."""
 
     experiment: str
     dataset: str
@@ -31,6 +32,7 @@ class Entry:
     state: State
     reason: str = ""  # Why it is not done.
     record: Record = field(default_factory=dict, repr=False)
+    fold: int = 0
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -62,7 +64,10 @@ class Results:
     def load(cls, folder: Path) -> Self:
         if not (folder / formats.INDEX).is_file():
             raise UserError(f"{folder} is not a results folder: it has no {formats.INDEX}.")
-        return cls.from_index(folder, formats.read_index(folder))
+        try:
+            return cls.from_index(folder, formats.read_index(folder))
+        except Damaged as error:
+            raise Damaged(f"{error} `adios-bench run` mends it, and keeps what is fitted.") from error
 
     @classmethod
     def from_index(cls, folder: Path, index: Record) -> Self:
@@ -83,9 +88,17 @@ class Results:
         ]
 
     def values(self, experiment: str, metric: str, **wanted: Any) -> list[float]:
-        """The measured values of a metric, one for each seed."""
+        """The measured values of a metric, one for each fold and seed."""
         return [
             entry.metrics[metric] for entry in self.select(experiment, **wanted) if metric in entry.metrics
+        ]
+
+    def long_rows(self) -> list[tuple[Any, ...]]:
+        """Every measured value, under `COLUMNS`."""
+        return [
+            (e.experiment, e.dataset, e.method, e.setting, e.seed, metric, value, e.fold)
+            for e in self.entries
+            for metric, value in e.metrics.items()
         ]
 
     def datasets_in(self, experiment: str) -> list[str]:
@@ -102,12 +115,15 @@ def _examine(path: Path) -> tuple[State, str, Record]:
     try:
         record = formats.read_record(path)
     except FileNotFoundError:
-        return "not run", "The run has not reached it.", {}
+        record = {}
     except Damaged as error:
         return "damaged", formats.without_folder(error, path), {}
-    if failure := record.get("failure"):
+    is_scored = "scored_by" in record or not record.get("has_scores")
+    if record and is_scored and "failure" not in record:
+        return "done", "", record
+    if failure := record.get("failure") or formats.read_failure(path):  # Format 1 has it in the record.
         return "failed", f"{failure['message']} See {failure['log']}.", record
-    return "done", "", record
+    return "not run", "The run has not reached it.", {}
 
 
 def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record) -> Entry:
@@ -128,4 +144,5 @@ def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record
         state=state,
         reason=reason,
         record=record,
+        fold=run["fold"],
     )

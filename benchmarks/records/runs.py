@@ -1,7 +1,8 @@
 """What experiments ask for: runs, and the cells of results that they take from them."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 Settings = dict[str, Any]
 
@@ -12,12 +13,13 @@ PARTITION = "mbc"  # What stands for the method in a run of Algorithm 1.
 class Run:
     """One job's work. Equal runs are done once, however many cells ask for them."""
 
-    job: str  # A module of benchmarks.jobs.
+    job: str  # A module of benchmarks.jobs.fits.
     dataset: str
     method: str
     seed: int = 0
     params: Settings = field(default_factory=dict)  # Set on the estimator, over its chosen settings.
     options: Settings = field(default_factory=dict)  # Read by the job.
+    fold: int = 0  # Experiments ask for fold 0, and the plan adds the others.
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,33 @@ class Scope:
     @property
     def with_features(self) -> list[str]:
         return [name for name, summary in self.datasets.items() if summary["has_features"]]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The metrics that a fit's record should hold."""
+
+    BUILT_IN: ClassVar = ""  # Stands for all of the built-in ones, which are worked out together.
+
+    fingerprints: dict[str, str]  # Of each metric's code, by its name.
+    files: dict[str, Path]  # Of the user's.
+    replicates: int
+    protocol: str  # The fingerprint of that section of the configuration.
+
+    def of(self, record: Settings) -> dict[str, str]:
+        """The fingerprints that apply to a record. A user's metrics are for multi-label fits."""
+        if not record.get("has_scores"):
+            return {}
+        names = [self.BUILT_IN] if record["run"]["job"] in ("binary", "kernel") else self.fingerprints
+        return {name: self.fingerprints[name] for name in names}
+
+    def due(self, record: Settings) -> list[str]:
+        """Those that it lacks, or holds from other code."""
+        held = record.get("scored_by", {})
+        return [name for name, wanted in self.of(record).items() if held.get(name) != wanted]
+
+    def is_met(self, record: Settings) -> bool:
+        return record.get("scored_by", {}) == self.of(record)
 
 
 def partition_run(

@@ -17,6 +17,15 @@ def latest(workdir: Path) -> Path:
     return max(requests, key=lambda path: path.stat().st_mtime).parent if requests else locations.reference()
 
 
+def draw_one(folder: Path, kind: str, name: str = "") -> None:
+    """What one rule of the workflow draws, into the results folder itself."""
+    results = Results.load(folder)
+    if kind in ("table", "figure"):
+        {"table": draw.write_tables, "figure": draw.write_figure}[kind](results, name, folder)
+    else:
+        {"metrics": write_metrics, "page": page.write, "all": redraw}[kind](results, folder)
+
+
 def redraw(results: Results, out: Path) -> None:
     if (out / formats.INDEX).exists() and out.resolve() != results.folder.resolve():
         raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")

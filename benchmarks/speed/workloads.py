@@ -11,11 +11,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
+from benchmarks import config
 from benchmarks.data import store
-from benchmarks.jobs import Outcome, estimators
-from benchmarks.jobs._tally import Tally
+from benchmarks.jobs import estimators
 from benchmarks.jobs.fits._foreign import under_protocol
-from benchmarks.metrics.bootstrap import bootstrap_weights
+from benchmarks.jobs.fits._predicting import Recorder
+from benchmarks.metrics.scoring import built_in_values
 from benchmarks.records.machine import peak_mb
 from benchmarks.speed.inputs import Input
 
@@ -104,10 +105,8 @@ def _build(source: str, settings: dict[str, Any]) -> Any:
 
 
 def _score(model: Any, test: store.Part, replicates: int) -> None:
-    weights, tally = bootstrap_weights(test.Y.shape[0], None, replicates), Tally(test.Y.shape[1], replicates)
-    for rows, scores, predicted in model.predict_batches(test.X):
-        tally.add(weights[:, rows], test.Y[rows], predicted, scores)
-    tally.report(Outcome(), "")
+    recorder = Recorder(test, [""] * test.Y.shape[1], config.load({})["limits"]["matrix_mb"])
+    list(built_in_values([("", recorder.of(test, model.predict_batches(test.X)))], replicates))
 
 
 def _stopwatch() -> Callable[[str], dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Imports go one way, and what must be light stays light."""
 
+import ast
 import subprocess
 import sys
 
@@ -8,11 +9,41 @@ import pytest
 from benchmarks.planning import fingerprints
 from tests.workflow.project import ROOT
 
-MAY_IMPORT = {
-    "adios": {"adios"},
-    "kernel_features": {"kernel_features"},
-    "baselines": {"adios", "baselines", "kernel_features"},
+METHODS = {"adios", "baselines", "kernel_features"}
+# What each folder stands on. It may import these, and whatever they may.
+STANDS_ON = {
+    "commands": {"dag", "models", "speed"},
+    "speed": {"dag"},
+    "models": {"planning"},
+    "dag": {"planning", "report"},
+    "planning": {"config", "experiments", "jobs"},
+    "report": {"verdicts"},
+    "verdicts": {"experiments"},
+    "experiments": {"analysis"},
+    "analysis": {"records"},
+    "jobs": {"data", "metrics"},
+    "config": {"data"},
+    "data": {"records"},
+    "metrics": {"records"},
+    "records": {"errors", "baselines"},
+    "baselines": {"adios", "kernel_features"},
+    "adios": set(),
+    "kernel_features": set(),
+    "errors": set(),
 }
+
+
+def below(folder):
+    return {folder}.union(*map(below, STANDS_ON[folder]))
+
+
+def imported_by(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+            for alias in node.names:
+                top, *rest = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+                if top in {*METHODS, "benchmarks"}:
+                    yield rest[0] if top == "benchmarks" else top
 
 
 def loaded_by(program):
@@ -21,11 +52,15 @@ def loaded_by(program):
     return set(done.stderr.split())
 
 
-@pytest.mark.parametrize("package", MAY_IMPORT)
-def test_method_packages_know_nothing_of_the_harness(package):
-    code = fingerprints.code(*(ROOT / package).rglob("*.py"))
-    assert {file.split("/")[0] for file in code.files} <= MAY_IMPORT[package]
-    assert "snakemake" not in code.versions
+@pytest.mark.parametrize("folder", sorted(STANDS_ON.keys() - {"errors"}))
+def test_imports_go_one_way(folder):
+    files = (ROOT / folder if folder in METHODS else ROOT / "benchmarks" / folder).rglob("*.py")
+    assert not [(f.name, name) for f in files for name in imported_by(f) if name not in below(folder)]
+
+
+def test_the_harness_has_no_loose_modules():
+    found = {path.stem for path in (ROOT / "benchmarks").glob("[!_]*")}
+    assert found <= {"cli", *STANDS_ON}
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["list"]])
@@ -39,9 +74,10 @@ def test_the_snakefile_imports_nothing_numerical():
     assert not loaded_by(program) & {"torch", "sklearn", "numpy", "matplotlib"}
 
 
-def test_the_fingerprint_covers_every_project_module_that_python_loads():
+def test_the_fingerprint_covers_every_module_of_a_method_that_python_loads():
     loaded = loaded_by("import benchmarks.jobs.fits.multilabel; from baselines import PLST, FastXML")
-    code = fingerprints.code("benchmarks.jobs.fits.multilabel", "baselines.PLST", "baselines.FastXML")
-    covered = {file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in code.files}
-    assert {name for name in loaded if name.split(".")[0] in {*MAY_IMPORT, "benchmarks"}} == covered
+    starts = "benchmarks.jobs.fits.multilabel", "baselines.PLST", "baselines.FastXML"
+    files = fingerprints.code(*starts, harness="jobs/fits/").files
+    covered = {file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in files}
+    assert {n for n in loaded if n.split(".")[0] in METHODS or n.startswith("benchmarks.jobs.")} == covered
     assert "torch" not in loaded and "baselines.br" not in loaded

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.data import manifest
 from benchmarks.errors import UserError
-from benchmarks.jobs import worker
+from benchmarks.jobs import fit
+from benchmarks.planning import fingerprints
 from benchmarks.planning.plan import Plan
-from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
-from benchmarks.records import formats, locations, storage
+from benchmarks.records import formats, locations
 from benchmarks.records.publishing import publish
 from benchmarks.records.reference import Reference
 from benchmarks.records.results import Results
@@ -29,17 +30,20 @@ def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
     only = {"methods": methods, "experiments": ["table4", "ssfl-baselines"]}
     request = Request.build({"only": only} | changes, workdir)
     for name in [*request.datasets, *request.fallbacks]:
-        preparation = Preparation(name, request.config["datasets"][name], workdir)
-        found = {"has_features": True, "fingerprints": {"data": name, "split": "s"}}
-        summary = found if name in (*at_hand, *request.fallbacks) else {"unavailable": "Offline."}
-        storage.write_json(workdir / preparation.summary_file, preparation.described(summary))
+        for fold in request.preparations(name):
+            prints = {"data": name, "split": str(fold.entry.get("fold", fold.entry.get("test_rows", "s")))}
+            found = {"has_features": True, "fingerprints": prints, "split": {}}
+            summary = found if name in (*at_hand, *request.fallbacks) else {"unavailable": "Offline."}
+            manifest.write_sealed(workdir / fold.summary_file, fold.described(summary))
     plan = Plan(request)
     plan.write()
-    for order in plan.orders.values() if finish else ():
+    for task in plan.tasks.values() if finish else ():
         outcome = {"parts": {"": {}}, "skipped": {}, "facts": {"chosen": {}}, "hyperparameters": {}}
-        outcome |= {"chosen_by": order.chosen_by, "has_arrays": True}
-        arrays = {"|p@1": np.full(3, len(order.run.dataset + order.run.method)), "unused|p@1": np.ones(3)}
-        formats.write(request.folder / order.record, worker._heading(order) | outcome, arrays)
+        outcome |= {"chosen_by": task.chosen_by, "has_arrays": True}
+        arrays = {"|p@1": np.full(3, len(task.run.dataset + task.run.method)), "unused|p@1": np.ones(3)}
+        protocol = {"protocol": fingerprints.digest(request.config["protocol"])}
+        outcome["fingerprints"] = task.fingerprints | protocol
+        formats.write(request.folder / task.record, fit.heading(task) | outcome, arrays)
     entries = Results.load(request.folder).entries
     return {(e.dataset, e.method): "reference" if e.from_reference else e.state for e in entries}
 
@@ -86,6 +90,58 @@ def test_a_suite_goes_without_a_method_until_it_is_named(tmp_path):
     assert {method for _, method in run(tmp_path, [])} >= {"adios-mbc", "kernel-plus"}
     assert ("bibtex", "adios-plus") not in run(tmp_path, [])
     assert ("bibtex", "adios-plus") in run(tmp_path, ["adios-plus"])
+
+
+def by_fold(workdir, method):
+    entries = Results.load(workdir / "results/quick").select("table4", method=method)
+    return ["reference" if e.from_reference and e.state == "done" else e.state for e in entries]
+
+
+def test_earlier_methods_follow_a_datasets_folds_and_nothing_is_lost(tmp_path):
+    run(tmp_path, ["br"])
+    run(tmp_path, ["plst"], folds=5)
+    assert (by_fold(tmp_path, "br"), by_fold(tmp_path, "plst")) == (["done"] + 4 * ["not run"], 5 * ["done"])
+    run(tmp_path, ["br"], finish=False, split="standard", only={"datasets": ["bibtex"], "methods": ["br"]})
+    assert by_fold(tmp_path, "plst") == ["stale"]
+    run(tmp_path, ["br"], finish=False, folds=5)
+    assert by_fold(tmp_path, "plst") == 5 * ["done"]
+
+
+def test_each_fold_has_its_own_partition_and_tuning(tmp_path):
+    run(tmp_path, ["mlp"], folds=3, tune=True)
+    tasks = Plan(Request.build({"only": {"methods": ["mlp"]}, "folds": 3, "tune": True}, tmp_path)).tasks
+    assert {task.run.fold for task in tasks.values()} == {0, 1, 2}
+    for task in tasks.values():
+        assert all(tasks[need].data == task.data for need in task.needs)
+        assert task.rule != "fit" or {tasks[need].rule for need in task.needs} == {"partition", "tune"}
+
+
+def test_the_references_one_split_lends_nothing_to_other_folds(tmp_path, reference):
+    run(tmp_path / "theirs", ["br", "plst"], tune=True)
+    publish(tmp_path / "theirs/results/quick", reference)
+    run(tmp_path, ["br"], folds=5, with_reference=True, tune=False)
+    chosen = [
+        e.record["chosen_by"] for e in Results.load(tmp_path / "results/quick").select("table4", method="br")
+    ]
+    assert chosen == ["reference"] + 4 * ["default"]
+    assert by_fold(tmp_path, "plst") == ["stale"]
+
+
+def test_the_reference_lends_its_rows_fold_by_fold(tmp_path, reference):
+    run(tmp_path / "theirs", ["plst"], folds=5)
+    publish(tmp_path / "theirs/results/quick", reference)
+    for folds in 5, 1:
+        run(tmp_path, ["br"], folds=folds, with_reference=True)
+        assert by_fold(tmp_path, "plst") == folds * ["reference"]
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:99])])
+def test_a_lost_index_comes_back_with_every_cell(tmp_path, harm):
+    run(tmp_path, ["br"])
+    harm(tmp_path / "results/quick/index.json")
+    with pytest.raises(UserError, match=r"`adios-bench run` mends it|not a results folder"):
+        Results.load(tmp_path / "results/quick")
+    assert run(tmp_path, ["plst"]) == {("bibtex", "br"): "done", ("bibtex", "plst"): "done"}
 
 
 def published(reference):

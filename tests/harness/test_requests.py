@@ -5,9 +5,9 @@ from collections import OrderedDict
 import pytest
 
 from benchmarks import config
-from benchmarks.commands import _options as options
 from benchmarks.commands.new_baseline import new_baseline
 from benchmarks.errors import UserError
+from benchmarks.planning.options import to_request
 from benchmarks.planning.request import Request, to_review
 
 
@@ -20,6 +20,9 @@ from benchmarks.planning.request import Request, to_review
         ({"only": {"methods": ["FastXML"]}}, "Did you mean 'fastxml'"),
         ({"only": {"experiments": ["tabel4"]}}, "Did you mean 'table4'"),
         ({"only": {"datasets": ["digits"], "methods": ["k-means"]}}, "not of one task"),
+        ({"folds": 5, "split": "standard"}, "cannot go with --folds"),
+        ({"folds": 5, "only": {"datasets": ["digit-parity"]}}, "test rows are given"),
+        ({"split": "standard", "only": {"datasets": ["digits"]}}, "no published split of digits.*bibtex"),
         ({"sedes": 3}, "Did you mean 'seeds'"),
         ({"seeds": "three"}, "seeds: 'three' is not of type 'integer'"),
         ({"methods": {"plts": {"params": {}}}}, "Did you mean 'plst'"),
@@ -66,19 +69,18 @@ def test_a_change_to_a_catalogue_entry_keeps_the_rest_of_it(tmp_path):
 
 def test_a_users_file_never_takes_a_catalogue_datasets_name(tmp_path):
     (tmp_path / "yeast.csv").write_text("a,L\n1,1\n")
-    changes = options.to_changes(None, {}, {"datasets": f"yeast,{tmp_path / 'yeast.csv'}"}, "L", tmp_path)
-    assert changes["only"]["datasets"] == ["yeast", "yeast-file"]
+    request = to_request({"datasets": f"yeast,{tmp_path / 'yeast.csv'}", "labels": "L", "workdir": tmp_path})
+    assert request.datasets == ["yeast", "yeast-file"]
 
 
 def test_two_files_of_one_name_stay_two_datasets(tmp_path):
     def name_of(folder):
         (tmp_path / folder).mkdir(exist_ok=True)
         (tmp_path / folder / "train.csv").write_text("a,L\n1,1\n")
-        changes = options.to_changes(
-            None, {}, {"datasets": str(tmp_path / folder / "train.csv")}, "L", tmp_path
-        )
-        Request.build(changes, tmp_path).remember()
-        return changes["only"]["datasets"][0]
+        file = str(tmp_path / folder / "train.csv")
+        request = to_request({"datasets": file, "labels": "L", "workdir": tmp_path})
+        request.remember()
+        return request.datasets[0]
 
     first, second = name_of("a"), name_of("b")
     assert first == "train" != second
@@ -88,7 +90,8 @@ def test_two_files_of_one_name_stay_two_datasets(tmp_path):
 def test_a_remembered_estimator_stays_until_a_file_takes_its_name(tmp_path):
     Request.build({"methods": {"trees": {"estimator": "a.B"}}}, tmp_path).remember()
     assert Request.build({}, tmp_path).methods["trees"].on_request
-    _, path = new_baseline("trees", "multilabel", tmp_path)
+    new_baseline("trees", workdir=tmp_path)
+    path = tmp_path / "baselines/trees.py"
     assert Request.build({}, tmp_path).methods["trees"].file == path
     assert Request.build(to_review("quick", tmp_path), tmp_path).methods["trees"].file == path
 
@@ -101,10 +104,11 @@ def test_a_users_experiment_settings_win_over_the_suites(tmp_path):
 
 @pytest.mark.parametrize("name", ["plst", "adios_mbc", "mine", "../up", "2nd", "ssfl"])
 def test_a_new_baseline_overwrites_and_shadows_nothing(tmp_path, name):
-    _, path = new_baseline("mine", "multilabel", tmp_path)
+    new_baseline("mine", workdir=tmp_path)
+    path = tmp_path / "baselines/mine.py"
     path.write_text("# My edits.\n")
     with pytest.raises(UserError, match=r"taken|cannot name"):
-        new_baseline(name, "multilabel", tmp_path)
+        new_baseline(name, workdir=tmp_path)
     assert path.read_text() == "# My edits.\n"
 
 

@@ -1,46 +1,17 @@
-"""Arguments that are passed on to Snakemake: what they will do, and which are refused."""
+"""Arguments that are passed on to Snakemake: which are refused."""
 
 import pytest
 from snakemake.cli import get_argument_parser
 
-from benchmarks.dag import arguments as snakemake_arguments
 from benchmarks.dag import launch
 from benchmarks.errors import UserError
 from benchmarks.planning.request import Request
 from benchmarks.records import locations
 
 
-@pytest.mark.parametrize(
-    ("arguments", "purpose"),
-    [
-        ("", "run"),
-        ("--forceall --retries 2", "run"),
-        ("--report out.zip --report-after-run", "run"),
-        ("--forceall results/demo/metrics.csv", "run a part"),
-        ("-U prepare", "run a part"),
-        ("-pn", "describe"),
-        ("-S", "describe"),
-        ("-e dryrun", "describe"),
-        ("--list-changes=code", "describe"),
-        ("--report out.zip", "describe"),
-        ("--delete-all-output --dry-run", "describe"),
-        ("--delete-all-output", "maintain"),
-        ("--executor touch", "maintain"),
-    ],
-)
-def test_the_purpose_of_a_call(arguments, purpose):
-    assert snakemake_arguments.purpose(snakemake_arguments.read(arguments.split())) == purpose
-    assert snakemake_arguments.run_no_job(arguments.split()) == (not purpose.startswith("run"))
-
-
-def test_another_programs_arguments_leave_a_run_a_run():
-    assert not snakemake_arguments.run_no_job(["--its-own-flag"])
-
-
 def test_snakemake_has_every_option_that_is_looked_for():
     options = vars(get_argument_parser().parse_args([]))
-    kinds = snakemake_arguments._DESCRIBING, snakemake_arguments._MAINTAINING, snakemake_arguments._NARROWING
-    assert options.keys() >= set(launch._SET_HERE).union(*kinds)
+    assert options.keys() >= launch._SET_HERE.keys()
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,12 @@ from sklearn.svm import SVC
 
 from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job
+from benchmarks.jobs.fits import Job
 from benchmarks.jobs.fits import kernel as kernel_job
 from kernel_features import NeuralKernel, RankBoost
 from kernel_features.svm import LinearSVM
 from tests.kernel_features.tasks import mixed
+from tests.metrics.scored import scored
 
 DATA = BinaryDataset(
     BinaryPart(*mixed(), None), BinaryPart(*mixed(seed=1), None), mixed(80, seed=2)[0], np.arange(300) < 60
@@ -28,7 +29,7 @@ ABCD = {"stages": "ABCD", "landmarks": 20}
 def run(monkeypatch):
     def run(parts, estimator=STUMPS, data=DATA):
         monkeypatch.setattr(kernel_job, "load_binary", lambda _: data)
-        return kernel_job.run(Job(Path(), 0, {"parts": parts}, {"replicates": 20}, estimator))
+        return kernel_job.run(Job(Path(), 0, {"parts": parts}, estimator))
 
     return run
 
@@ -52,18 +53,22 @@ def test_parts_match_the_steps_taken_by_hand(run):
             SVC(kernel="linear").fit(factor * train, DATA.train.y).decision_function(factor * test)
         )
     for name, scores in expected.items():
-        assert outcome.parts[name]["auc"] == pytest.approx(roc_auc_score(DATA.test.y, scores), abs=1e-3)
-        assert outcome.arrays[f"{name}|auc"].shape == (20,)
+        assert scored(outcome)[name]["auc"] == pytest.approx(roc_auc_score(DATA.test.y, scores), abs=1e-3)
     curves = json.loads(json.dumps(outcome.facts))["auc_by_round"]
     assert (curves["rounds"][0], curves["rounds"][-1]) == (1, 40)
-    assert curves["test"][-1] == pytest.approx(outcome.parts["all"]["auc"], abs=1e-4)
+    assert curves["test"][-1] == pytest.approx(scored(outcome)["all"]["auc"], abs=1e-4)
     assert curves["train"][-1] > curves["train"][0]
 
 
 def test_equal_parts_share_work_and_a_part_ignores_its_neighbours(run, svms):
     outcome = run({"other": {**ABCD, "draw": 1}, "a": ABCD, "b": {**ABCD, "draw": 0, "scale": "raw"}})
     assert len(svms) == 2
-    assert outcome.parts["a"] == outcome.parts["b"] == run({"a": ABCD}).parts["a"] != outcome.parts["other"]
+    assert (
+        scored(outcome)["a"]
+        == scored(outcome)["b"]
+        == scored(run({"a": ABCD}))["a"]
+        != scored(outcome)["other"]
+    )
 
 
 @pytest.mark.parametrize("estimator", [STUMPS, NEURAL])
@@ -74,14 +79,14 @@ def test_test_rows_do_not_affect_what_is_fitted(run, svms, estimator):
         run(parts, estimator),
         run(parts, estimator, replace(DATA, test=BinaryPart(5 * X, y, None))),
     )
-    assert first.parts != second.parts
+    assert scored(first) != scored(second)
     for one, other in zip(svms[:2], svms[2:], strict=True):
         np.testing.assert_array_equal(one.coef_, other.coef_)
 
 
 def test_a_neural_kernel_reports_alignment_and_too_many_landmarks_are_skipped(run):
     outcome = run({"fits": ABCD, "large": {**ABCD, "landmarks": 81}}, NEURAL)
-    assert list(outcome.parts) == ["fits"]
+    assert list(scored(outcome)) == ["fits"]
     assert "only 80 unlabelled rows" in outcome.skipped["large"]
     assert 0 < json.loads(json.dumps(outcome.facts))["alignment"] <= 1
 
@@ -90,7 +95,7 @@ def test_a_neural_kernel_reports_alignment_and_too_many_landmarks_are_skipped(ru
 def test_an_unconverged_svm_gives_no_result(run, monkeypatch):
     monkeypatch.setattr(kernel_job, "LinearSVM", partial(LinearSVM, max_iter=1))
     outcome = run({"part": ABCD})
-    assert not outcome.parts
+    assert not scored(outcome)
     assert "did not converge" in outcome.skipped["part"]
 
 

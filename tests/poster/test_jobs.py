@@ -8,11 +8,10 @@ from sklearn.svm import SVC
 
 from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job
-from benchmarks.jobs.auc import AucScorer
-from benchmarks.jobs.fits import binary, kernel
+from benchmarks.jobs.fits import Job, binary, kernel
 from kernel_features.neural import NeuralKernel
 from kernel_features.rankboost import RankBoost
+from tests.metrics.scored import scored
 from tests.poster.rows import STEMS, baseline, task
 
 X, Y = task(120, 0)
@@ -27,16 +26,9 @@ def run(monkeypatch, tmp_path):
     def run(module, estimator, rows=X_TEST, y=Y_TEST, *, options=None, unlabelled=UNLABELLED):
         train, test = BinaryPart(sparse.csr_matrix(X), Y, None), BinaryPart(sparse.csr_matrix(rows), y, None)
         data = BinaryDataset(train, test, sparse.csr_matrix(unlabelled), np.arange(len(Y)) % 5 == 0)
-        scores = {}
-
-        class Recording(AucScorer):
-            def add(self, outcome, part, values):
-                scores[part] = values
-                super().add(outcome, part, values)
-
         monkeypatch.setattr(module, "load_binary", lambda _: data)
-        monkeypatch.setattr(module, "AucScorer", Recording)
-        return module.run(Job(tmp_path, 0, options or {}, {"replicates": 20}, estimator)), scores
+        outcome = module.run(Job(tmp_path, 0, options or {}, estimator))
+        return outcome, {part: found.scores[:, 0] for part, found in outcome.predictions.items()}
 
     return run
 
@@ -99,8 +91,7 @@ def test_the_check_of_faithfulness_catches_a_leak(run):
 def test_a_score_is_preferred_to_features(run):
     estimator = Returns(decision_function=lambda rows: rows @ np.arange(60), transform=lambda rows: rows)
     outcome, _ = run(binary, lambda: estimator)
-    assert outcome.parts == {"": {"auc": roc_auc_score(Y_TEST, X_TEST @ np.arange(60))}}
-    assert outcome.arrays["|auc"].shape == (20,)
+    assert scored(outcome) == {"": {"auc": pytest.approx(roc_auc_score(Y_TEST, X_TEST @ np.arange(60)))}}
     assert "features" not in outcome.facts
     assert estimator.unlabelled_.shape == UNLABELLED.shape
 
@@ -114,7 +105,7 @@ def test_features_are_scored_as_libsvm_would(run):
 
 def test_a_dataset_may_have_no_unlabelled_rows(run):
     outcome, _ = run(binary, lambda: baseline("graph_smoothing"), unlabelled=UNLABELLED[:0])
-    assert outcome.parts[""]["auc"] > 0.9
+    assert scored(outcome)[""]["auc"] > 0.9
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from sklearn.linear_model import LogisticRegression
 
 from baselines.ssfl.kernel_plus import KernelPlus
 from benchmarks.data.store import BinaryDataset, BinaryPart
-from benchmarks.jobs import Job
+from benchmarks.jobs.fits import Job
 from benchmarks.jobs.fits import features as features_job
 from tests.poster.rows import task
 
@@ -39,6 +39,6 @@ def test_a_feature_that_carries_the_rest_is_found(monkeypatch):
 
     data = BinaryDataset(BinaryPart(X, Y, None), None, UNLABELLED, np.arange(len(Y)) % 3 == 0)
     monkeypatch.setattr(features_job, "load_binary", lambda _: data)
-    found = features_job.run(Job(None, 0, {}, {}, lambda: OneGoodFeature(n_components=2))).parts[""]
+    found = features_job.run(Job(None, 0, {}, lambda: OneGoodFeature(n_components=2))).measured[""]
     assert (found["validation_auc"], found["auc_of_one"]) == (1, 1)
     assert found["auc_without_one"] < 0.65

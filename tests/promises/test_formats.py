@@ -12,14 +12,15 @@ import pytest
 from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
-from tests.workflow.project import Project
+from tests.workflow.project import SMALL, Project
 
 HERE = Path(__file__).parent
 
 
 def table(path):
+    """Its first seven columns, which every format has."""
     with path.open(encoding="utf-8") as file:
-        return sorted(csv.reader(file))
+        return sorted(row[:7] for row in csv.reader(file))
 
 
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
@@ -33,7 +34,12 @@ def test_results_keep_their_metrics_and_replicates(version, form, tmp_path):
 
 
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
-def test_status_reviews_a_stored_run(version, tmp_path):
+def test_a_stored_run_is_reviewed_and_added_to(version, tmp_path):
     shutil.copytree(HERE / f"format-{version}/run", tmp_path / "results/demo")
-    printed = Project(tmp_path).cli("status")
-    assert "digits br: 1 " in printed and "damaged" not in printed
+    project = Project(tmp_path)
+    project.run(*SMALL, "--methods", "plst")
+    assert "digits plst: 1 done." in (status := project.cli("status"))
+    if version == 1:  # Later records are fitted again when their method's code has changed.
+        assert "digits br: 1 done by 0.1.0." in status and "digits prior: 1 done by 0.1.0." in status
+        rows = table(tmp_path / "results/demo/metrics.csv")
+        assert [row for row in rows if row[2] != "plst"] == table(HERE / "format-1/metrics.csv")

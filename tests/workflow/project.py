@@ -54,8 +54,8 @@ class Project:
 
     def would_make(self, *arguments):
         """The files that Snakemake would write."""
-        listed = re.findall(r"^\s+output: (.+)$", self.run(*arguments, "--dry-run"), re.MULTILINE)
-        return {file for line in listed for file in line.split(", ")}
+        listed = re.findall(r"^\s+output: (.+)$", self.run(*arguments, "--", "--dry-run"), re.MULTILINE)
+        return {file for line in listed for file in line.split(", ") if "/.work/" not in file}
 
     def would_train(self, *arguments):
         return {Path(file).parent.name for file in self.would_make(*arguments) if "/records/" in file}
@@ -69,8 +69,8 @@ class Project:
     def metrics(self, folder="results/demo"):
         with (self.work / folder / "metrics.csv").open(encoding="utf-8") as file:
             rows = list(csv.reader(file))
-        assert rows[0] == ["experiment", "dataset", "method", "setting", "seed", "metric", "value"]
-        return {tuple(row[:-1]): float(row[-1]) for row in rows[1:] if row[-2] not in COSTS}
+        assert rows[0] == ["experiment", "dataset", "method", "setting", "seed", "metric", "value", "fold"]
+        return {tuple(row[:6]): float(row[6]) for row in rows[1:] if row[5] not in COSTS and row[7] == "0"}
 
     def read(self, path):
         return (self.work / path).read_text(encoding="utf-8")

@@ -47,7 +47,7 @@ def test_each_kernel_is_trained_once(demo):
 def test_a_record_describes_its_run(demo):
     (path,) = demo.work.glob("results/demo/records/digits/adios-rnd/*.json")
     record = json.loads(path.read_text(encoding="utf-8"))
-    assert record["format_version"] == 1
+    assert record["format_version"] == 2
     assert (record["hyperparameters"]["partition"], record["hyperparameters"]["random_state"]) == (
         "random",
         0,

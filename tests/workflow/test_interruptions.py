@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from benchmarks.dag.session import lock
+from benchmarks.dag.lock import lock
 from tests.workflow.project import SMALL, Project, trained
 
 RUN = (*SMALL, "--methods", "prior,br,plst,mlcs", "--cores", "1")
@@ -76,7 +76,8 @@ def test_the_same_command_carries_on_after_a_write_fails(tmp_path, undisturbed, 
 
 def test_a_busy_folder_is_refused(tmp_path):
     held = lock(tmp_path)
-    assert "Another run is at work" in Project(tmp_path).run(*RUN, status=1)
+    printed = Project(tmp_path).run(*RUN, status=1)
+    assert "Another run is at work" in printed and f"process {os.getpid()} on" in printed
     held.release()
 
 
@@ -86,9 +87,9 @@ def test_a_damaged_record_is_named_and_a_newer_one_refused(tmp_path):
     (path,) = project.records()
     whole = path.read_text(encoding="utf-8")
 
-    path.write_text(json.dumps(json.loads(whole) | {"format_version": 2}), encoding="utf-8")
+    path.write_text(json.dumps(json.loads(whole) | {"format_version": 99}), encoding="utf-8")
     for printed in project.cli("plots", status=1), project.run(*command, status=1):
-        assert f"{path.name} has format_version 2" in printed
+        assert f"{path.name} has format_version 99" in printed
 
     path.write_text(whole[:100], encoding="utf-8")
     assert f"{path.name} is damaged" in project.cli("plots", status=1)

@@ -18,6 +18,9 @@ BROKEN = {
     "nan": lambda text: text.replace("/ self.search_.n_neighbors", "* np.nan"),
     "wrong-shape": lambda text: text.replace(".toarray()", ".toarray()[:, 1:]"),
     "dies": lambda text: text + "import os\nos.kill(os.getpid(), 9)\n",
+    "exits": lambda text: text + "import sys\nsys.exit(0)\n",
+    "exits-saying": lambda text: text + "import sys\nsys.exit('No licence')\n",
+    "vanishes": lambda text: text + "import os\nos._exit(0)\n",
 }
 
 
@@ -95,10 +98,18 @@ def test_a_broken_baseline_fails_alone(tmp_path):
         assert re.search(rf"\| {name} +\| +failed", project.read("results/demo/tables/table4.md"))
         log = re.search(rf"Error: {name} failed on digits\..* See (\S+)\.$", printed, re.MULTILINE)[1]
         assert project.read(log)
-    assert "RuntimeError: on purpose" in printed
+    for name, cause in {
+        "raises": "RuntimeError: on purpose",
+        "dies": "It was killed, as a job is that runs out of memory",
+        "exits": "It called sys.exit(0)",
+        "exits-saying": "It called sys.exit('No licence')",
+        "vanishes": "It ended its process with status 0",
+    }.items():
+        assert f"{name} failed on digits. {cause}" in printed
+    assert "on purpose" in project.read("results/demo/report.html")
 
     assert "raises: failed" in project.run(*SMALL, "--methods", "raises", status=1)  # It is tried again.
-    assert "Earlier cells that are failed: 6" in project.run(*SMALL, "--methods", "sound")
+    assert "Earlier cells that are failed: 9" in project.run(*SMALL, "--methods", "sound")
 
     for name in BROKEN:
         (project.work / f"baselines/{name}.py").unlink()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
+from tests.metrics.test_evaluate import SOUND as SOUND_METRIC
 from tests.workflow.project import SMALL, Project, trained
 
 pytestmark = pytest.mark.xdist_group("staleness")
@@ -80,11 +81,15 @@ def test_another_method_or_seed_adds_only_its_own_runs(project):
     assert fits == {"br/fit-0", "br/fit-1", "plst/fit-1"}
 
 
-@pytest.mark.parametrize("argument", ["-pn", "--filegraph", "--unlock", "--executor=dryrun"])
-def test_a_call_that_runs_no_job_asks_for_nothing_and_shows_no_table(project, argument):
-    index = project.read("results/demo/index.json")
-    assert "Report:" not in project.run(*SMALL, "--methods", "br", "--", argument)
-    assert project.read("results/demo/index.json") == index
+@pytest.mark.parametrize("argument", ["-n", "--dag", "--summary"])
+def test_a_call_that_runs_no_job_changes_nothing_on_disk(project, argument):
+    def files():
+        ours = [path for name in ("data", "results") for path in (project.work / name).rglob("*")]
+        return {path: path.stat().st_mtime_ns for path in ours}
+
+    before = files()
+    assert "Report:" not in project.run("demo", "--datasets", "digits,yeast", "--folds", 2, "--", argument)
+    assert files() == before
 
 
 def test_a_part_of_a_run_succeeds_without_a_table(tmp_path):
@@ -95,11 +100,34 @@ def test_a_part_of_a_run_succeeds_without_a_table(tmp_path):
     assert project.metrics() and not (tmp_path / "results/demo/report.html").exists()
 
 
-def test_editing_a_figure_redraws_only_that_figure(project):
+@pytest.mark.parametrize(
+    ("file", "made"),
+    [
+        ("errors.py", set()),
+        ("records/storage.py", set()),
+        ("experiments/table4.py", {"metrics.csv", "tables", "figures", "report.html"}),
+    ],
+)
+def test_an_edit_to_the_harness_fits_nothing(project, file, made):
     project.run(*RUN)
-    with edited(project.source / "benchmarks/report/figures/cost.py", with_more_code):
-        made = {file.removeprefix("results/demo/") for file in project.would_make(*RUN)}
-    assert made == {"figures/cost.png", "figures/cost.pdf", "report.html"}
+    with edited(project.source / "benchmarks" / file, with_more_code):
+        assert {path.split("/")[2] for path in project.would_make(*RUN)} == made
+
+
+def test_new_and_edited_metrics_reach_every_method_and_fit_nothing(project):
+    before = project.metrics()
+    project.write("metrics/label_count_error.py", SOUND_METRIC)
+    halved = ("true + predicted - 2 * hits) /", "true + predicted - 2 * hits) / 2 /")
+    with edited(project.source / "benchmarks/metrics/built_in.py", lambda text: text.replace(*halved)):
+        assert not trained(project.run(*SMALL, "--methods", "prior", "--configfile", "small.yaml"))
+    after = project.metrics()
+    for method in "prior", "plst", "mlp":
+        key = ("table4", "digits", method, "", "0")
+        assert after[*key, "label_count_error"] > 0
+        assert after[*key, "hamming_loss"] == pytest.approx(before[*key, "hamming_loss"] / 2)
+    shutil.rmtree(project.work / "metrics")
+    assert not trained(project.run(*RUN))
+    assert project.metrics() == before
 
 
 def test_a_stale_result_that_is_not_rerun_leaves_the_tables(project):

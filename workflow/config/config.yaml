@@ -2,11 +2,16 @@
 suite: quick
 
 protocol:
-  version: 1 # Raise it when a metric or the resampling changes meaning: older results then no longer compare.
+  version: 1 # Raise it when a metric or the resampling changes meaning: the reference's rows then no longer compare.
   replicates: 400 # Bootstrap resamples of the test rows.
 
 tuning:
   candidates: 8 # Settings tried for each method, its defaults among them.
+
+limits:
+  job_minutes: 1440 # A job that runs longer is ended, and reported as failed.
+  scores_mb: 4000 # Of stored predictions, for each results folder. Above it, the oldest are deleted.
+  matrix_mb: 100 # Of one score matrix. Above it, each row's 100 best labels are kept.
 
 # `device` and `precision` for every method that uses PyTorch and has those parameters.
 networks: {}

@@ -5,6 +5,7 @@ $defs:
   name: {type: string, pattern: '^\w[\w.+-]*$'}
   names: {type: array, items: {type: string}}
   count: {type: integer, minimum: 1}
+  folds: {type: integer, minimum: 1, maximum: 20}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   experiments:
     type: object
@@ -24,6 +25,15 @@ properties:
       methods: {$ref: "#/$defs/names"}
       experiments: {$ref: "#/$defs/names"}
   seeds: {$ref: "#/$defs/count"}
+  folds: {$ref: "#/$defs/folds"}
+  split: {enum: [random, standard]}
+  limits:
+    type: object
+    additionalProperties: false
+    properties:
+      job_minutes: {type: number, exclusiveMinimum: 0, maximum: 30000}
+      scores_mb: {type: number, minimum: 0}
+      matrix_mb: {type: number, minimum: 0}
   tune: {type: boolean}
   with_reference: {type: boolean}
   gpus: {type: integer, minimum: 0}
@@ -54,6 +64,7 @@ properties:
       properties:
         datasets: {$ref: "#/$defs/names"}
         seeds: {$ref: "#/$defs/count"}
+        folds: {$ref: "#/$defs/folds"}
         tune: {type: boolean}
         without: {$ref: "#/$defs/names"}
         experiments: {$ref: "#/$defs/experiments"}

@@ -1,36 +1,42 @@
-# A record's name holds its fingerprint, so a result is current exactly when its file exists.
-RECORD = "records/{dataset}/{method}/{step}-{name}.json"
+# A record's name holds its fingerprint, so a changed method, setting or split has no record yet.
+RUN = "{dataset}/{method}/{step}-{name}"
 
 
-def demand(wildcards):
-    return session.demand(RECORD.format(**wildcards))
+def record(wildcards):
+    return f"records/{RUN}.json".format(**wildcards)
 
 
-def retries_left(wildcards, attempt):
-    return session.retries(getattr(workflow.execution_settings, "retries", 0)) + 1 - attempt
+def needs(**wildcards):
+    return [*map(ancient, wiring.needs(record(wildcards))), *wiring.if_due(record(wildcards))]
+
+
+rule plan:
+    input:
+        once_prepared(lambda token: []),
+    output:
+        touch(MARKERS + "/planned-{token}"),
+    localrule: True
+    run:
+        session.write_plan()
 
 
 rule fit:
     input:
-        lambda wildcards: [ancient(path) for path in session.needs(RECORD.format(**wildcards))],
+        once_prepared(needs),
     output:
-        f"{RESULTS}/" + RECORD,
+        f"{RESULTS}/records/{RUN}.json",
     log:
-        f"{RESULTS}/" + "logs/{dataset}/{method}/{step}-{name}.log",
+        f"{RESULTS}/logs/{RUN}.log",
     wildcard_constraints:
         step="fit",
-    priority: lambda wildcards: demand(wildcards).priority
-    threads: lambda wildcards: demand(wildcards).threads
+    priority: lambda wildcards: wiring.demand(record(wildcards)).priority
+    threads: lambda wildcards: wiring.demand(record(wildcards)).threads
     resources:
-        mem_mb=lambda wildcards, attempt: attempt * demand(wildcards).mem_mb,
-        runtime=lambda wildcards, attempt: attempt * demand(wildcards).minutes,
-        gpu=lambda wildcards: demand(wildcards).gpus,
-        retries_left=retries_left,
-    params:
-        order=lambda wildcards: session.order_file(RECORD.format(**wildcards)),
-    shell:
-        "set -- {log:q} {RESULTS:q} {params.order:q} {resources.retries_left}; "
-        'NUMBA_NUM_THREADS={threads} {STEP} run "$@" || {STEP} crashed "$@"'
+        mem_mb=lambda wildcards, attempt: attempt * wiring.demand(record(wildcards)).mem_mb,
+        runtime=lambda wildcards, attempt: attempt * wiring.demand(record(wildcards)).minutes,
+        gpu=lambda wildcards: wiring.demand(record(wildcards)).gpus,
+    run:
+        session.fit(record(wildcards), log[0], threads)
 
 
 use rule fit as tune with:
@@ -41,3 +47,24 @@ use rule fit as tune with:
 use rule fit as partition with:
     wildcard_constraints:
         step="partition",
+
+
+# For a fit that lacks a metric, and whose predictions have left the cache. Its record stays meanwhile.
+use rule fit as refit with:
+    output:
+        f"{RESULTS}/scores/{RUN}.npz",
+
+
+rule evaluate:
+    input:
+        once_prepared(lambda **wildcards: wiring.to_evaluate(record(wildcards))),
+    output:
+        touch(f"{RESULTS}/.work/evaluated/{RUN}.json"),
+    log:
+        f"{RESULTS}/logs/{RUN}.evaluate.log",
+    priority: 10**9  # At once, so that a run that is stopped leaves its fits scored.
+    localrule: True
+    resources:
+        mem_mb=2000,
+    run:
+        session.evaluate(record(wildcards), log[0])

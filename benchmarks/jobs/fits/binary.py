@@ -9,8 +9,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from benchmarks.data.store import load_binary
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs.auc import AucScorer
+from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._predicting import Rankings
 from kernel_features.svm import LinearSVM
 
 
@@ -22,8 +22,7 @@ def run(job: Job) -> Outcome:
     outcome.fit_seconds = time.perf_counter() - started
     if svm is not None:
         outcome.facts["features"] = svm.n_features_in_
-    scorer = AucScorer(data.test.y, data.test.groups, job.protocol["replicates"])
-    scorer.add(outcome, "", _scores(estimator, svm, data.test.X))
+    outcome.predictions[""] = Rankings(data.test).of(_scores(estimator, svm, data.test.X))
     return outcome
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data.store import load_binary
-from benchmarks.jobs import Job, Outcome
+from benchmarks.jobs.fits import Job, Outcome
 from kernel_features.svm import LinearSVM
 
 
@@ -20,9 +20,8 @@ def run(job: Job) -> Outcome:
     )
     outcome = Outcome(fit_seconds=time.perf_counter() - started)
     if hasattr(estimator, "decision_function"):
-        outcome.add(
-            "", "validation_auc", roc_auc_score(y[held_out], estimator.decision_function(X[held_out]))
-        )
+        scores = estimator.decision_function(X[held_out])
+        outcome.measured[""] = {"validation_auc": roc_auc_score(y[held_out], scores)}
         return outcome
 
     def auc(features: np.ndarray) -> float:
@@ -32,7 +31,9 @@ def run(job: Job) -> Outcome:
     features = estimator.transform(X)
     without = [auc(np.delete(features, column, axis=1)) for column in range(features.shape[1])]
     alone = [roc_auc_score(y[held_out], feature) for feature in features[held_out].T]
-    outcome.add("", "validation_auc", auc(features))
-    outcome.add("", "auc_without_one", min(without))
-    outcome.add("", "auc_of_one", max(max(alone), 1 - min(alone)))
+    outcome.measured[""] = {
+        "validation_auc": auc(features),
+        "auc_without_one": min(without),
+        "auc_of_one": max(max(alone), 1 - min(alone)),
+    }
     return outcome

@@ -22,8 +22,8 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.data.store import BinaryDataset, load_binary
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs.auc import AucScorer
+from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._predicting import Rankings
 from kernel_features.features import KernelFeatures
 from kernel_features.rankboost import RankBoost
 from kernel_features.svm import LinearSVM
@@ -64,9 +64,9 @@ def run(job: Job) -> Outcome:
     else:
         outcome.facts["alignment"] = kernel.score(data.test.X, data.test.y)
 
-    scorer = AucScorer(data.test.y, data.test.groups, job.protocol["replicates"])
+    rankings = Rankings(data.test)
     for number, (stages, by_scale) in enumerate(plan.items(), start=1):
-        logger.info("Pipeline %d of %d: %s", number, len(plan), stages)
+        logger.info("pipeline %d of %d, with stages %s", number, len(plan), stages.stages)
         if not isinstance(kernel, RankBoost) and (stages.rounds or "B" not in stages.stages):
             raise UserError(f"Only RankBoost has rounds, or can go without stage B: {stages}.")
         model = kernel.prefix(stages.rounds) if stages.rounds else kernel
@@ -82,7 +82,7 @@ def run(job: Job) -> Outcome:
                         f"The SVM did not converge: its duality gap is {facts['gap']:.2g}."
                     )
                     continue
-                scorer.add(outcome, name, scores)
+                outcome.predictions[name] = rankings.of(scores)
                 if facts:
                     outcome.facts.setdefault("svm", {})[name] = facts
     return outcome

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from adios.arrays import Labels, positives
 from benchmarks.data.store import load
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._tally import tally_labels
+from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._predicting import Recorder
 
 
 def run(job: Job) -> Outcome:
@@ -16,10 +16,10 @@ def run(job: Job) -> Outcome:
     started = time.perf_counter()
     estimator.fit(data.train.X, data.train.Y, X_val=data.validation.X, Y_val=data.validation.Y)
     outcome = Outcome(fit_seconds=time.perf_counter() - started, facts=dict(estimator.fit_details_))
+    recorder = Recorder(data.train, data.label_names, job.matrix_mb)
     for count in job.options["given"]:
         batches = estimator.predict_batches(data.test.X, known=given(data.test.Y, estimator.g1_, count))
-        tally = tally_labels(estimator.g2_, batches, data.test, job.protocol["replicates"])
-        tally.report(outcome, f"given={count}")
+        outcome.predictions[f"given={count}"] = recorder.of(data.test, batches, estimator.g2_)
     return outcome
 
 

@@ -1,36 +1,34 @@
-"""Fit a multi-label method and score it on the test rows."""
+"""Fit a multi-label method, and predict the validation and test rows."""
 
 import time
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from adios.base import MultiLabelEstimator
 from adios.g1_size import count_g1
-from adios.thresholds import RULES
+from adios.thresholds import RULES, Thresholds
 from benchmarks.data.store import Part, load
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._tally import Tally
+from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.jobs.fits._predicting import Recorder
 from benchmarks.jobs.fits._subset import share_of
-from benchmarks.metrics.bootstrap import bootstrap_weights
+from benchmarks.records.predictions import Predictions, marks
 
 
 def run(job: Job) -> Outcome:
     data = load(job.data)
     parts = [share_of(data.train, job.options.get("train_fraction", 1), job.seed), data.validation, data.test]
-    estimator = under_protocol(job.estimator())
-    g2 = None
+    estimator, names, g2 = under_protocol(job.estimator()), data.label_names, np.arange(0)
     if job.label_order is not None:
         g1_size = job.options.get("g1_size", getattr(estimator, "g1_size", 0.5))
         g1, g2 = np.split(job.label_order, [count_g1(g1_size, len(job.label_order))])
         if "inputs" in job.options:
             from_g1 = job.options["inputs"] == "g1"
-            parts = [
-                Part(part.Y[:, g1] if from_g1 else part.X, part.Y[:, g2], part.groups, part.rows)
-                for part in parts
-            ]
-            g2 = None
+            parts = [replace(part, X=part.Y[:, g1] if from_g1 else part.X, Y=part.Y[:, g2]) for part in parts]
+            names, g2 = [names[label] for label in g2], g2[:0]
     train, validation, test = parts
 
     started = time.perf_counter()
@@ -38,15 +36,18 @@ def run(job: Job) -> Outcome:
     outcome = Outcome(
         fit_seconds=time.perf_counter() - started, facts=dict(getattr(estimator, "fit_details_", {}))
     )
-    outcome.facts["validation_objective"] = estimator.score(validation.X, validation.Y)
 
     # The ablation compares threshold rules on the models of Table 4, which are the runs with no options.
-    rules = {} if job.options else _other_rules(estimator, train, validation)
-    _score(outcome, estimator, rules, test, g2, job.protocol["replicates"])
+    rules = {} if job.options else _rules(estimator, train, validation)
+    recorder = Recorder(train, names, job.matrix_mb)
+    outcome.predictions = _under_rules(recorder, estimator, rules, test)
+    if len(g2):
+        outcome.predictions["g2"] = recorder.of(test, estimator.predict_batches(test.X), g2)
+    outcome.predictions["validation"] = recorder.of(validation, estimator.predict_batches(validation.X))
     return outcome
 
 
-def _other_rules(estimator: MultiLabelEstimator, train: Part, validation: Part) -> dict[str, Any]:
+def _rules(estimator: MultiLabelEstimator, train: Part, validation: Part) -> dict[str, Thresholds]:
     return {
         f"threshold={rule}": estimator.thresholds_
         if rule == estimator.threshold
@@ -55,24 +56,20 @@ def _other_rules(estimator: MultiLabelEstimator, train: Part, validation: Part) 
     }
 
 
-def _score(
-    outcome: Outcome,
-    estimator: MultiLabelEstimator,
-    rules: dict[str, Any],
-    test: Part,
-    g2: np.ndarray | None,
-    n_replicates: int,
-) -> None:
-    weights = bootstrap_weights(test.Y.shape[0], test.groups, n_replicates)
-    tallies = {part: Tally(test.Y.shape[1], n_replicates) for part in ["", *rules]}
-    if g2 is not None and len(g2):
-        tallies["g2"] = Tally(len(g2), n_replicates)
-    for rows, scores, predicted in estimator.predict_batches(test.X):
-        Y, drawn = test.Y[rows], weights[:, rows]
-        tallies[""].add(drawn, Y, predicted, scores)
-        for part, rule in rules.items():
-            tallies[part].add(drawn, Y, rule.predict(test.X[rows], scores))
-        if "g2" in tallies:
-            tallies["g2"].add(drawn, Y[:, g2], predicted[:, g2], scores[:, g2])
-    for part, tally in tallies.items():
-        tally.report(outcome, part)
+def _under_rules(
+    recorder: Recorder, estimator: MultiLabelEstimator, rules: dict[str, Thresholds], test: Part
+) -> dict[str, Predictions]:
+    """The method's own predictions, and the decisions of each rule on the same scores."""
+    decided: dict[str, list[sparse.csr_array]] = {part: [] for part in rules}
+
+    def batches() -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        for rows, scores, predicted in estimator.predict_batches(test.X):
+            for part, rule in rules.items():
+                decided[part].append(marks(rule.predict(test.X[rows], scores)))
+            yield rows, scores, predicted
+
+    own = recorder.of(test, batches())
+    return {"": own} | {
+        part: replace(own, scores=None, decisions=sparse.vstack(blocks, format="csr"))
+        for part, blocks in decided.items()
+    }

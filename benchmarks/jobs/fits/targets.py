@@ -1,14 +1,15 @@
 """Fit a network for a user who wants only some of the labels, and score those."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from adios.g1_size import count_g1
 from adios.thresholds import ScoreHistogram
-from benchmarks.data.store import Part, load
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._tally import tally_labels
+from benchmarks.data.store import load
+from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._predicting import Recorder
 
 
 def run(job: Job) -> Outcome:
@@ -17,11 +18,10 @@ def run(job: Job) -> Outcome:
     # One draw for all seeds and methods, since what a user wants does not depend on either.
     shuffled = np.random.RandomState(0).permutation(n_labels)
     targets = np.sort(shuffled[: count_g1(job.options["share"], n_labels)])
+    names = data.label_names
     if job.options["labels"] == "targets":
-        parts, targets = (
-            [Part(p.X, p.Y[:, targets], p.groups, p.rows) for p in parts],
-            np.arange(len(targets)),
-        )
+        parts = [replace(part, Y=part.Y[:, targets]) for part in parts]
+        names, targets = [names[label] for label in targets], np.arange(len(targets))
     elif "targets" in estimator.get_params():
         estimator.set_params(targets=targets)
     train, validation, test = parts
@@ -35,5 +35,5 @@ def run(job: Job) -> Outcome:
     # One cut, on the targets alone, or the labels that a network trains on would move its F1 by themselves.
     cut = outcome.facts["cut"] = histogram.best_scaled_cuts(np.ones(1), [0.0]).cuts.item()
     batches = ((rows, scores, scores > cut) for rows, scores, _ in estimator.predict_batches(test.X))
-    tally_labels(targets, batches, test, job.protocol["replicates"]).report(outcome, "")
+    outcome.predictions[""] = Recorder(train, names, job.matrix_mb).of(test, batches, targets)
     return outcome

@@ -6,3 +6,5 @@ ignore-incomplete: true
 rerun-triggers: [mtime]
 keep-going: true
 scheduler: greedy
+# Each job starts a process of its own, forked with its libraries already imported.
+force-use-threads: true

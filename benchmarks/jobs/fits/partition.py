@@ -9,7 +9,7 @@ from adios.arrays import label_counts
 from adios.g1_size import count_g1
 from adios.partition import mbc_order
 from benchmarks.data.store import load
-from benchmarks.jobs import Job, Outcome
+from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._subset import share_of
 
 N_NEAREST = 5

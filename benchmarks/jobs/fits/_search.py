@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import ParameterGrid
 
-from benchmarks.jobs import Job, Outcome
+from benchmarks.jobs.fits import Job, Outcome
 
 logger = logging.getLogger(__name__)
 
@@ -22,18 +22,20 @@ def search(job: Job, validation_score: Callable[[Any], float]) -> Outcome:
     """
     started = time.perf_counter()
     candidates, cheaper = _candidates(job), getattr(job.estimator(), "while_tuning", {})
+    in_all, candidates = len(candidates), candidates[: job.options["candidates"]]
+    if in_all > len(candidates):
+        logger.warning("trying %d of its %d settings; see `tuning.candidates`.", len(candidates), in_all)
     trials: list[dict[str, Any]] = []
     for number, settings in enumerate(candidates if len(candidates) > 1 else [], 1):
         trials.append(
             {"settings": settings, "validation": float(validation_score(job.estimator(**cheaper | settings)))}
         )
         logger.info(
-            "Candidate %d of %d scores %.4f: %s", number, len(candidates), trials[-1]["validation"], settings
+            "setting %d of %d scores %.4f: %s", number, len(candidates), trials[-1]["validation"], settings
         )
     best = int(np.argmax([trial["validation"] for trial in trials])) if trials else 0
-    return Outcome(
-        fit_seconds=time.perf_counter() - started, facts={"chosen": candidates[best], "trials": trials}
-    )
+    facts = {"chosen": candidates[best], "trials": trials, "settings_in_all": in_all}
+    return Outcome(fit_seconds=time.perf_counter() - started, facts=facts)
 
 
 def _candidates(job: Job) -> list[dict[str, Any]]:
@@ -44,4 +46,4 @@ def _candidates(job: Job) -> list[dict[str, Any]]:
     defaults = {name: parameters[name] for name in space if isinstance(parameters.get(name, ...), _PLAIN)}
     grid = ParameterGrid(space)
     others = (grid[index] for index in np.random.RandomState(0).permutation(len(grid)))
-    return [defaults, *(settings for settings in others if settings != defaults)][: job.options["candidates"]]
+    return [defaults, *(settings for settings in others if settings != defaults)]

@@ -5,25 +5,25 @@ import os
 import time
 from pathlib import Path
 
-_PROJECT = ("adios", "baselines", "benchmarks", "kernel_features", "user_baselines", "__main__")
+_PROJECT = ("adios", "baselines", "benchmarks", "kernel_features", "user_baselines", "user_metrics")
 _SECONDS_BETWEEN = 15
 
 
-def begin(log: Path, label: str, *, capture: bool = True) -> None:
+def begin(log: Path, label: str, *, capture: bool) -> None:
     """With `capture`, whatever the job itself prints goes to the log as well, native code included."""
     log.parent.mkdir(parents=True, exist_ok=True)
     file = log.open("a", encoding="utf-8", errors="backslashreplace")
-    terminal = logging.StreamHandler(os.fdopen(os.dup(1), "w", errors="backslashreplace"))
+    terminal = logging.StreamHandler(os.fdopen(os.dup(2), "w", errors="backslashreplace"))
     terminal.setFormatter(logging.Formatter("%(label)s: %(message)s", defaults={"label": label}))
     terminal.addFilter(_Occasional())
     to_file = logging.StreamHandler(file)
     to_file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    logging.basicConfig(handlers=[terminal, to_file])
+    logging.basicConfig(handlers=[terminal, to_file], force=True)
     for name in _PROJECT:
         logging.getLogger(name).setLevel(logging.INFO)
     if capture:
-        os.dup2(file.fileno(), 1)
-    os.dup2(1, 2)  # Standard error is Snakemake's, which `adios-bench run` keeps out of sight.
+        os.dup2(file.fileno(), 2)
+    os.dup2(2, 1)
 
 
 class _Occasional(logging.Filter):

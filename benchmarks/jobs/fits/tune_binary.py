@@ -5,8 +5,8 @@ from typing import Any
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data.store import load_binary
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._search import search
+from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._search import search
 from benchmarks.jobs.fits.binary import fitted_scores
 
 

@@ -1,4 +1,4 @@
-"""The jobs' metrics and replicates, against scikit-learn on rows that are really resampled."""
+"""The kinds of multi-label fit: what each predicts, and that test rows decide nothing."""
 
 from dataclasses import replace
 
@@ -14,13 +14,11 @@ from baselines import BinaryRelevance
 from benchmarks.data import read
 from benchmarks.data.store import Dataset, Part
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job, Outcome, estimators, partition, tune_multilabel
-from benchmarks.jobs._search import search
-from benchmarks.jobs._tally import Tally
-from benchmarks.jobs.auc import AucScorer
-from benchmarks.jobs.fits import known, multilabel, targets
+from benchmarks.jobs import estimators
+from benchmarks.jobs.fits import Job, known, multilabel, partition, targets, tune_multilabel
 from benchmarks.jobs.fits._foreign import under_protocol
-from benchmarks.metrics.bootstrap import bootstrap_weights
+from benchmarks.jobs.fits._search import search
+from tests.metrics.scored import scored
 
 
 @pytest.fixture
@@ -30,41 +28,8 @@ def data():
     Y = sparse.csr_array(
         X @ random.normal(size=(6, 12)) + random.normal(size=(300, 12)) > 1, dtype=np.float32
     )
-    parts = (Part(X[rows], Y[rows], None) for rows in (slice(180), slice(180, 240), slice(240, 300)))
+    parts = (Part(X[rows], Y[rows], None, rows) for rows in np.split(np.arange(300), [180, 240]))
     return Dataset(*parts, label_names=list("abcdefghijkl"))
-
-
-def test_tallies_by_batch_equal_the_metrics_of_resampled_rows():
-    random = np.random.default_rng(0)
-    Y, scores = random.random((50, 12)) < 0.2, random.random((50, 12)).astype(np.float32)
-    Y[:, 0], scores[:, 0] = False, 0
-    weights, tally, outcome = bootstrap_weights(50, None, 5), Tally(12, 5), Outcome()
-    for rows in slice(49), slice(49, 50):
-        tally.add(
-            weights[:, rows], sparse.csr_array(Y[rows], dtype=np.float32), scores[rows] > 0.7, scores[rows]
-        )
-    tally.report(outcome, "")
-    assert outcome.parts[""]["empty_labels"] == 1
-    for index, counts in enumerate([np.ones(50, int), *weights]):
-        truth, drawn = (np.repeat(matrix, counts, axis=0) for matrix in (Y, scores))
-        expected = {
-            f"{mean}_f1": f1_score(truth, drawn > 0.7, average=mean, zero_division=0)
-            for mean in ("macro", "micro")
-        }
-        expected["p@5"] = np.take_along_axis(truth, np.argsort(-drawn)[:, :5], axis=1).mean()
-        for metric, value in expected.items():
-            assert [outcome.parts[""][metric], *outcome.arrays[f"|{metric}"]][index] == pytest.approx(value)
-
-
-def test_auc_replicates_draw_whole_groups_and_count_ties_as_half():
-    random = np.random.default_rng(0)
-    y, scores, groups = random.integers(2, size=80), random.integers(6, size=80), random.integers(20, size=80)
-    outcome, weights = Outcome(), bootstrap_weights(80, groups, 6)
-    AucScorer(y, groups, 6).add(outcome, "", scores)
-    assert outcome.arrays["|auc"] == pytest.approx(
-        [roc_auc_score(y, scores, sample_weight=w) for w in weights]
-    )
-    assert all(len(set(weights[0, groups == group])) == 1 for group in set(groups))
 
 
 def test_the_test_rows_labels_change_no_partition_setting_or_model(data, monkeypatch):
@@ -77,11 +42,11 @@ def test_the_test_rows_labels_change_no_partition_setting_or_model(data, monkeyp
             made.append(ADIOSClassifier(hidden=8, h0=4, max_epochs=3, random_state=0).set_params(**changes))
             return made[-1]
 
-        job = Job(None, 0, {}, {"replicates": 20}, network)
+        job = Job(None, 0, {}, network)
         order = partition.run(replace(job, options={"k": 2, "gain": "marginal"})).facts["order"]
         budget = {"candidates": 2, "pinned": [], "search_space": None}
         trials = tune_multilabel.run(replace(job, options=budget)).facts["trials"]
-        score = multilabel.run(replace(job, label_order=order)).parts[""]["p@5"]
+        score = scored(multilabel.run(replace(job, label_order=order)))[""]["p@5"]
         return score, (
             order.tolist(),
             trials,
@@ -98,13 +63,13 @@ def test_the_test_rows_labels_change_no_partition_setting_or_model(data, monkeyp
 def test_table_3_predicts_g2_from_the_true_labels_of_g1(data, monkeypatch):
     monkeypatch.setattr(multilabel, "load", lambda _: data)
     order = mbc_order(data.train.Y)
-    job = Job(None, 0, {"inputs": "g1", "g1_size": 5}, {"replicates": 20}, BinaryRelevance, order)
+    job = Job(None, 0, {"inputs": "g1", "g1_size": 5}, BinaryRelevance, order)
     train, validation, test = (
         (p.Y[:, order[:5]], p.Y[:, order[5:]]) for p in (data.train, data.validation, data.test)
     )
     predicted = BinaryRelevance().fit(*train, X_val=validation[0], Y_val=validation[1]).predict(test[0])
     expected = f1_score(test[1].toarray(), predicted, average="macro", zero_division=0)
-    assert multilabel.run(job).parts[""]["macro_f1"] == pytest.approx(expected)
+    assert scored(multilabel.run(job))[""]["macro_f1"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -155,9 +120,7 @@ def small_adios():
 def test_only_the_targets_are_scored_and_choose_the_cut(data, monkeypatch, labels):
     monkeypatch.setattr(targets, "load", lambda _: data)
     model = small_adios()
-    outcome = targets.run(
-        Job(None, 0, {"share": 0.25, "labels": labels}, {"replicates": 20}, model.set_params)
-    )
+    outcome = targets.run(Job(None, 0, {"share": 0.25, "labels": labels}, model.set_params))
     wanted = np.sort(np.random.RandomState(0).permutation(12)[:3])
     assert labels == "targets" or model.g2_.tolist() == wanted.tolist()
 
@@ -166,7 +129,7 @@ def test_only_the_targets_are_scored_and_choose_the_cut(data, monkeypatch, label
         return [f1_score(part.Y.toarray()[:, wanted], scores > cut, average=a) for a in ("macro", "micro")]
 
     cut = outcome.facts["cut"]
-    assert [outcome.parts[""][f"{a}_f1"] for a in ("macro", "micro")] == pytest.approx(f1s(data.test, cut))
+    assert [scored(outcome)[""][f"{a}_f1"] for a in ("macro", "micro")] == pytest.approx(f1s(data.test, cut))
     assert (
         sum(f1s(data.validation, cut)) >= max(sum(f1s(data.validation, c / 32)) for c in range(4, 32)) - 1e-9
     )
@@ -175,7 +138,7 @@ def test_only_the_targets_are_scored_and_choose_the_cut(data, monkeypatch, label
 def test_given_labels_are_true_ones_of_g1_and_are_not_scored(data, monkeypatch):
     monkeypatch.setattr(known, "load", lambda _: data)
     model, truth = small_adios(), data.test.Y.toarray()
-    outcome = known.run(Job(None, 0, {"given": [0, 2]}, {"replicates": 20}, lambda: model))
+    outcome = known.run(Job(None, 0, {"given": [0, 2]}, lambda: model))
     in_g1 = truth * np.isin(np.arange(12), model.g1_)
     one, two = (known.given(data.test.Y, model.g1_, count).toarray() for count in (1, 2))
     assert (one <= two).all() and (two <= in_g1).all()
@@ -183,13 +146,13 @@ def test_given_labels_are_true_ones_of_g1_and_are_not_scored(data, monkeypatch):
     for part, given in ("given=0", None), ("given=2", sparse.csr_array(two)):
         predicted = model.predict(data.test.X, known=given)
         expected = f1_score(truth[:, model.g2_], predicted[:, model.g2_], average="micro")
-        assert outcome.parts[part]["micro_f1"] == pytest.approx(expected)
+        assert scored(outcome)[part]["micro_f1"] == pytest.approx(expected)
 
 
 def test_settings_for_the_trials_alone_are_not_chosen():
     class Ensemble(BinaryRelevance):
         search_space, while_tuning = {"C": [3.0, 9.0]}, {"max_iter": 1}
 
-    job = Job(None, 0, {"candidates": 2, "pinned": [], "search_space": None}, {}, Ensemble)
+    job = Job(None, 0, {"candidates": 2, "pinned": [], "search_space": None}, Ensemble)
     facts = search(job, lambda model: model.C * model.max_iter).facts
     assert ([trial["validation"] for trial in facts["trials"]], facts["chosen"]) == ([3, 9], {"C": 9})

@@ -3,9 +3,9 @@
 from typing import Any
 
 from benchmarks.data.store import load
-from benchmarks.jobs import Job, Outcome
-from benchmarks.jobs._search import search
+from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.jobs.fits._search import search
 
 
 def run(job: Job) -> Outcome:

@@ -1,0 +1,1 @@
+from .analysis.loading import load_results as load_results

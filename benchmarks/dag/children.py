@@ -1,0 +1,145 @@
+"""Running a job in a process of its own, so that whatever it does, it fails alone and ends with the run."""
+
+import faulthandler
+import logging
+import multiprocessing
+import multiprocessing.forkserver
+import multiprocessing.resource_tracker
+import os
+import pkgutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any
+
+from benchmarks.dag import logs
+from benchmarks.errors import in_one_line
+
+logger = logging.getLogger(__name__)
+
+_THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+_SECONDS_TO_TIDY_UP = 2
+
+_bookkeeping = threading.RLock()  # Starting a process polls the others, which two threads must not do.
+_running: set[int] = set()
+_is_warm = False
+
+
+class JobFailed(Exception):
+    """The message says why, in one line."""
+
+
+@dataclass(frozen=True)
+class Child:
+    label: str
+    log: Path
+    threads: int = 1
+    minutes: float | None = None
+    capture: bool = True  # Whether what it prints goes to the log, and not to the terminal.
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        """What `module:function` returns. It is named, so that this process need not import it."""
+        # Libraries settle their number of threads when they are imported.
+        context: Any = multiprocessing.get_context(
+            "forkserver" if _is_warm and self.threads == 1 else "spawn"
+        )
+        ours, theirs = context.Pipe(duplex=False)
+        process = context.Process(target=self._serve, args=(theirs, function, arguments))
+        with _starting():
+            process.start()
+            _running.add(process.pid)
+        theirs.close()
+        try:
+            if not wait([ours, process.sentinel], self.minutes and 60 * self.minutes):
+                raise JobFailed(f"It was ended after {self.minutes:g} minutes; see `limits.job_minutes`.")
+            answer = _answer(ours)
+            wait([process.sentinel], _SECONDS_TO_TIDY_UP)
+        finally:
+            ours.close()
+            with _bookkeeping:
+                _kill(process.pid)
+                process.join()
+                _running.discard(process.pid)
+        failure, value = answer or (_cause_of_death(process.exitcode), None)
+        if failure:
+            raise JobFailed(failure)
+        return value
+
+    def _serve(self, parent: Connection, function: str, arguments: tuple[Any, ...]) -> None:
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # The pipe closes when the parent ends, however it ends. A thread could not act during native code.
+        sentinel = multiprocessing.parent_process().sentinel  # type: ignore[union-attr]
+        nowhere = subprocess.DEVNULL
+        subprocess.Popen(["sh", "-c", "read _; kill -KILL 0"], stdin=sentinel, stdout=nowhere, stderr=nowhere)
+        os.environ.update(_environment(self.threads))
+        answer: tuple[str | None, Any]
+        try:
+            logs.begin(self.log, self.label, capture=self.capture)
+            faulthandler.enable()
+            answer = None, pkgutil.resolve_name(function)(*arguments)
+        except BaseException as error:
+            logger.exception("Failed.")
+            answer = in_one_line(error), None
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+        parent.send(answer)
+
+
+def warm(modules: Iterable[str]) -> None:
+    """Import these once, in a process that later jobs of one thread are forked from."""
+    global _is_warm
+    with _starting():
+        multiprocessing.set_forkserver_preload(["__main__", __name__, *sorted(modules)])
+        multiprocessing.forkserver.ensure_running()
+        _is_warm = True
+
+
+def kill_all() -> None:
+    for pid in list(_running):
+        _kill(pid)
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    """A new process inherits this environment, and must not answer Ctrl-C with a traceback."""
+    with _bookkeeping:
+        # PYTHONSAFEPATH keeps the working folder, which may hold a user's `baselines`, off the import path.
+        os.environ.update(_environment(1), PYTHONSAFEPATH="1")
+        multiprocessing.resource_tracker.ensure_running()
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _environment(threads: int) -> dict[str, str]:
+    return {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_COUNTS}
+
+
+def _answer(connection: Connection) -> tuple[str | None, Any] | None:
+    try:
+        return connection.recv() if connection.poll() else None
+    except EOFError:
+        return None
+
+
+def _kill(pid: int) -> None:
+    """With all that it started."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+
+
+def _cause_of_death(status: int) -> str:
+    if status == -signal.SIGKILL:
+        return "It was killed, as a job is that runs out of memory."
+    if status < 0:
+        return f"It crashed: {signal.strsignal(-status)}."
+    return f"It ended its process with status {status}, before it had a result."

@@ -1,0 +1,56 @@
+"""Following a run through Snakemake's logger, and telling the user how far it is."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Any
+
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from benchmarks.planning.demands import duration
+
+
+class Progress(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.finished_rules: set[str] = set()
+        self.failed: dict[str, Path | None] = {}  # The log of each job that failed, by its first output.
+        self.ended: set[str] = set()  # The first outputs of all jobs that have ended.
+        self._started: dict[int, tuple[str, str, float]] = {}
+        self._expected: dict[str, tuple[str, float]] = {}
+        self._since = time.monotonic()
+
+    def expect(self, jobs: dict[str, tuple[str, float]]) -> None:
+        """The jobs to tell of: by output, each one's name and its estimated seconds."""
+        self._expected, self._since = jobs, time.monotonic()
+
+    def emit(self, record: Any) -> None:
+        event = getattr(record, "event", None)
+        if event == LogEvent.JOB_INFO:
+            self._started[record.jobid] = record.rule_name, _first(record.output), time.monotonic()
+        elif event == LogEvent.JOB_FINISHED and record.job_id in self._started:
+            rule, output, since = self._started[record.job_id]
+            self.finished_rules.add(rule)
+            self.failed.pop(output, None)
+            self._tell(output, f"done in {duration(time.monotonic() - since)}")
+        elif event == LogEvent.JOB_ERROR and record.jobid in self._started:
+            _, output, _ = self._started[record.jobid]
+            self.failed[output] = Path(log) if (log := _first(record.log)) else None
+            self._tell(output, f"failed; see {log}")
+
+    def _tell(self, output: str, news: str) -> None:
+        is_news = output not in self.ended or output not in self.failed  # Snakemake tells of errors twice.
+        self.ended.add(output)
+        if output not in self._expected or not is_news:
+            return
+        done = [seconds for key, (_, seconds) in self._expected.items() if key in self.ended]
+        rest = sum(seconds for _, seconds in self._expected.values()) - sum(done)
+        line = f"{self._expected[output][0]}: {news}. {len(done)} of {len(self._expected)}"
+        if len(done) < len(self._expected):
+            line += f", about {duration((time.monotonic() - self._since) * rest / sum(done))} left"
+        print(line + ".", flush=True)
+
+
+def _first(files: list[str]) -> str:
+    """Snakemake follows a file's name with its flags in brackets."""
+    return str(files[0]).partition(" (")[0] if files else ""

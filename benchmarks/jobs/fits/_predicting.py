@@ -1,0 +1,54 @@
+"""Turning what a method gives for some rows into the predictions that are stored."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from adios.arrays import label_counts
+from benchmarks.data.store import BinaryPart, Part
+from benchmarks.records.predictions import Predictions, collected
+
+Batches = Iterable[tuple[slice, np.ndarray, np.ndarray]]  # As `predict_batches` yields them.
+
+
+@dataclass(frozen=True)
+class Recorder:
+    train: Part
+    label_names: Sequence[str]
+    matrix_mb: float
+
+    def of(self, part: Part, batches: Batches, labels: np.ndarray | None = None) -> Predictions:
+        """For all labels, or only for `labels`."""
+        kept = slice(None) if labels is None else labels
+        truth = part.Y if labels is None else part.Y[:, labels]
+        scores, decisions = collected(
+            ((scores[:, kept], predicted[:, kept]) for _, scores, predicted in batches),
+            truth.shape,
+            self.matrix_mb,
+        )
+        return Predictions(
+            truth,
+            scores,
+            decisions,
+            rows=part.rows,
+            groups=part.groups,
+            label_names=np.array(self.label_names)[kept],
+            training_counts=label_counts(self.train.Y)[kept],
+            training_rows=np.array(self.train.Y.shape[0]),
+        )
+
+
+class Rankings:
+    """The poster's task: any number of scorings of the same test rows."""
+
+    def __init__(self, test: BinaryPart) -> None:
+        truth = sparse.csr_array(test.y[:, None].astype(np.float32))
+        self._rows = Predictions(truth, rows=test.rows, groups=test.groups)
+
+    def of(self, scores: np.ndarray) -> Predictions:
+        n_rows = self._rows.truth.shape[0]
+        if scores.shape != (n_rows,) or not np.isfinite(scores).all():
+            raise ValueError(f"Expected one finite score for each of {n_rows} rows, got {scores.shape}.")
+        return replace(self._rows, scores=scores[:, None])

@@ -1,0 +1,135 @@
+"""The metrics that every run records. Each gives its value, then its value on each resample of the rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from scipy import sparse
+
+from adios.metrics import f1_from_counts
+from benchmarks.metrics.sample import Sample
+
+# Of the propensity model of Jain, Prabhu and Varma (KDD 2016): their values for most datasets.
+PROPENSITY_A, PROPENSITY_B = 0.55, 1.5
+
+Input = Literal["decisions", "best scores", "scores", "one score a row"]
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    values: Callable[[Sample], np.ndarray]
+    takes: Input
+    better: str
+
+
+BUILT_IN: dict[str, BuiltIn] = {}
+
+
+def _metric(
+    takes: Input, better: str, *, ks: Sequence[int] = ()
+) -> Callable[[Callable[..., np.ndarray]], Callable[..., np.ndarray]]:
+    """Enter a function under its own name; or, for each of `ks`, as `name@k`."""
+
+    def enter(function: Any) -> Any:
+        forms = {f"{function.__name__}@{k}": partial(function, k=k) for k in ks}
+        for name, form in (forms or {function.__name__: function}).items():
+            BUILT_IN[name] = BuiltIn(form, takes, better)
+        return function
+
+    return enter
+
+
+@_metric("decisions", "higher")
+def macro_f1(sample: Sample) -> np.ndarray:
+    """A label with no true and no predicted row scores 0."""
+    return f1_from_counts(*sample.label_counts).mean(axis=0)
+
+
+@_metric("decisions", "higher")
+def micro_f1(sample: Sample) -> np.ndarray:
+    return f1_from_counts(*sample.label_counts.sum(axis=1))
+
+
+@_metric("best scores", "higher", ks=(1, 3, 5, 10))
+def p(sample: Sample, k: int) -> np.ndarray:
+    """The divisor is k even where there are fewer labels."""
+    return sample.mean(sample.by_row(sample.expected_gain(np.ones(k)))) / k
+
+
+@_metric("decisions", "lower")
+def empty_labels(sample: Sample) -> np.ndarray:
+    """How many labels have no true and no predicted row."""
+    return (sample.label_counts[1:].sum(axis=0) == 0).sum(axis=0)
+
+
+@_metric("decisions", "lower")
+def hamming_loss(sample: Sample) -> np.ndarray:
+    hits, true, predicted = sample.row_counts
+    return sample.mean(true + predicted - 2 * hits) / sample.n_labels
+
+
+@_metric("decisions", "higher")
+def subset_accuracy(sample: Sample) -> np.ndarray:
+    hits, true, predicted = sample.row_counts
+    return sample.mean(true + predicted == 2 * hits)
+
+
+@_metric("decisions", "higher")
+def example_f1(sample: Sample) -> np.ndarray:
+    """A row with no true and no predicted label scores 0."""
+    return sample.mean(f1_from_counts(*sample.row_counts))
+
+
+@_metric("scores", "lower")
+def ranking_loss(sample: Sample) -> np.ndarray:
+    """As in scikit-learn, a tie counts as wrongly ordered."""
+    above, tied, true_from_top = sample.places
+    pairs = sample.n_true * (sample.n_labels - sample.n_true)
+    return sample.mean(sample.by_row(above + tied - true_from_top) / np.maximum(pairs, 1))
+
+
+@_metric("scores", "higher")
+def lrap(sample: Sample) -> np.ndarray:
+    """As in scikit-learn, tied labels all take their last place, and a row without labels scores 1."""
+    above, tied, true_from_top = sample.places
+    summed = sample.by_row(true_from_top / (above + tied))
+    return sample.mean(np.where(sample.n_true > 0, summed / np.maximum(sample.n_true, 1), 1))
+
+
+@_metric("best scores", "higher", ks=(1, 3, 5))
+def ndcg(sample: Sample, k: int) -> np.ndarray:
+    discounts = 1 / np.log2(np.arange(2, k + 2))
+    ideal = np.cumsum(discounts)[np.clip(sample.n_true, 1, k) - 1]
+    return sample.mean(sample.by_row(sample.expected_gain(discounts)) / ideal)
+
+
+@_metric("best scores", "higher", ks=(1, 3, 5))
+def psp(sample: Sample, k: int) -> np.ndarray:
+    """Hits weighted by inverse propensity, as a share of the most that any ranking could get."""
+    counts, n_rows = sample.found.training_counts, sample.found.training_rows
+    assert counts is not None and n_rows is not None
+    scale = (np.log(n_rows) - 1) * (PROPENSITY_B + 1) ** PROPENSITY_A
+    worth = (1 + scale * (counts + PROPENSITY_B) ** -PROPENSITY_A)[sample.truth.indices]
+    dearest_first = worth[np.lexsort((-worth, sample.row_of))]
+    place = np.arange(len(worth)) - sample.truth.indptr[sample.row_of]
+    most = sample.total(sample.by_row(dearest_first * (place < k)))
+    got = sample.total(sample.by_row(worth * sample.expected_gain(np.ones(k))))
+    return got / np.where(most > 0, most, np.inf)
+
+
+@_metric("one score a row", "higher")
+def auc(sample: Sample) -> np.ndarray:
+    """A tie counts as half. So does a resample of one class, which orders no pair either way."""
+    levels, level_of = np.unique(np.asarray(sample.found.scores).ravel(), return_inverse=True)
+    places, shape = (level_of, np.arange(sample.n_rows)), (len(levels), sample.n_rows)
+    weights = sample.weights.astype(np.float32)
+    positives, negatives = (
+        sparse.csr_array((chosen.astype(np.float32), places), shape=shape) @ weights
+        for chosen in (sample.n_true > 0, sample.n_true == 0)
+    )
+    beaten = np.cumsum(negatives, axis=0) - negatives / 2
+    ordered = np.einsum("lr,lr->r", positives, beaten, dtype=np.float64)
+    pairs = positives.sum(axis=0, dtype=np.float64) * negatives.sum(axis=0, dtype=np.float64)
+    return np.divide(ordered, pairs, out=np.full_like(pairs, 0.5), where=pairs > 0)

@@ -1,0 +1,105 @@
+"""Predictions as the built-in metrics see them: a few counts, summed over each resample of the rows."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from adios.arrays import batches, positives
+from benchmarks.records.predictions import BestScores, Predictions
+
+
+class Places(NamedTuple):
+    """Where each true label stands in its row, in the order of `truth.indices`."""
+
+    above: np.ndarray  # Labels with a higher score.
+    tied: np.ndarray  # Labels with the same score, itself included.
+    true_from_top: np.ndarray  # True labels with a higher score or the same.
+
+
+class Sample:
+    """Each sum has one value for the rows as they are, then one for each resample."""
+
+    def __init__(self, found: Predictions, weights: np.ndarray) -> None:
+        """`weights` says how often each resample holds each row: (rows, 1 + resamples)."""
+        self.found, self.weights = found, weights
+        self.truth = found.truth
+        self.n_rows, self.n_labels = found.truth.shape
+        self.n_true = np.diff(found.truth.indptr)
+        self.row_of = positives(found.truth)[0]
+
+    def total(self, by_row: np.ndarray) -> np.ndarray:
+        return sum(
+            (by_row[rows] @ self.weights[rows].astype(np.float64) for rows in batches(*self.weights.shape)),
+            start=np.zeros(self.weights.shape[1]),
+        )
+
+    def mean(self, by_row: np.ndarray) -> np.ndarray:
+        return self.total(by_row) / self._sizes
+
+    def by_row(self, by_true_label: np.ndarray) -> np.ndarray:
+        return np.bincount(self.row_of, by_true_label, minlength=self.n_rows)
+
+    @cached_property
+    def label_counts(self) -> np.ndarray:
+        """Hits, true rows and predicted rows: (3, labels, 1 + resamples)."""
+        counts = np.zeros((3, self.n_labels, self.weights.shape[1]))
+        for rows in batches(*self.weights.shape):
+            weights = self.weights[rows].astype(np.float32)
+            for count, marks in zip(counts, self._marks, strict=True):
+                count += marks[rows].T @ weights
+        return counts
+
+    @cached_property
+    def row_counts(self) -> np.ndarray:
+        """Hits, true labels and predicted labels: (3, rows)."""
+        return np.array([np.diff(marks.indptr) for marks in self._marks])
+
+    @cached_property
+    def places(self) -> Places:
+        above, tied = (np.empty(self.truth.nnz, np.int64) for _ in range(2))
+        scores = self.found.scores
+        assert scores is not None
+        for rows in batches(*(scores.scores if isinstance(scores, BestScores) else scores).shape):
+            span = slice(self.truth.indptr[rows.start], self.truth.indptr[rows.stop])
+            row, label = self.row_of[span] - rows.start, self.truth.indices[span]
+            if isinstance(scores, BestScores):
+                block, lowest = scores.scores[rows], scores.lowest[rows][row]
+                matches = scores.labels[rows][row] == label[:, None]
+                own = np.where(matches.any(axis=1), block[row, matches.argmax(axis=1)], lowest)
+                untold = (self.n_labels - block.shape[1]) * (own == lowest)
+            else:
+                block, own, untold = scores[rows], scores[rows][row, label], 0
+            ascending = np.sort(block, axis=1)
+            at_most = _count(ascending, row, np.less_equal, own)
+            above[span] = block.shape[1] - at_most
+            tied[span] = at_most - _count(ascending, row, np.less, own) + untold
+        ranked = self.row_of * (self.n_labels + 1) + above
+        from_top = np.searchsorted(np.sort(ranked), ranked, side="right") - self.truth.indptr[self.row_of]
+        return Places(above, tied, from_top)
+
+    def expected_gain(self, gains: np.ndarray) -> np.ndarray:
+        """For each true label, the gain of its place, averaged over all orders of the labels tied with it."""
+        so_far = np.concatenate([[0], np.cumsum(gains)])
+        above, tied, _ = self.places
+        return (so_far.take(above + tied, mode="clip") - so_far.take(above, mode="clip")) / tied
+
+    @cached_property
+    def _marks(self) -> tuple[sparse.csr_array, ...]:
+        decisions = self.found.decisions
+        return self.truth.multiply(decisions).tocsr(), self.truth, decisions
+
+    @cached_property
+    def _sizes(self) -> np.ndarray:
+        return self.weights.sum(axis=0, dtype=np.float64)
+
+
+def _count(ascending: np.ndarray, rows: np.ndarray, compare: np.ufunc, values: np.ndarray) -> np.ndarray:
+    """How many of each row's scores compare so with its value: a binary search of all rows at once."""
+    width = ascending.shape[1]
+    count = np.zeros(len(rows), np.int64)
+    for step in 1 << np.arange(width.bit_length())[::-1]:
+        more = count + step
+        count += step * ((more <= width) & compare(ascending[rows, np.minimum(more, width) - 1], values))
+    return count

@@ -1,0 +1,120 @@
+"""Every built-in metric, against scikit-learn, brute force or a hand-worked case."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import metrics as sk
+
+from adios import arrays
+from benchmarks.metrics.bootstrap import bootstrap_weights
+from benchmarks.metrics.built_in import BUILT_IN
+from benchmarks.metrics.scoring import built_in_values
+from benchmarks.records import predictions
+from benchmarks.records.formats import Damaged
+from benchmarks.records.predictions import BestScores, Predictions
+
+SCIKIT_LEARN = {
+    "macro_f1": lambda Y, s: sk.f1_score(Y, s > 0.6, average="macro", zero_division=0),
+    "micro_f1": lambda Y, s: sk.f1_score(Y, s > 0.6, average="micro", zero_division=0),
+    "example_f1": lambda Y, s: sk.f1_score(Y, s > 0.6, average="samples", zero_division=0),
+    "hamming_loss": lambda Y, s: sk.hamming_loss(Y, s > 0.6),
+    "subset_accuracy": lambda Y, s: sk.accuracy_score(Y, s > 0.6),
+    "ranking_loss": sk.label_ranking_loss,
+    "lrap": sk.label_ranking_average_precision_score,
+    **{f"ndcg@{k}": lambda Y, s, k=k: sk.ndcg_score(Y, s, k=k) for k in (1, 3, 5)},
+}
+
+
+def predicted(Y, scores, *, matrix_mb=np.inf, counts=None, n_train=100):
+    kept, decisions = predictions.collected([(scores, scores > 0.6)], Y.shape, matrix_mb)
+    counts = np.arange(Y.shape[1]) if counts is None else np.array(counts)
+    truth = sparse.csr_array(Y, dtype=np.float32)
+    return Predictions(truth, kept, decisions, training_counts=counts, training_rows=np.array(n_train))
+
+
+def values(found, replicates=0):
+    return {name: value for _, name, value in built_in_values([("", found)], replicates)}
+
+
+def made_up(n_rows, n_labels, *, tied, seed=0):
+    random = np.random.default_rng(seed)
+    Y = random.random((n_rows, n_labels)) < 0.3
+    Y[0], Y[1], Y[2:, 0] = False, True, False
+    scores = (0.5 * Y + 0.7 * random.random(Y.shape)).astype(np.float32)
+    return Y, scores.round(1) if tied else scores
+
+
+@pytest.mark.parametrize("tied", [False, True])
+@pytest.mark.parametrize("n_labels", [2, 4, 13])
+def test_values_and_replicates_equal_scikit_learns_on_resampled_rows(n_labels, tied, monkeypatch):
+    monkeypatch.setattr(arrays, "BATCH_ROWS", 16)
+    Y, scores = made_up(40, n_labels, tied=tied)
+    ours = values(predicted(Y, scores), replicates=2)
+    for column, counts in enumerate(bootstrap_weights(40, None, 2).T):
+        drawn = [np.repeat(matrix, counts, axis=0) for matrix in (Y, scores)]
+        for name, theirs in SCIKIT_LEARN.items():
+            assert ours[name][column] == pytest.approx(theirs(*drawn)), name
+
+
+@pytest.mark.parametrize("k", [1, 3, 5, 10])
+def test_precision_is_the_mean_over_every_order_of_tied_labels(k):
+    Y, scores = made_up(12, 5, tied=True)
+    hits = [
+        np.take_along_axis(Y, np.lexsort((np.tile(order, (12, 1)), -scores)), axis=1)[:, :k].sum(axis=1)
+        for order in itertools.permutations(range(5))
+    ]
+    assert values(predicted(Y, scores))[f"p@{k}"][0] == pytest.approx(np.mean(hits) / k)
+
+
+def test_psp_and_empty_labels_by_hand():
+    Y = np.array([[1, 1, 0, 0], [0, 1, 1, 0]])
+    scores = np.array([[0.9, 0.1, 0.5, 0.2], [0.8, 0.7, 0.1, 0.2]], np.float32)
+    a, b, c, _ = (1 + (np.log(100) - 1) * 2.5**0.55 * (n + 1.5) ** -0.55 for n in (50, 10, 2, 0))
+    found = values(predicted(Y, scores, counts=[50, 10, 2, 0]))
+    assert found["psp@1"][0] == pytest.approx(a / (b + c))
+    assert found["psp@3"][0] == pytest.approx((a + b) / (a + 2 * b + c))
+    assert found["psp@5"][0] == pytest.approx(1)
+    assert found["empty_labels"][0] == 1
+
+
+def test_auc_draws_whole_groups_and_counts_ties_as_half():
+    random = np.random.default_rng(0)
+    y, scores, groups = random.integers(2, size=80), random.integers(6, size=80), random.integers(20, size=80)
+    weights = bootstrap_weights(80, groups, 6)
+    found = values(Predictions(sparse.csr_array(y[:, None]), scores[:, None], groups=groups), 6)
+    assert list(found) == ["auc"]
+    assert found["auc"] == pytest.approx([sk.roc_auc_score(y, scores, sample_weight=w) for w in weights.T])
+    assert all(len(set(weights[groups == group, 1])) == 1 for group in set(groups))
+
+
+@pytest.mark.parametrize("mostly_zero", [False, True])
+def test_the_best_labels_alone_leave_every_metric_exact_but_two_that_are_left_out(mostly_zero):
+    Y, scores = made_up(30, 400, tied=False)
+    if mostly_zero:
+        scores[scores < np.sort(scores, axis=1)[:, [-3]]] = 0
+    best = predicted(Y, scores, matrix_mb=0)
+    assert isinstance(best.scores, BestScores)
+    whole, cut = values(predicted(Y, scores), 3), values(best, 3)
+    assert whole.keys() == BUILT_IN.keys() - {"auc"}
+    assert whole.keys() - cut.keys() == {"ranking_loss", "lrap"}
+    for name in cut:
+        np.testing.assert_allclose(cut[name], whole[name], err_msg=name)
+
+
+def test_stored_predictions_come_back_equal_and_damage_is_found(tmp_path):
+    Y, scores = made_up(30, 400, tied=False)
+    whole, path = replace(predicted(Y, scores), rows=np.arange(30)), tmp_path / "fit.npz"
+    parts = {"": whole, "again": whole, "best": predicted(Y, scores, matrix_mb=0)}
+    predictions.write(path, parts)
+    for part, found in predictions.read(path):
+        np.testing.assert_equal(values(found), values(parts[part]))
+
+    content = bytearray(path.read_bytes())
+    assert content.count(scores.tobytes()) == 1  # Though two parts hold them.
+    content[content.find(scores.tobytes()[:64])] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(Damaged):
+        list(predictions.read(path))
