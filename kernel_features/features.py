@@ -13,7 +13,9 @@ from sklearn.utils.validation import has_fit_parameter
 
 from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive, spread
 from kernel_features.gram import Array, gram_of, pivoted_cholesky, whitening
+from kernel_features.products import times_dense
 from kernel_features.rankboost import RankBoost
+from kernel_features.rows import SparseRows
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +61,7 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
         self._explicit = getattr(self.kernel_, "explicit", False)
         self._check_settings()
         rng = check_random_state(self.random_state)
-        self.landmarks_ = self._sample(X_unlabelled, rng)
+        self.landmarks_ = draw_landmarks(X_unlabelled, self.n_landmarks, rng)
         if hasattr(self.kernel_, "fit"):
             self.kernel_ = clone(self.kernel_)
             if self.kernel_.get_params(deep=False).get("random_state", 0) is None:
@@ -88,7 +90,9 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
 
     def _raw(self, X: Matrix) -> Any:
         basis = self.kernel_.transform(X) if self._explicit else self._against_landmarks(X)
-        return basis if self.projection_ is None else basis @ self.projection_
+        if self.projection_ is None:
+            return basis
+        return times_dense(basis, self.projection_) if isinstance(basis, Matrix) else basis @ self.projection_
 
     def _against_landmarks(self, X: Matrix) -> Array:
         gram = getattr(self.kernel_, "kernel", self.kernel_)(X, self.landmarks_)
@@ -118,32 +122,28 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
             raise ValueError("Φ is zero on every landmark, so all features would be. Raise n_landmarks.")
         if self.orthogonalise:
             # Landmarks outside the pivots are combinations of those, and add nothing to the span.
-            factor, pivots = pivoted_cholesky(gram_of(phi))
+            factor, pivots = pivoted_cholesky(self._gram(phi))
             random = self._stage_c(len(pivots), rng)
             target = np.eye(len(pivots)) if random is None else random
             matrix = phi[pivots].T @ linalg.solve_triangular(factor[pivots], target, lower=True, trans="T")
         elif (random := self._stage_c(phi.shape[0], rng)) is not None:
-            matrix = phi.T @ random
+            matrix = times_dense(phi.T.tocsr(), random.astype(np.float64))
         else:
             matrix = pivoted_cholesky(gram_of(phi.T))[0] if self.compact else phi.T.toarray()
         return np.ascontiguousarray(matrix, dtype=np.float32)
+
+    def _gram(self, phi: Matrix) -> Array:
+        """Of the landmarks."""
+        if not hasattr(self.kernel_, "terms"):
+            return gram_of(phi)
+        rows = SparseRows(*self.kernel_.terms(self.landmarks_))
+        return rows.inner(rows)
 
     def _stage_c(self, width: int, rng: np.random.RandomState) -> Array | None:
         """A Gaussian matrix that keeps inner products in expectation."""
         if self.n_components is None:
             return None
         return rng.normal(scale=self.n_components**-0.5, size=(width, self.n_components)).astype(np.float32)
-
-    def _sample(self, X_unlabelled: Matrix, rng: np.random.RandomState) -> Any:
-        available = X_unlabelled.shape[0]
-        if self.n_landmarks is None:
-            return None
-        wanted = min(1000, available) if self.n_landmarks == "auto" else int(self.n_landmarks)
-        if wanted > available:
-            raise ValueError(
-                f"n_landmarks (I_sample) is {wanted}, but there are only {available} unlabelled rows."
-            )
-        return X_unlabelled[rng.choice(available, wanted, replace=False)]
 
     def _check_settings(self) -> None:
         is_estimator = hasattr(self.kernel_, "fit") and callable(getattr(self.kernel_, "kernel", None))
@@ -166,3 +166,15 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+
+def draw_landmarks(X_unlabelled: Matrix, n_landmarks: int | str | None, rng: np.random.RandomState) -> Any:
+    if n_landmarks is None:
+        return None
+    available = X_unlabelled.shape[0]
+    wanted = min(1000, available) if n_landmarks == "auto" else int(n_landmarks)
+    if wanted > available:
+        raise ValueError(
+            f"n_landmarks (I_sample) is {wanted}, but there are only {available} unlabelled rows."
+        )
+    return X_unlabelled[rng.choice(available, wanted, replace=False)]

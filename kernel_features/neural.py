@@ -8,10 +8,12 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import TransformerMixin
-from sklearn.utils import Tags, check_random_state, gen_batches
+from sklearn.utils import Tags, check_array, check_random_state, gen_batches
 
 from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive, encode_labels, spread
 from kernel_features.measure import alignment
+from kernel_features.pairs import all_pairs
+from kernel_features.products import times_dense
 
 logger = logging.getLogger(__name__)
 Array = NDArray[np.float32]
@@ -53,7 +55,8 @@ class NeuralKernel(TransformerMixin, BinaryEstimator):
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
 
         # Only features seen in training get weights. Each is divided by its largest size.
-        sizes = abs(X).max(axis=0).toarray().ravel()
+        sizes = np.zeros(X.shape[1], np.float32)
+        np.maximum.at(sizes, X.indices, np.abs(X.data))
         self.features_ = np.flatnonzero(sizes)
         if not len(self.features_):
             raise ValueError("X holds only zeros, so no kernel can be learned.")
@@ -90,7 +93,7 @@ class NeuralKernel(TransformerMixin, BinaryEstimator):
             for batch in gen_batches(len(order), BATCH_SIZE, min_batch_size=2):
                 rows = shuffled[batch]
                 # Uncentred, W x drifts to one side of the ReLU, where K cannot depend on both rows at once.
-                embedded = rows @ self.first_layer_
+                embedded = times_dense(rows, self.first_layer_)
                 loss, of_rows, gradients = self._gradients(
                     embedded - embedded.mean(axis=0), signs[order[batch]]
                 )
@@ -146,20 +149,19 @@ class NeuralKernel(TransformerMixin, BinaryEstimator):
 
     def transform(self, X: ArrayLike) -> Array:
         """W x (rows, first width): all that the kernel uses of a row. It is not a Φ."""
-        return self._inputs(self._check(X)) @ self.first_layer_
+        return times_dense(self._inputs(self._check(X)), self.first_layer_)
 
     def kernel(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """K, of shape (rows of X, rows of Y). `Y` defaults to `X`."""
         left = self.transform(X)
-        right = left if Y is None else self.transform(Y)
-        gram = np.empty((len(left), len(right)), np.float32)
-        # Blocks of pairs small enough for their hidden layers to stay in the processor's cache.
-        pairs = max(1, 100_000 // left.shape[1])
-        for columns in gen_batches(len(right), pairs):
-            block = right[columns].T.copy()
-            for rows in gen_batches(len(left), pairs // block.shape[1]):
-                gram[rows, columns] = self._forward(left[rows].T, block)[-1].reshape(-1, block.shape[1])
-        return gram
+        return self.between(left, left if Y is None else self.transform(Y))
+
+    def between(self, left: Array, right: Array) -> Array:
+        """K from the output of `transform`, which then need not be computed again."""
+        left, right = (check_array(rows, dtype=np.float32, order="C") for rows in (left, right))
+        if not left.shape[1] == right.shape[1] == self.first_layer_.shape[1]:
+            raise ValueError(f"Both sets of rows must have {self.first_layer_.shape[1]} columns.")
+        return all_pairs(left, right, self.weights_, self.biases_)
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The alignment over pairs of distinct rows, from at most 2,000 rows, spread evenly by class."""

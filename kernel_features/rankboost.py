@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.extmath import safe_sparse_dot
@@ -71,6 +72,25 @@ class RankBoost(ClassifierMixin, TransformerMixin, BinaryEstimator):
     def transform(self, X: ArrayLike) -> Matrix:
         """Φ, as a sparse matrix (rows, rounds)."""
         return self._phi(self._check(X))
+
+    def terms(self, X: ArrayLike) -> tuple[Matrix, Matrix]:
+        """Φ as a product: the 0/1 matrix (rows, terms), and the weights (terms, rounds).
+
+        A term is a distinct test, or a pair of tests that both fire. The commonest tests recur in many
+        rounds, so a row has several times fewer terms than Φ has non-zeros.
+        """
+        n_rounds, n_tests = self.features_.shape
+        pairs = np.column_stack([self.features_.ravel(), self.thresholds_.ravel()])
+        tests, term = np.unique(pairs, axis=0, return_inverse=True)
+        fired = fire(self._check(X), tests[:, 0].astype(np.int64), tests[:, 1].astype(np.float32))
+        term, weights = term.reshape(n_rounds, n_tests), self.outputs_[:, 1:].copy()
+        if n_tests == 2:
+            both = fired[:, term[:, 0]].multiply(fired[:, term[:, 1]])
+            fired = sparse.hstack([fired, both], format="csr")
+            term = np.column_stack([term, len(tests) + np.arange(n_rounds)])
+            weights[:, 2] -= weights[:, 0] + weights[:, 1]
+        places = term.ravel(), np.arange(n_rounds).repeat(term.shape[1])
+        return fired, sparse.csr_array((weights.ravel(), places), shape=(fired.shape[1], n_rounds))
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
         """H, the sum of Φ. It ranks rows; its zero means nothing."""

@@ -10,17 +10,15 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg, optimize, sparse
+from scipy import optimize, sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kernel_features.base import check_count, check_positive, encode_labels
-from kernel_features.gram import gram_of
-
-Vector = NDArray[np.float64]
+from kernel_features.base import check_count, check_positive, encode_labels, spread
+from kernel_features.newton import NewtonSystems
+from kernel_features.rows import DenseRows, SparseRows, Vector
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):
@@ -35,23 +33,19 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self.tol = tol
         self.max_iter = max_iter
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike | SparseRows, y: ArrayLike) -> Self:
         check_positive("C", self.C)
         check_positive("tol", self.tol)
         check_count("max_iter", self.max_iter)
-        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C", copy=True)
+        rows: Any = X
+        if not isinstance(X, SparseRows):
+            rows = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], order="C")
+            rows = SparseRows(rows) if sparse.issparse(rows) else DenseRows(rows)
         self.classes_, y01 = encode_labels(y, n_rows=rows.shape[0])
-        centre = np.zeros(rows.shape[1])
-        if sparse.issparse(rows):
-            rows = sparse.csr_array(rows)
-        else:
-            # The intercept absorbs a shift, and centred rows lose fewer digits.
-            centre = rows.mean(axis=0)
-            rows -= centre
         self.coef_, intercept, self.gap_, self.n_iter_ = _solve(
             rows, 2.0 * y01 - 1, C=self.C, tol=self.tol, max_iter=self.max_iter
         )
-        self.intercept_ = intercept - centre @ self.coef_
+        self.intercept_ = intercept - (rows.centre @ self.coef_ if isinstance(rows, DenseRows) else 0)
         if not self.gap_ <= self.tol:
             message = (
                 f"The SVM did not converge in {self.max_iter} steps: its duality gap is {self.gap_:.2g}."
@@ -59,9 +53,10 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
-    def decision_function(self, X: ArrayLike) -> Vector:
+    def decision_function(self, X: ArrayLike | SparseRows) -> Vector:
         check_is_fitted(self)
-        return validate_data(self, X, accept_sparse="csr", reset=False) @ self.coef_ + self.intercept_
+        rows = X if isinstance(X, SparseRows) else validate_data(self, X, accept_sparse="csr", reset=False)
+        return rows @ self.coef_ + self.intercept_
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         positive = self.decision_function(X) > 0
@@ -74,7 +69,9 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _solve(X: Any, y: Vector, *, C: float, tol: float, max_iter: int) -> tuple[Vector, float, float, int]:
+def _solve(
+    X: DenseRows | SparseRows, y: Vector, *, C: float, tol: float, max_iter: int
+) -> tuple[Vector, float, float, int]:
     """Return w, b, the relative duality gap and the number of steps.
 
     For multipliers λ and a penalty σ, the dual variables are α = clip(λ + σ (1 − margin), 0, C). Newton's
@@ -82,26 +79,19 @@ def _solve(X: Any, y: Vector, *, C: float, tol: float, max_iter: int) -> tuple[V
     """
     w, b = np.zeros(X.shape[1]), 0.0
     slack, multipliers = np.ones(len(y)), np.zeros(len(y))
-    sigma = min(C, 10 / max(row_norms(X, squared=True).mean(), 1e-300))
-    sample_size = 1024
-    gap = np.inf
+    sigma = min(C, 10 / max(X.take(spread(len(y), 256)).squared_norms().mean(), 1e-300))
+    systems, gap = NewtonSystems(X), np.inf
     for step in range(1, max_iter + 1):
         unclipped = multipliers + sigma * slack
         alpha = unclipped.clip(0, C)
-        w_dual, imbalance = _combine_rows(X, alpha * y), alpha @ y
+        w_dual, imbalance = X.combine(alpha * y), alpha @ y
         primal = w @ w / 2 + C * slack.clip(0).sum()
         gap = (primal - _dual_bound(X, y, alpha, w_dual)) / max(primal, 1e-7 * C)
         if gap <= tol:
             return w, b, gap, step
 
         free = np.flatnonzero((unclipped > 0) & (unclipped < C))
-        curvature = sigma
-        if min(len(free), X.shape[1]) > 512 and len(free) > sample_size:
-            # Far from the optimum most rows are free, and a sample of them gives a good enough direction.
-            curvature *= len(free) / sample_size
-            free = free[np.linspace(0, len(free) - 1, sample_size).astype(int)]
-            sample_size += sample_size // 16
-        dw, db = _newton_direction(X[free], w_dual - w, imbalance, curvature)
+        dw, db = systems.direction(free, w_dual - w, imbalance, sigma)
         change = y * (X @ dw + db)
         length = _line_search(w, dw, unclipped, change, sigma=sigma, C=C)
         w, b, slack = w + length * dw, b + length * db, slack - length * change
@@ -114,54 +104,15 @@ def _solve(X: Any, y: Vector, *, C: float, tol: float, max_iter: int) -> tuple[V
     return w, b, gap, max_iter
 
 
-def _combine_rows(X: Any, weights: Vector) -> Vector:
-    """Σ weight · row, reading only the rows that have a weight."""
-    return safe_sparse_dot(sparse.csr_array(weights[None]), X, dense_output=True)[0]
-
-
-def _dual_bound(X: Any, y: Vector, alpha: Vector, w_dual: Vector) -> float:
+def _dual_bound(X: DenseRows | SparseRows, y: Vector, alpha: Vector, w_dual: Vector) -> float:
     """The dual objective, once the heavier class's α is shrunk so that Σ α y = 0."""
     imbalance = alpha @ y
     if abs(imbalance) > 1e-3 * alpha.sum():
         return 0.0
     heavier = alpha * (y * imbalance > 0)
     excess = heavier * abs(imbalance) / max(heavier.sum(), 1e-300)
-    w = w_dual - _combine_rows(X, excess * y)
+    w = w_dual - X.combine(excess * y)
     return max(0.0, (alpha - excess).sum() - w @ w / 2)
-
-
-def _newton_direction(rows: Any, residual: Vector, imbalance: float, sigma: float) -> tuple[Vector, float]:
-    """Solve the Newton system of the free rows, in the smaller of its two dimensions."""
-    n, width = rows.shape
-    if n == 0:
-        return residual, imbalance / sigma
-    # Eliminating b leaves (I + σ AᵀA) dw = target, where A is the centred rows.
-    mean = rows.mean(axis=0)
-    target = residual - imbalance * mean
-    if n >= width:
-        gram = gram_of(rows.T)
-        ridge = _ridge(gram, sigma)
-        gram -= np.outer(n * mean, mean)
-        dw = _solve_ridge(gram, ridge, target) / sigma
-    else:
-        gram = gram_of(rows)
-        ridge = _ridge(gram, sigma)
-        gram -= gram.mean(axis=0)
-        gram -= gram.mean(axis=1, keepdims=True)
-        weights = _solve_ridge(gram, ridge, rows @ target - mean @ target)
-        dw = (target - (weights - weights.mean()) @ rows) / (sigma * ridge)
-    return dw, imbalance / (sigma * n) - mean @ dw
-
-
-def _ridge(gram: Vector, sigma: float) -> float:
-    """1/σ, unless rounding errors in the Gram matrix would swamp it."""
-    return max(1 / sigma, 1e-14 * gram.trace())
-
-
-def _solve_ridge(gram: Vector, ridge: float, target: Vector) -> Vector:
-    gram.flat[:: len(gram) + 1] += ridge
-    factor = linalg.cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
-    return linalg.cho_solve(factor, target, check_finite=False)
 
 
 def _line_search(

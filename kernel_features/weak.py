@@ -76,11 +76,10 @@ def boost_grids(weights: Weights, smoothing: float) -> Iterator[Round]:
     for step in count():
         tests = _search_grid(weights, step, smoothing)
         first, second = map(weights.candidates.rows, tests)
-        cells = [
-            np.setdiff1d(first, second, assume_unique=True),
-            np.setdiff1d(second, first, assume_unique=True),
-            np.intersect1d(first, second, assume_unique=True),
-        ]
+        cell = np.zeros(len(weights.y), np.int8)
+        cell[first] = 1
+        cell[second] += 2
+        cells = [first[cell[first] == 1], second[cell[second] == 2], second[cell[second] == 3]]
         shares = np.array([weights.total(rows) for rows in cells]) / weights.totals
         negative, positive = np.vstack([(1 - shares.sum(axis=0)).clip(0), shares]).T + smoothing
         outputs = np.log(positive / negative) / 2

@@ -9,16 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+import numba
 import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from kernel_features.base import Matrix, check_count
 
 BATCH_SIZE = 1000
 # A single sparse row is so far from all others that the first centre to become a mean takes most of them.
 STARTING_ROWS = 10
+DENSE_FROM = 6  # A feature that about one centre in this many has is quicker to add as a dense vector.
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,10 @@ class Centres:
         if (leaving_start := (self.counts == 0) & (counts > 0)).any():
             sums = sums.copy()
             sums.data[leaving_start[sums.indices]] = 0
-        return type(self)(sums + batch.T.tocsr() @ _one_hot(nearest, len(counts)), counts)
+        order = np.argsort(nearest)  # So that each feature's centres need no sorting.
+        batch = batch[order]
+        places = batch.indices, nearest[order].astype(batch.indices.dtype).repeat(np.diff(batch.indptr))
+        return type(self)(sums + Matrix((batch.data, places), shape=sums.shape), counts)
 
     def similarities(self, X: Matrix, *, gamma: float) -> Iterator[np.ndarray]:
         """The challenge's features exp(−γ d²), (rows, centres), a batch of rows at a time."""
@@ -48,15 +52,23 @@ class Centres:
             raise ValueError(f"gamma must be positive, not {gamma!r}.")
         for distances in self._squared_distances(X):
             # The floor keeps denormal numbers, which are slow, out of the features.
-            yield np.exp(np.maximum(-gamma * distances, -60)).astype(np.float32)
+            yield np.exp(np.maximum(np.float32(-gamma) * distances, -60))
 
     def _squared_distances(self, X: Matrix) -> Iterator[np.ndarray]:
-        sizes = np.maximum(self.counts, 1)
-        norms = np.bincount(self.sums.indices, np.square(self.sums.data), len(sizes)) / sizes**2
+        sums, shares = self.sums, 1 / np.maximum(self.counts, 1)
+        norms = np.bincount(sums.indices, np.square(sums.data), len(shares)) * shares**2
+        common = np.flatnonzero(np.diff(sums.indptr) > len(shares) // DENSE_FROM + 4)
+        dense, slots = sums[common].toarray(), np.full(sums.shape[0], -1, np.int32)
+        slots[common] = np.arange(len(common))
         for rows in gen_batches(X.shape[0], BATCH_SIZE):
-            batch = X[rows]
-            products = safe_sparse_dot(batch, self.sums, dense_output=True) / sizes
-            yield np.maximum(row_norms(batch, squared=True)[:, None] - 2 * products + norms, 0)
+            indptr = X.indptr[rows.start : rows.stop + 1].astype(np.int64)
+            features, values = X.indices[indptr[0] : indptr[-1]], X.data[indptr[0] : indptr[-1]]
+            # Looked up all at once, so that the fetches from memory overlap.
+            spans = sums.indptr[features].astype(np.uint64), sums.indptr[features + 1].astype(np.uint64)
+            entries = indptr - indptr[0], values, slots[features], *spans
+            distances = np.zeros((len(indptr) - 1, len(shares)), np.float32)
+            _fill_distances(distances, entries, dense, sums.indices, sums.data, shares, norms)
+            yield distances
 
 
 def fit_centres(
@@ -86,3 +98,33 @@ def fit_centres(
 
 def _one_hot(indices: np.ndarray, width: int) -> Matrix:
     return sparse.eye_array(width, dtype=np.float32, format="csr")[indices]
+
+
+@numba.njit(cache=True, fastmath=True)
+def _fill_distances(
+    distances: np.ndarray,
+    entries: tuple,
+    dense: np.ndarray,
+    centres: np.ndarray,
+    sums: np.ndarray,
+    shares: np.ndarray,
+    norms: np.ndarray,
+) -> None:
+    """‖x‖² − 2 x·c + ‖c‖², where a centre c is its sum times its share.
+
+    Each entry of the rows has a slot in `dense`, or else a span in `centres` and `sums`.
+    """
+    indptr, values, slots, starts, stops = entries
+    for row in range(len(distances)):
+        products, square = distances[row], 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            value, slot = values[entry], slots[entry]
+            square += np.float64(value) * value
+            if slot >= 0:
+                for centre in range(len(products)):
+                    products[centre] += value * dense[slot, centre]
+            else:
+                for place in range(starts[entry], stops[entry]):
+                    products[np.uint32(centres[place])] += value * sums[place]
+        for centre in range(len(products)):
+            products[centre] = max(square - 2 * products[centre] * shares[centre] + norms[centre], 0.0)

@@ -5,7 +5,9 @@ most, until it has read `budget` entries of the index; its commoner columns add 
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
+import numba
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
@@ -18,27 +20,63 @@ class NeighbourIndex:
     def __init__(self, parts: list[Matrix]) -> None:
         """Index the rows of `parts`, numbered in that order."""
         nodes = sparse.vstack(parts, format="csr")
-        self._frequency = np.zeros(nodes.shape[1], dtype=np.int64)
-        np.add.at(self._frequency, nodes.indices, 1)
-        self._idf = (np.log((1 + nodes.shape[0]) / (1 + self._frequency)) + 1).astype(np.float32)
+        frequency = np.zeros(nodes.shape[1], dtype=np.int64)
+        np.add.at(frequency, nodes.indices, 1)
+        self._idf = (np.log((1 + nodes.shape[0]) / (1 + frequency)) + 1).astype(np.float32)
         self._rows_by_column = self._weigh_in_place(nodes).T.tocsr()
 
     def nearest(self, X: Matrix, *, k: int, budget: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each row of `X`, up to `k` indexed rows and their cosines, which are positive."""
-        for rows in gen_batches(X.shape[0], 200):
+        index = self._rows_by_column
+        cosines, k = np.zeros(index.shape[1], np.float32), min(k, index.shape[1])
+        met = np.empty(min(budget, index.nnz), np.uint32)
+        for rows in gen_batches(X.shape[0], 10_000):
             queries = self._weigh_in_place(X[rows].copy())
-            for start, stop in zip(queries.indptr, queries.indptr[1:], strict=False):
-                frequency = self._frequency[queries.indices[start:stop]]
-                rarest_first = np.argsort(frequency, kind="stable")
-                queries.data[start + rarest_first[frequency[rarest_first].cumsum() > budget]] = 0
-            queries.eliminate_zeros()
-            found = queries @ self._rows_by_column
-            for start, stop in zip(found.indptr, found.indptr[1:], strict=False):
-                cosines = found.data[start:stop]
-                best = np.argpartition(-cosines, min(k, len(cosines)) - 1)[:k]
-                best = best[cosines[best] > 0]
-                yield found.indices[start + best], cosines[best]
+            starts, stops = (index.indptr[queries.indices + end].astype(np.uint64) for end in (0, 1))
+            frequency = stops - starts
+            for first, last in pairwise(queries.indptr):
+                rarest_first = first + frequency[first:last].argsort(kind="stable")
+                followed = rarest_first[frequency[rarest_first].cumsum() <= budget]
+                query = queries.data[followed], starts[followed], stops[followed]
+                n_met = _add_cosines(cosines, met, *query, index.indices, index.data)
+                nearest, best = np.zeros(k, np.int64), np.zeros(k, np.float32)
+                _take_largest(cosines, met[:n_met], nearest, best)
+                yield nearest[best > 0], best[best > 0]
 
     def _weigh_in_place(self, X: Matrix) -> Matrix:
         X.data *= self._idf[X.indices]
         return normalize(X, copy=False)
+
+
+@numba.njit(cache=True)
+def _add_cosines(
+    cosines: np.ndarray,
+    met: np.ndarray,
+    values: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+) -> int:
+    """Follow a query's columns through the index. List the rows that it meets, and return their number."""
+    n_met = 0
+    for column in range(len(values)):
+        value = values[column]
+        for entry in range(starts[column], stops[column]):
+            met[np.uint64(n_met)] = row = np.uint32(rows[entry])
+            n_met += cosines[row] == 0
+            cosines[row] += value * weights[entry]
+    return n_met
+
+
+@numba.njit(cache=True)
+def _take_largest(cosines: np.ndarray, met: np.ndarray, nearest: np.ndarray, best: np.ndarray) -> None:
+    """Fill `nearest` and `best` in falling order of cosine, and leave `cosines` zero."""
+    for row in met:
+        cosine, cosines[row] = cosines[row], 0
+        if cosine > best[-1]:
+            place = len(best) - 1
+            while place and cosine > best[place - 1]:
+                nearest[place], best[place] = nearest[place - 1], best[place - 1]
+                place -= 1
+            nearest[place], best[place] = row, cosine

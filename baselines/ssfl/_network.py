@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.utils import gen_batches
 
 from kernel_features.base import Matrix, check_count
+from kernel_features.products import times_dense
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Network:
         inputs = Matrix(
             (X.data * self.scale[X.indices], self.slot[X.indices], X.indptr), (X.shape[0], len(self.hidden))
         )
-        units = np.maximum(inputs @ self.hidden + self.hidden[-1], 0).astype(np.float64)
+        units = np.maximum(times_dense(inputs, self.hidden) + self.hidden[-1], 0).astype(np.float64)
         return units @ self.output[:-1] + self.output[-1]
 
 

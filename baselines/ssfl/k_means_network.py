@@ -1,16 +1,13 @@
 """The poster's row "1000 k-means + neural dim. red."."""
 
-import warnings
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
 from baselines.ssfl._centres import fit_centres
+from baselines.ssfl._hidden_layer import fit_hidden_layer
 from kernel_features.base import BinaryEstimator, Matrix, check_count
 
 
@@ -45,11 +42,13 @@ class NeurallyReducedKMeans(TransformerMixin, BinaryEstimator):
         )
         features = np.vstack(list(self.centres_.similarities(X, gamma=self.gamma)))
         self.scaler_ = StandardScaler(copy=False).fit(features)
-        network = MLPClassifier((self.n_components,), max_iter=self.n_epochs, random_state=random)
-        # The number of epochs is a setting, so reaching it is no failure.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(self.scaler_.transform(features), y)
-        self.weights_, self.biases_ = network.coefs_[0], network.intercepts_[0]
+        self.weights_, self.biases_ = fit_hidden_layer(
+            self.scaler_.transform(features),
+            y,
+            n_units=self.n_components,
+            n_epochs=self.n_epochs,
+            random=random,
+        )
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """(rows, n_components)."""

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import TransformerMixin
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_random_state
 
+from baselines.ssfl._logistic import ridge_logistic_weights
 from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive
 
 
@@ -41,7 +41,8 @@ class KernelPlus(TransformerMixin, BinaryEstimator):
         parts = [X] if X_unlabelled is X else [X, X_unlabelled]
         counts = np.sum([np.bincount(part.indices, minlength=X.shape[1]) for part in parts], axis=0)
         rarity = 1 + np.log(sum(part.shape[0] for part in parts) / np.maximum(counts, 1))
-        largest = abs(X).max(axis=0).toarray().ravel()
+        largest = np.zeros(X.shape[1], np.float32)
+        np.maximum.at(largest, X.indices, np.abs(X.data))
         self.column_weights_ = np.divide(rarity, largest, out=np.zeros_like(rarity), where=largest > 0)
 
         # From the commonest column down, so that every hand gets its share of the common ones.
@@ -51,9 +52,7 @@ class KernelPlus(TransformerMixin, BinaryEstimator):
         by_column = rows[:, deck].tocsc()
         for hand in range(min(self.n_components, len(deck))):
             places = slice(hand, None, self.n_components)
-            weights[places] = (
-                LogisticRegression(C=self.C, solver="newton-cg").fit(by_column[:, places], y).coef_[0]
-            )
+            weights[places] = ridge_logistic_weights(by_column[:, places], y, C=self.C)
         hands = np.arange(len(deck)) % self.n_components
         self.projection_ = sparse.csr_array((weights, (deck, hands)), shape=(X.shape[1], self.n_components))
         spread = np.sqrt((rows @ self.projection_).toarray().var(axis=0).sum())

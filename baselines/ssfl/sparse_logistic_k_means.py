@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.utils import check_random_state, gen_batches
 
 from baselines.ssfl._centres import fit_centres
@@ -36,17 +35,19 @@ class SparseLogisticWithKMeans(BinaryEstimator):
             X, X_unlabelled, n_clusters=self.n_clusters, n_batches=self.n_batches, random=random
         )
         # Uncentred, these features are nearly collinear, and coordinate descent crawls.
-        self.mean_ = self._similarities(X).mean(axis=0)
-        self.log_odds_ = fit_logistic(self._widened(X), y, C=self.C, random=random)
+        similarities = self._similarities(X)
+        self.mean_ = similarities.mean(axis=0)
+        similarities -= self.mean_
+        self.log_odds_ = fit_logistic(X, y, C=self.C, random=random, beside=similarities)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """(rows,): the log-odds of `classes_[1]`."""
         rows = self._check(X)
         batches = gen_batches(rows.shape[0], 10_000)
-        return np.concatenate([self.log_odds_(self._widened(rows[batch])) for batch in batches])
+        return np.concatenate([self._scores(rows[batch]) for batch in batches])
 
-    def _widened(self, X: Matrix) -> Matrix:
-        return sparse.hstack([X, sparse.csr_array(self._similarities(X) - self.mean_)], format="csr")
+    def _scores(self, X: Matrix) -> np.ndarray:
+        return self.log_odds_(X, beside=self._similarities(X) - self.mean_)
 
     def _similarities(self, X: Matrix) -> np.ndarray:
         return np.vstack(list(self.centres_.similarities(X, gamma=self.gamma)))
