@@ -64,7 +64,8 @@ class AllowList:
             found = _look_up(module, name)
             if found is None or name_of(found) != stored:
                 raise SavingError(
-                    f"it needs the class {name} of {module}. If that code is yours, import it first."
+                    f"it needs the class {name} of {module}. If that code is yours, import it first, or call "
+                    "your estimator's own `load`."
                 )
             if not (issubclass(found, BaseEstimator) or _within(module, self.packages)) or _acts(found):
                 raise SavingError(f"it names {module}.{name}, which a model may not hold.")
