@@ -4,10 +4,12 @@ import sys
 
 import typer
 
+from benchmarks.commands.fit import fit
 from benchmarks.commands.inspect import inspect
 from benchmarks.commands.listing import list_
 from benchmarks.commands.new_baseline import new_baseline
 from benchmarks.commands.plots import plots
+from benchmarks.commands.predict import predict
 from benchmarks.commands.publish_reference import publish_reference
 from benchmarks.commands.run import run
 from benchmarks.commands.speed import speed
@@ -22,7 +24,7 @@ app = typer.Typer(
 )
 app.command(epilog="Anything after -- goes to Snakemake.")(run)
 app.command(name="list")(list_)
-for command in (status, plots, new_baseline, inspect, speed, publish_reference):
+for command in (status, plots, new_baseline, inspect, fit, predict, speed, publish_reference):
     app.command()(command)
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 from tqdm import tqdm
 
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.doc2vec import embed, write_corpus
+from benchmarks.data.doc2vec import EMBEDDER, embed, write_corpus
 from benchmarks.data.rows import MultiLabelRows, keep_shared_labels
 from benchmarks.data.split import shuffled, split_rows
 from benchmarks.errors import UserError
@@ -48,6 +48,7 @@ def from_articles(articles: Articles, entry: Entry, work: Path) -> MultiLabelRow
         "Features are doc2vec vectors, fitted on train.",
     ]
     rows = MultiLabelRows(X=X, Y=Y, label_names=names, split=split, notes=notes, made_from=made_from)
+    rows.embedder = work / EMBEDDER
     if entry.get("shared_labels"):
         keep_shared_labels(rows)
     return rows

@@ -1,6 +1,7 @@
 """Texts as doc2vec vectors (Le and Mikolov 2014, PV-DBOW): fitted on train, and the same on every run."""
 
 import hashlib
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -22,13 +23,14 @@ DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.
 SETTINGS = {"dm": 0, "negative": 5, "min_count": 2, "sample": 1e-3, "seed": 0, "workers": 1}
 WORD = re.compile(r"\w+")
+EMBEDDER = "embedder.npz"  # `embed` leaves it beside the corpus, for `embed_new`.
 
 
 def write_corpus(texts: Iterable[str], work: Path) -> Path:
     """Save each text as one line of lower-case words, so that no step holds them all in memory."""
     corpus = work / "corpus.txt"
     with atomic(corpus) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(" ".join(WORD.findall(text.lower())) + "\n" for text in texts)
+        file.writelines(" ".join(_words(text)) + "\n" for text in texts)
     return corpus
 
 
@@ -44,10 +46,35 @@ def embed(corpus: Path, *, n_rows: int, train: np.ndarray, entry: Entry) -> tupl
     path = corpus.with_name(f"doc2vec-{made_from}.npy")
     if not path.is_file():
         model = _fit(_Documents(corpus, rows=set(train.tolist())), settings)
+        _save(model, corpus.with_name(EMBEDDER))
         # Training rows are inferred like the rest, so that all three parts have one distribution.
         texts_as_words = tqdm(_lines(corpus), desc="doc2vec: inferring", total=n_rows, mininterval=5)
         save_blocks(path, (n_rows, model.vector_size), (_infer(model, words) for words in texts_as_words))
     return np.load(path, mmap_mode="r"), made_from
+
+
+def embed_new(texts: list[str], embedder: dict[str, np.ndarray]) -> np.ndarray:
+    """The vectors that `embed` would have given these texts. `embedder` holds the arrays that it left."""
+    model = Doc2Vec(**json.loads(embedder["settings"].item()), sorted_vocab=0)
+    words = embedder["words"].tobytes().decode().split(" ")
+    model.build_vocab_from_freq(dict(zip(words, embedder["counts"].tolist(), strict=True)))
+    model.syn1neg[:] = embedder["weights"]
+    shown = tqdm(texts, desc="doc2vec: inferring", mininterval=5, delay=5)
+    return np.array([_infer(model, _words(text)) for text in shown]).reshape(-1, model.vector_size)
+
+
+def _save(model: Doc2Vec, path: Path) -> None:
+    np.savez(
+        path,
+        settings=json.dumps(SETTINGS | {"vector_size": model.vector_size, "epochs": model.epochs}),
+        words=np.frombuffer(" ".join(model.wv.index_to_key).encode(), np.uint8),
+        counts=model.wv.expandos["count"],
+        weights=model.syn1neg,
+    )
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower())
 
 
 def _lines(corpus: Path) -> Iterator[list[str]]:

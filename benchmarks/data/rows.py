@@ -29,6 +29,7 @@ class MultiLabelRows:
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)  # of a file; see readers/new_rows.py
+    embedder: Path | None = None  # what turned its texts into features; see doc2vec.py
 
 
 @dataclass(kw_only=True)
@@ -44,6 +45,15 @@ class BinaryRows:
 def labelled(Y: sparse.csr_array) -> np.ndarray:
     """A mask of the rows that have a label."""
     return Y.sum(axis=1) > 0
+
+
+def side_by_side(X: Any, vectors: np.ndarray) -> Any:
+    """The columns of X, if it has any, and then those of `vectors`."""
+    if not X.shape[1]:
+        return vectors
+    if sparse.issparse(X):
+        return sparse.hstack([X, sparse.csr_array(vectors)], format="csr")
+    return np.hstack([X, vectors])
 
 
 def consecutive(sizes: Sequence[int]) -> Split:

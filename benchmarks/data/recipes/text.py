@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
-import numpy as np
-from scipy import sparse
-
 from benchmarks.data import fingerprint
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.doc2vec import embed, write_corpus
+from benchmarks.data.doc2vec import EMBEDDER, embed, write_corpus
 from benchmarks.data.recipes.files import rows_and_texts
-from benchmarks.data.rows import MultiLabelRows
+from benchmarks.data.rows import MultiLabelRows, side_by_side
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
@@ -19,9 +16,6 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
 def embedded(rows: MultiLabelRows, texts: list[str], entry: Entry, work: Path) -> MultiLabelRows:
     vectors, made_from = embed(write_corpus(texts, work), n_rows=len(texts), train=rows.split[0], entry=entry)
     rows.made_from = fingerprint.of_values(made_from, fingerprint.of_matrix(rows.X))
-    if sparse.issparse(rows.X) and rows.X.shape[1]:
-        rows.X = sparse.hstack([rows.X, sparse.csr_array(vectors)], format="csr")
-    else:
-        rows.X = np.hstack([rows.X, vectors]) if rows.X.shape[1] else vectors
+    rows.X, rows.embedder = side_by_side(rows.X, vectors), work / EMBEDDER
     rows.notes.append(f"Embedded the column {rows.columns['text']!r} with doc2vec, fitted on train.")
     return rows

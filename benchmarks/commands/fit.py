@@ -1,0 +1,45 @@
+"""adios-bench fit"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.commands._models import check_out, show_progress
+from benchmarks.commands._options import Configfile, Workdir
+from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+
+
+def fit(
+    method: Annotated[str, typer.Argument(help="Built in, or your own in baselines/.")],
+    data: Annotated[str, typer.Argument(help="A file, or a dataset of the catalogue.")],
+    out: Annotated[Path, typer.Option(help="The file to write.", metavar="MODEL")],
+    tune: Annotated[bool, typer.Option(help="Choose settings on the validation rows.")] = True,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The method's.", metavar="N")] = 0,
+    labels: Labels = None,
+    text: Text = None,
+    group: Group = None,
+    encoding: Encoding = None,
+    tag_separator: TagSeparator = None,
+    workdir: Workdir = Path(),
+    configfile: Configfile = None,
+) -> None:
+    """Train one method, and save it with its preprocessing, thresholds and label names."""
+    from benchmarks import config
+    from benchmarks.config.methods import discover
+    from benchmarks.data.catalogue import own_files
+    from benchmarks.models import methods, rows
+    from benchmarks.models.fitting import Fitting
+
+    show_progress()
+    settings = config.load(config.read_changes(configfile) if configfile else {})
+    known = discover(settings["methods"], workdir)
+    chosen = methods.choose(method, known)
+    reading = {"labels": labels, "text": text, "group": group}
+    reading |= {"encoding": encoding, "tag_separator": tag_separator}
+    entry = rows.choose(data, reading, settings["datasets"])
+    check_out(out, filter(None, [*own_files(entry), chosen.file, configfile]))
+    found = rows.read(data, entry, workdir)
+    fitting = Fitting(dataset=data, rows=found, config=settings, methods=known, tune=tune, seed=seed)
+    fitting.model(chosen).save(out, chosen)
+    print(f"Saved {out}.")

@@ -1,0 +1,49 @@
+"""adios-bench predict"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.commands._models import check_out, show_progress
+from benchmarks.commands._options import Configfile, Workdir
+from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(help="A file that `fit` wrote.")],
+    file: Annotated[Path, typer.Argument(help="The rows to label.")],
+    out: Annotated[Path | None, typer.Option(help="By default, the rows are printed.", metavar="CSV")] = None,
+    scores: Annotated[bool, typer.Option("--scores", help="Give scores in place of 0 and 1.")] = False,
+    labels: Labels = None,
+    text: Text = None,
+    group: Group = None,
+    encoding: Encoding = None,
+    tag_separator: TagSeparator = None,
+    workdir: Workdir = Path(),
+    configfile: Configfile = None,
+) -> None:
+    """Label a file: one row for each of its rows, and one column for each label.
+
+    Only the model's columns are read, so the options for labels and groups may be given and change nothing.
+    """
+    from benchmarks import config
+    from benchmarks.config.methods import discover
+    from benchmarks.models import labelling
+    from benchmarks.models.model import Model
+    from benchmarks.records.storage import atomic
+
+    show_progress()
+    if out is not None:
+        check_out(out, [model, file])
+    settings = config.load(config.read_changes(configfile) if configfile else {})
+    loaded = Model.load(model, discover(settings["methods"], workdir))
+    loaded.features.check_labels(labels)
+    X = loaded.features.read(file, text=text, encoding=encoding)
+    if out is None:
+        labelling.write(loaded, X, sys.stdout.buffer, scores=scores)
+        return
+    with atomic(out) as scratch, scratch.open("wb") as written:
+        labelling.write(loaded, X, written, scores=scores)
+    print(f"Wrote {X.shape[0]:,} rows of {len(loaded.label_names):,} labels to {out}.")

@@ -1,0 +1,22 @@
+"""A model's decisions or scores as CSV, a batch of rows at a time."""
+
+import csv
+import io
+from typing import IO, Any
+
+import numpy as np
+import pyarrow
+import pyarrow.csv
+
+from benchmarks.models.model import Model
+from benchmarks.report.spreadsheet import as_text
+
+
+def write(model: Model, X: Any, file: IO[bytes], *, scores: bool) -> None:
+    header = io.StringIO()
+    csv.writer(header, lineterminator="\r\n").writerow(map(as_text, model.label_names))
+    file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+    for _, found, predicted in model.estimator.predict_batches(X):
+        columns = np.ascontiguousarray((found if scores else predicted.astype(np.int8)).T)
+        table = pyarrow.table(list(columns), names=model.label_names)
+        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False))

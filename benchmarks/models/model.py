@@ -1,0 +1,69 @@
+"""A fitted estimator with its preprocessing and label names, in one file."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from adios import saving
+from adios.base import MultiLabelEstimator
+from benchmarks.config.methods import Method
+from benchmarks.errors import UserError
+from benchmarks.models.features import Features, plain_columns
+from benchmarks.models.methods import build, own_code
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    estimator: MultiLabelEstimator
+    features: Features
+    label_names: list[str]
+
+    def save(self, path: Path, method: Method) -> None:
+        extras = {
+            "method": method.name,
+            "own_code": own_code(method),
+            "features": vars(self.features),
+            "label_names": self.label_names,
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        saving.save(self.estimator, path, extras=extras)
+
+    @classmethod
+    def load(cls, path: Path, methods: dict[str, Method]) -> Self:
+        """Of a user's code, this imports only what is among `methods`."""
+        if not path.is_file():
+            raise UserError(f"There is no file {path}.")
+        try:
+            with saving.opened(path) as file:
+                if (extras := file.extras()) is None:
+                    return cls._of_bare(file.model(MultiLabelEstimator))
+                _import_method(path, extras, methods.get(extras["method"]))
+                estimator = file.model(MultiLabelEstimator)
+        except saving.SavingError as error:
+            raise UserError(str(error)) from error
+        return cls(
+            estimator=estimator, features=Features(**extras["features"]), label_names=extras["label_names"]
+        )
+
+    @classmethod
+    def _of_bare(cls, estimator: MultiLabelEstimator) -> Self:
+        """One that was saved from Python knows no means, and only its labels' numbers."""
+        names = vars(estimator).pop("feature_names_in_", [])  # The reader matches them in its place.
+        features = Features(columns=plain_columns(list(names) or estimator.n_features_in_))
+        return cls(estimator=estimator, features=features, label_names=list(map(str, estimator.classes_)))
+
+
+def _import_method(path: Path, extras: dict[str, Any], method: Method | None) -> None:
+    if extras["own_code"] is not None:
+        if method is None:
+            raise UserError(
+                f"{path} needs the baseline {extras['method']!r}. Put its file in baselines/, or give "
+                "--workdir the folder in which the model was fitted."
+            )
+        if own_code(method) != extras["own_code"]:
+            logger.warning("Warning: %s has changed since the model was fitted.", method.file or method.name)
+    if method is not None:
+        build(method, method.defaults | method.params, {})

@@ -1,0 +1,84 @@
+"""The rows that a model is fitted on: a run's validation rows, and all the other labelled ones."""
+
+import importlib
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from benchmarks.data import catalogue
+from benchmarks.data.catalogue import Entry
+from benchmarks.data.fetch import fetch
+from benchmarks.data.impute import column_means, impute
+from benchmarks.data.rows import MultiLabelRows
+from benchmarks.errors import UserError, unknown
+from benchmarks.models.features import Features, plain_columns, tell
+from benchmarks.records.runs import Settings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rows:
+    train: tuple[Any, sparse.csr_array]
+    validation: tuple[Any, sparse.csr_array]
+    features: Features
+    label_names: list[str]
+
+
+def choose(data: str, reading: Settings, known: dict[str, Entry]) -> Entry:
+    """The entry of a dataset in the catalogue, or of a file to read with the options in `reading`."""
+    if data in known:
+        for option in (option for option, value in reading.items() if value is not None):
+            raise UserError(f"--{option.replace('_', '-')} describes a data file, but {data} is a dataset.")
+        entry = catalogue.with_defaults(known[data])
+    elif Path(data).is_file() or Path(data).suffix or "/" in data:
+        entry = catalogue.entry_for_file(data, **reading)[1]
+    else:
+        raise unknown("dataset", data, known)
+    if entry["task"] != "multilabel":
+        raise UserError(f"{data} is a binary task. Only multi-label data makes a model.")
+    return entry
+
+
+def read(name: str, entry: Entry, workdir: Path) -> Rows:
+    fetched = fetch(name, entry, workdir / "data/downloads")
+    if fetched.get("incomplete"):
+        raise UserError(f"{name} has no features here. {fetched['incomplete']}")
+    entry = entry | fetched.get("settings", {})
+    files = {file: Path(path) for file, path in fetched["files"].items()}
+    with TemporaryDirectory(prefix="adios-fit-") as work:
+        rows = importlib.import_module(catalogue.recipe_module(entry)).build(entry, files, Path(work))
+        return _parted(name, rows)
+
+
+def _parted(name: str, rows: MultiLabelRows) -> Rows:
+    train, validation, test = rows.split
+    train = np.concatenate([train, test])
+    if rows.X is None or not rows.X.shape[1]:
+        raise UserError(f"{name} has no feature columns. To use a column of text, name it with --text.")
+    if len(train) < 2 or not len(validation):
+        raise UserError(f"{name} has too few labelled rows to train on some and validate on others.")
+    if dropped := rows.Y.shape[0] - len(train) - len(validation):
+        rows.notes.append(f"Left out {dropped:,} rows without labels.")
+    tell(rows.notes, rows.warnings)
+
+    X, Y = impute(rows.X, train)[0], rows.Y
+    embedder = dict(np.load(rows.embedder)) if rows.embedder else None
+    unnamed = plain_columns([], text="abstractText") if embedder else plain_columns(X.shape[1])
+    features = Features(
+        columns=rows.columns or unnamed,
+        means=column_means(X, train),
+        is_sparse=sparse.issparse(X),
+        embedder=embedder,
+    )
+    return Rows(
+        train=(X[train], Y[train]),
+        validation=(X[validation], Y[validation]),
+        features=features,
+        label_names=rows.label_names,
+    )
