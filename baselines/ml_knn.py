@@ -2,16 +2,20 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.neighbors import NearestNeighbors
 
 from adios.arrays import batches, label_counts, positives
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
+from baselines._neighbours import nearest
 from baselines._scaling import Scaling
 from baselines._settings import require_count, require_positive
 
 
 class MLkNN(MultiLabelEstimator):
-    """Score a label by its posterior probability, given how many of a row's nearest neighbours have it."""
+    """Score a label by its posterior probability, given how many of a row's nearest neighbours have it.
+
+    Rows have unit length, so the nearest are those with the largest cosine. By distance, an empty row would
+    be nearer to every row than most true neighbours are.
+    """
 
     citation = "Zhang and Zhou (2007), ML-KNN: a lazy learning approach to multi-label learning"
     gives_probabilities = True
@@ -29,8 +33,9 @@ class MLkNN(MultiLabelEstimator):
             raise ValueError("ML-kNN cannot find neighbours for 1 sample.")
         k, s = min(self.n_neighbors, n_rows - 1), self.smoothing
         self.scaling_, self.labels_ = Scaling(X), Y
-        self.index_ = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(self.scaling_(X))
-        neighbours = self.index_.kneighbors(return_distance=False)  # A row is not its own neighbour.
+        scaled = self.scaling_(X)
+        self.by_feature_ = scaled.T.tocsr() if sparse.issparse(scaled) else scaled.T.copy()
+        neighbours = nearest(scaled, self.by_feature_, k, are_the_rows=True)
 
         # How many rows, in all and with the label, have each number of votes for each label.
         total, present = np.zeros((2, n_labels, k + 1))
@@ -44,7 +49,7 @@ class MLkNN(MultiLabelEstimator):
         self.posteriors_ = (on / (on + off)).astype(np.float32)
 
     def _scores(self, X: Matrix) -> Scores:
-        votes = self._votes(self.index_.kneighbors(self.scaling_(X), return_distance=False))
+        votes = self._votes(nearest(self.scaling_(X), self.by_feature_, self.posteriors_.shape[1] - 1))
         return self.posteriors_[np.arange(votes.shape[1]), votes]
 
     def _votes(self, neighbours: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """One fitted kernel, taken through many choices of stages B to D. What they share is computed once."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -36,6 +36,10 @@ class Stages:
     orthogonalise: bool = False
     draw: int = 0  # Which random draw of the landmarks and the projection.
 
+    @property
+    def needs_rankboost(self) -> bool:
+        return bool(self.rounds) or "B" not in self.stages
+
 
 class Scored(NamedTuple):
     stages: Stages
@@ -52,7 +56,7 @@ class _Features(NamedTuple):
 
 def score_pipelines(
     kernel: Any,
-    radii: Mapping[Stages, Sequence[float | None]],
+    radii: Mapping[Stages, Collection[float | None]],
     X: Matrix,
     y: np.ndarray,
     *,
@@ -62,20 +66,19 @@ def score_pipelines(
 ) -> Iterator[Scored]:
     """Score `X_test` by each pipeline at each of its radii, where None is the features' own.
 
-    A pipeline's result does not depend on which others are asked for.
+    A pipeline's result does not depend on which others are asked for. See `Stages.needs_rankboost`.
     """
     source = {RankBoost: _Boosted, NeuralKernel: _Neural}
     kind = next((source[known] for known in source if isinstance(kernel, known)), _Source)
-    for stages in radii:
-        if kind is not _Boosted and (stages.rounds or "B" not in stages.stages):
-            raise ValueError(f"Only RankBoost has rounds, or can go without stage B: {stages}.")
     # Pipelines that share work come together, those without stage C first.
     order = sorted(radii, key=lambda s: (s.rounds or 0, s.landmarks or 0, s.draw, "C" in s.stages))
     for rounds, group in groupby(order, key=lambda stages: stages.rounds):
         model = kernel.prefix(rounds) if rounds else kernel
         features_of = kind(model, X, y, X_unlabelled, X_test, seed)
         for stages in group:
-            logger.info("Pipeline %d of %d: %s", order.index(stages) + 1, len(order), stages)
+            logger.info(
+                "pipeline %d of %d, with stages %s", order.index(stages) + 1, len(order), stages.stages
+            )
             if stages.stages == "A":
                 scores = model.decision_function(X_test)
                 yield from (Scored(stages, radius, scores, {}) for radius in radii[stages])

@@ -1,7 +1,10 @@
 import numpy as np
-from numpy.testing import assert_allclose
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from baselines._neighbours import nearest
 from baselines.ml_knn import MLkNN
 from tests.baselines.methods import learnable
 
@@ -19,3 +22,21 @@ def test_posteriors_match_the_papers_pseudocode():
             off, on = ((1 + np.sum(votes[y == b] == count)) / (k + 1 + np.sum(y == b)) for b in (0, 1))
             expected[row, label] = prior * on / (prior * on + (1 - prior) * off)
     assert_allclose(model.decision_function(queries), expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("are_the_rows", [True, False])
+def test_the_search_is_a_stable_sort_of_the_products(container, are_the_rows):
+    random = np.random.default_rng(0)
+    rows = (random.integers(-2, 3, (1100, 9)) * (random.random((1100, 9)) < 0.3)).astype(np.float32)
+    products = rows @ rows.T
+    if are_the_rows:
+        np.fill_diagonal(products, -np.inf)
+    found = nearest(container(rows), container(rows.T), 7, are_the_rows=are_the_rows)
+    assert_array_equal(found, np.argsort(-products, kind="stable")[:, :7])
+
+
+def test_an_empty_row_is_not_nearer_than_one_that_shares_a_feature():
+    X = np.hstack([np.eye(2)[np.arange(40) % 2], np.eye(40), np.eye(40)])  # Cosines of a third, or of 0.
+    model = MLkNN(n_neighbors=5).fit(np.vstack([0 * X, X]), np.eye(2)[np.arange(80) // 40])
+    assert model.decision_function(X)[:, 1].min() > 0.5

@@ -12,7 +12,7 @@ from benchmarks.data.store import BinaryDataset, BinaryPart
 from benchmarks.errors import UserError
 from benchmarks.jobs.fits import Job
 from benchmarks.jobs.fits import kernel as kernel_job
-from kernel_features import NeuralKernel, RankBoost
+from kernel_features import NeuralKernel, RankBoost, pipelines
 from kernel_features.svm import LinearSVM
 from tests.kernel_features.tasks import mixed
 from tests.metrics.scored import scored
@@ -38,7 +38,7 @@ def run(monkeypatch):
 def svms(monkeypatch):
     """Every SVM that is fitted."""
     fitted = []
-    monkeypatch.setattr(kernel_job, "LinearSVM", lambda **kw: fitted.append(LinearSVM(**kw)) or fitted[-1])
+    monkeypatch.setattr(pipelines, "LinearSVM", lambda **kw: fitted.append(LinearSVM(**kw)) or fitted[-1])
     return fitted
 
 
@@ -93,7 +93,7 @@ def test_a_neural_kernel_reports_alignment_and_too_many_landmarks_are_skipped(ru
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_an_unconverged_svm_gives_no_result(run, monkeypatch):
-    monkeypatch.setattr(kernel_job, "LinearSVM", partial(LinearSVM, max_iter=1))
+    monkeypatch.setattr(pipelines, "LinearSVM", partial(LinearSVM, max_iter=1))
     outcome = run({"part": ABCD})
     assert not scored(outcome)
     assert "did not converge" in outcome.skipped["part"]

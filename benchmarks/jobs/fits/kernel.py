@@ -10,25 +10,18 @@
     scale          a key of SCALES; "raw" unless given
 """
 
-import logging
 import time
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.frozen import FrozenEstimator
-from sklearn.metrics import roc_auc_score
 
 from benchmarks.data.store import BinaryDataset, load_binary
 from benchmarks.errors import UserError
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._predicting import Rankings
-from kernel_features.features import KernelFeatures
+from kernel_features.pipelines import Stages, auc_by_round, score_pipelines
 from kernel_features.rankboost import RankBoost
-from kernel_features.svm import LinearSVM
-
-logger = logging.getLogger(__name__)
 
 SCALES = {"raw": None, "normalised": 10.0}
 """The root-mean-square distance of the rows from their mean when they reach the SVM.
@@ -36,28 +29,19 @@ SCALES = {"raw": None, "normalised": 10.0}
 "raw", the stated scale, leaves it as the formulas give it. "normalised" gives every stage the same one.
 """
 
-N_COMPONENTS = 100
-
-Results = dict[str, tuple[np.ndarray, dict[str, Any]]]  # By scale: test scores, and facts about the SVM.
-
-
-@dataclass(frozen=True)
-class Stages:
-    """All that decides a part's features, but for their scale. Parts that agree on it share them."""
-
-    stages: str
-    rounds: int | None = None
-    landmarks: int | None = None
-    orthogonalise: bool = False
-    draw: int = 0
+Plan = dict[Stages, dict[float | None, list[str]]]  # The parts' names, by their features and their radius.
 
 
 def run(job: Job) -> Outcome:
     data = load_binary(job.data)
     outcome = Outcome()
     plan = _plan(job.options["parts"], data.unlabelled.shape[0], outcome)
+    kernel = job.estimator()
+    for stages in plan:
+        if stages.needs_rankboost and not isinstance(kernel, RankBoost):
+            raise UserError(f"Only RankBoost has rounds, or can go without stage B: {stages}.")
     started = time.perf_counter()
-    kernel = job.estimator().fit(data.train.X, data.train.y)
+    kernel.fit(data.train.X, data.train.y)
     outcome.fit_seconds = time.perf_counter() - started
     if isinstance(kernel, RankBoost):
         outcome.facts["auc_by_round"] = _auc_by_round(kernel, data)
@@ -65,39 +49,35 @@ def run(job: Job) -> Outcome:
         outcome.facts["alignment"] = kernel.score(data.test.X, data.test.y)
 
     rankings = Rankings(data.test)
-    for number, (stages, by_scale) in enumerate(plan.items(), start=1):
-        logger.info("pipeline %d of %d, with stages %s", number, len(plan), stages.stages)
-        if not isinstance(kernel, RankBoost) and (stages.rounds or "B" not in stages.stages):
-            raise UserError(f"Only RankBoost has rounds, or can go without stage B: {stages}.")
-        model = kernel.prefix(stages.rounds) if stages.rounds else kernel
-        results: Results
-        if stages.stages == "A":
-            results = dict.fromkeys(by_scale, (model.decision_function(data.test.X), {}))
-        else:
-            results = _classify(_features(model, stages, job.seed), data, list(by_scale))
-        for scale, (scores, facts) in results.items():
-            for name in by_scale[scale]:
-                if not facts.get("converged", True):
-                    outcome.skipped[name] = (
-                        f"The SVM did not converge: its duality gap is {facts['gap']:.2g}."
-                    )
-                    continue
-                outcome.predictions[name] = rankings.of(scores)
-                if facts:
-                    outcome.facts.setdefault("svm", {})[name] = facts
+    for stages, radius, scores, facts in score_pipelines(
+        kernel,
+        plan,
+        data.train.X,
+        data.train.y,
+        X_unlabelled=data.unlabelled,
+        X_test=data.test.X,
+        seed=job.seed,
+    ):
+        for name in plan[stages][radius]:
+            if not facts.get("converged", True):
+                outcome.skipped[name] = f"The SVM did not converge: its duality gap is {facts['gap']:.2g}."
+                continue
+            outcome.predictions[name] = rankings.of(scores)
+            if facts:
+                outcome.facts.setdefault("svm", {})[name] = facts
     return outcome
 
 
-def _plan(parts: dict[str, Any], n_unlabelled: int, outcome: Outcome) -> dict[Stages, dict[str, list[str]]]:
-    """The names of the parts that can be run, by their features and then their scale."""
-    plan: dict[Stages, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+def _plan(parts: dict[str, Any], n_unlabelled: int, outcome: Outcome) -> Plan:
+    """The names of the parts that can be run."""
+    plan: Plan = defaultdict(lambda: defaultdict(list))
     for name, part in parts.items():
         stages, scale = _read_part(name, part)
         if (stages.landmarks or 0) > n_unlabelled:
             reason = f"I_sample is {stages.landmarks}, but there are only {n_unlabelled} unlabelled rows."
             outcome.skipped[name] = reason
         else:
-            plan[stages][scale].append(name)
+            plan[stages][SCALES[scale]].append(name)
     return plan
 
 
@@ -118,36 +98,8 @@ def _read_part(name: str, part: dict[str, Any]) -> tuple[Stages, str]:
     return Stages(stages, rounds, part["landmarks"], part.get("orthogonalise", False), draw), scale
 
 
-def _features(kernel: Any, stages: Stages, seed: int) -> KernelFeatures:
-    return KernelFeatures(
-        FrozenEstimator(kernel),
-        n_landmarks=stages.landmarks,
-        orthogonalise=stages.orthogonalise,
-        n_components=N_COMPONENTS if "C" in stages.stages else None,
-        compact=True,
-        random_state=int(np.random.SeedSequence([seed, stages.draw]).generate_state(1)[0]),
-    )
-
-
-def _classify(features: KernelFeatures, data: BinaryDataset, scales: list[str]) -> Results:
-    """Stage D at each scale."""
-    train = features.fit_transform(data.train.X, data.train.y, X_unlabelled=data.unlabelled)
-    test = features.transform(data.test.X)
-    results = {}
-    for scale in scales:
-        radius = SCALES[scale] or features.raw_radius_
-        factor = radius / features.raw_radius_ if features.raw_radius_ else 1.0
-        # C = 1 on features multiplied by a factor ranks rows as C = factor² does on the features themselves.
-        svm = LinearSVM(C=factor**2).fit(train, data.train.y)
-        facts = {"radius": radius, "gap": float(svm.gap_), "converged": bool(svm.gap_ <= svm.tol)}
-        results[scale] = svm.decision_function(test), facts
-    return results
-
-
 def _auc_by_round(model: RankBoost, data: BinaryDataset) -> dict[str, list]:
     rounds = np.unique(np.geomspace(1, model.n_rounds, 30).round().astype(int))
-    curves = {"rounds": rounds.tolist()}
-    for name, part in {"train": data.train, "test": data.test}.items():
-        scores = model.transform(part.X) @ (np.arange(model.n_rounds)[:, None] < rounds).astype(np.float64)
-        curves[name] = [float(roc_auc_score(part.y, column)) for column in scores.T]
-    return curves
+    parts = {"train": data.train, "test": data.test}
+    curves = {name: auc_by_round(model, part.X, part.y, rounds) for name, part in parts.items()}
+    return {"rounds": rounds.tolist(), **curves}

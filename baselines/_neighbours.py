@@ -1,0 +1,78 @@
+"""Exact search for the rows with the largest inner products."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from adios.base import Matrix
+from baselines._threads import map_threads, slices
+
+CHUNK_QUERIES = 256
+CHUNK_ROWS = 1024  # Their products with a chunk of dense queries fit the processor's cache.
+
+
+def nearest(queries: Matrix, by_feature: Matrix, k: int, *, are_the_rows: bool = False) -> np.ndarray:
+    """Each query's `k` nearest rows, the nearest first, and of equals the earliest.
+
+    `by_feature` holds the rows transposed. If the queries `are_the_rows`, none is its own neighbour.
+    """
+    n_queries, n_rows = queries.shape[0], by_feature.shape[1]
+    found, best = np.zeros((n_queries, k), np.int32), np.full((n_queries, k), -np.inf, np.float32)
+    own = np.arange(n_queries) if are_the_rows else np.full(n_queries, -1)
+
+    def search(chunk: slice) -> None:
+        kept = own[chunk], found[chunk], best[chunk]
+        if sparse.issparse(by_feature):
+            _search_sparse(_parts(queries[chunk]), _parts(by_feature), np.zeros(n_rows, np.float32), *kept)
+        else:
+            for rows in slices(n_rows, CHUNK_ROWS):
+                _search_dense(queries[chunk] @ by_feature[:, rows], rows.start, *kept)
+
+    list(map_threads(search, slices(n_queries, CHUNK_QUERIES)))
+    return found
+
+
+def _parts(X: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return X.indptr, X.indices, X.data
+
+
+@njit(cache=True, nogil=True)
+def _search_sparse(
+    queries: tuple, index: tuple, products: np.ndarray, own: np.ndarray, found: np.ndarray, best: np.ndarray
+) -> None:
+    """Only the rows that share a feature with a query are multiplied by it."""
+    (indptr, features, values), (starts, rows, weights) = queries, index
+    for query in range(len(found)):
+        for entry in range(indptr[query], indptr[query + 1]):
+            feature, value = features[entry], values[entry]
+            for place in range(np.uint64(starts[feature]), np.uint64(starts[feature + 1])):
+                products[np.uint32(rows[place])] += value * weights[place]
+        _keep_largest(products, 0, own[query], found[query], best[query])
+        for row in range(len(products)):
+            products[row] = 0
+
+
+@njit(cache=True, nogil=True)
+def _search_dense(
+    products: np.ndarray, first: int, own: np.ndarray, found: np.ndarray, best: np.ndarray
+) -> None:
+    for query in range(len(found)):
+        _keep_largest(products[query], first, own[query], found[query], best[query])
+
+
+@njit(cache=True, nogil=True)
+def _keep_largest(products: np.ndarray, first: int, own: int, found: np.ndarray, best: np.ndarray) -> None:
+    """Merge the products of the rows from `first` on into the falling list `best`."""
+    for start in range(0, len(products), 64):
+        block, least = products[start : start + 64], best[-1]
+        # Asking whether a block holds anything better vectorises; finding it does not.
+        better = False
+        for i in range(len(block)):
+            better |= block[i] > least
+        for i in range(len(block) if better else 0):
+            if block[i] > best[-1] and first + start + i != own:
+                place = len(best) - 1
+                while place and block[i] > best[place - 1]:
+                    found[place], best[place] = found[place - 1], best[place - 1]
+                    place -= 1
+                found[place], best[place] = first + start + i, block[i]
