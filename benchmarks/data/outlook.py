@@ -25,6 +25,7 @@ class Shape:
     labels: int | None
     values_a_row: float | None  # features that are not zero
     labels_a_row: float | None
+    unlabelled_rows: int = 0
 
 
 @dataclass(frozen=True)
@@ -150,5 +151,6 @@ def _outlook(entry: Entry, *, source: str, reason: str = "", way: _Way | None = 
             labels=known.get("labels"),
             values_a_row=features and known.get("values_a_row", features),
             labels_a_row=known.get("labels_a_row"),
+            unlabelled_rows=known.get("unlabelled_rows", 0),
         ),
     )

@@ -4,6 +4,7 @@ import importlib
 import importlib.metadata
 import os
 import platform
+import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,7 @@ def _measurements(outcome: Outcome) -> Record:
         "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
         "precision": outcome.facts.get("precision", "full"),
         "fit_seconds": round(outcome.fit_seconds, 3),
+        "cpu_seconds": round(time.process_time(), 3),  # Of the whole job, with its predictions.
         "peak_rss_mb": round(peak_mb()),
         "has_scores": bool(outcome.predictions),
         "parts": _plain(outcome.measured),

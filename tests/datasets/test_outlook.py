@@ -24,7 +24,7 @@ def installed(monkeypatch):
 def test_every_catalogue_dataset_has_a_shape_and_a_cost(catalogue, tmp_path):
     for name, entry in catalogue.items():
         found = outlook(name, entry, tmp_path / "cache")
-        assert all(dataclasses.astuple(found.shape)), name
+        assert None not in dataclasses.astuple(found.shape), name
         assert found.disk_mb and found.prepare_seconds and found.prepare_mb
         assert (
             found.available == (entry["role"] == "built-in") == (not found.reason) == (not found.download_mb)
@@ -62,7 +62,7 @@ def test_labels_alone(catalogue, tmp_path, installed, monkeypatch):
     monkeypatch.setenv("ADIOS_OFFLINE", "0")
     found = outlook("nus-wide", catalogue["nus-wide"], tmp_path)
     assert (found.available, found.labels_only, found.download_mb) == (True, True, 1.1)
-    assert found.shape == Shape(269_648, None, 81, None, 2.4)
+    assert found.shape == Shape(269_648, None, 81, None, 2.4, 60_301)
     assert "pip install libarchive-c" in found.reason
 
 

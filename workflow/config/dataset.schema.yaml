@@ -72,6 +72,7 @@ properties:
       prepare_seconds: *amount # On one core.
       prepare_mb: *amount # Peak memory.
       rows: *count
+      unlabelled_rows: *count # Among them.
       features: *count
       labels: *count
       values_a_row: *amount # Features that are not zero; all of them, if left out.

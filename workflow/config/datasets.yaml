@@ -73,7 +73,7 @@ datasets:
     credit: Chua et al. 2009
     expected:
       {download_mb: 300, disk_mb: 2000, prepare_seconds: 150, prepare_mb: 2500,
-       labels_a_row: 2.4}
+       unlabelled_rows: 60301, labels_a_row: 2.4}
     recipe: nus_wide
     shape: {rows: 269648, features: 500, labels: 81}
     cost: Unpacking and reading 269,648 rows of 500 features takes minutes, and a few GB of disk and memory.
@@ -135,7 +135,7 @@ datasets:
     credit: The Semi-Supervised Feature Learning challenge, 2011
     expected:
       {download_mb: 300, disk_mb: 2500, prepare_seconds: 150, prepare_mb: 4000,
-       features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
+       unlabelled_rows: 1000000, features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
     recipe: ssfl
     shape: {rows: 1100000}
     cost: Unpacking and reading 1.1 million rows takes minutes, and a few GB of disk and memory.
@@ -268,7 +268,7 @@ datasets:
     credit: Ma, Saul, Savage and Voelker 2009; CC BY 4.0
     expected:
       {download_mb: 250, disk_mb: 2500, prepare_seconds: 200, prepare_mb: 4000,
-       rows: 1100000, features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
+       rows: 1100000, unlabelled_rows: 1000000, features: 1000000, labels: 2, values_a_row: 115, labels_a_row: 1}
     recipe: url_reputation
     cut_to: {train: 50000, test: 50000, unlabelled: 1000000, features: 1000000}
     cost: >-
@@ -288,7 +288,7 @@ datasets:
     credit: Ebubekir Buber's pdd repository
     expected:
       {download_mb: 12, disk_mb: 45, prepare_seconds: 5, prepare_mb: 330,
-       labels: 2, values_a_row: 104, labels_a_row: 1}
+       unlabelled_rows: 15380, labels: 2, values_a_row: 104, labels_a_row: 1}
     recipe: phishing_urls
     shape: {rows: 52641, features: 1048576}
     sources:
@@ -441,5 +441,5 @@ datasets:
     credit: Generated from the handwritten digits of Alpaydin and Kaynak 1998
     expected:
       {download_mb: 0, disk_mb: 3.4, prepare_seconds: 3, prepare_mb: 220,
-       rows: 4200, features: 768, labels: 2, values_a_row: 98.5, labels_a_row: 1}
+       rows: 4200, unlabelled_rows: 1260, features: 768, labels: 2, values_a_row: 98.5, labels_a_row: 1}
     recipe: digit_parity
