@@ -34,6 +34,7 @@ def run(names: list[str] | None, *, scale: bool, threads: int | None, repeats: i
         table, cases = tables.SCALE, scale_cases(workdir, threads=threads)
     else:
         table, setting["repeats"] = tables.COMPARISONS, repeats
+        setting["clock"] = "CPU" if threads == 1 else "wall"
         compare = partial(comparisons.compare, workdir=workdir, threads=threads, repeats=repeats)
         cases = {name: partial(compare, each) for name, each in comparisons.COMPARISONS.items()}
     chosen = _select(names or ["*"], cases, "scale case" if scale else "comparison")

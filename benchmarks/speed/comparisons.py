@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed import real
+from benchmarks.speed import real, scale
 from benchmarks.speed.timing import race
 
 Quality = dict[str, float]
+
+BIOASQ_HUNDREDTH = "generated, a hundredth of BioASQ's rows"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Bar:
 LABELS = Bar(
     "P@5 and micro-F1 at most 0.3 lower",
     lambda ours, peer: all(-0.003 <= ours[name] - peer[name] <= 0.05 for name in ("p@5", "micro_f1")),
+)
+FEW_ROWS = Bar(  # On 1,500 validation rows, another dropout mask alone moves the scores by more than 0.3.
+    "P@5 and micro-F1 at most 1 lower",
+    lambda ours, peer: all(-0.01 <= ours[name] - peer[name] <= 0.05 for name in ("p@5", "micro_f1")),
 )
 HIGHER_P5 = Bar("P@5 1.5 higher", lambda ours, peer: ours["p@5"] >= peer["p@5"] + 0.015)
 OBJECTIVE = Bar(
@@ -75,13 +81,25 @@ COMPARISONS = {
         "ADIOS, one epoch",
         "delicious",
         _side("epoch:adios"),
-        [Peer("plain float32 PyTorch", _side("epoch:plain_adios"), 1, LABELS, target_in_bfloat16=2.5)],
+        [Peer("plain float32 PyTorch", _side("epoch:plain_adios"), 1.5, LABELS, target_in_bfloat16=3)],
     ),
     "mlp-epoch": Comparison(
         "MLP, one epoch",
         "delicious",
         _side("epoch:mlp"),
-        [Peer("plain float32 PyTorch", _side("epoch:plain_mlp"), 1, LABELS, target_in_bfloat16=2.5)],
+        [Peer("plain float32 PyTorch", _side("epoch:plain_mlp"), 1.5, LABELS, target_in_bfloat16=3)],
+    ),
+    "wide-epoch": Comparison(
+        "ADIOS, one epoch",
+        "yahoo-arts",
+        _side("epoch:adios"),
+        [Peer("sparse rows, dense gradient and update", _side("epoch:dense_update"), 4, FEW_ROWS)],
+    ),
+    "thresholds": Comparison(
+        "Adaptive thresholds from ready scores",
+        BIOASQ_HUNDREDTH,
+        _side("cuts:ours"),
+        [Peer("NumPy, by sorting", _side("cuts:sorting"), 3, SAME)],
     ),
     "mbc": Comparison(
         "The whole MBC order",
@@ -115,7 +133,7 @@ def compare(comparison: Comparison, *, workdir: Path, threads: int, repeats: int
     title = f"{comparison.title}, {comparison.dataset}"
     present = [peer for peer in comparison.peers if not peer.needs or importlib.util.find_spec(peer.needs)]
     if present:
-        folder = real.prepared(comparison.dataset, workdir, threads=threads)
+        folder = _folder(comparison.dataset, workdir, threads)
         sides = [comparison.side, *(peer.side for peer in present)]
         ours, *theirs = race(sides, folder, threads=threads, repeats=repeats)
     for peer in comparison.peers:
@@ -124,6 +142,13 @@ def compare(comparison: Comparison, *, workdir: Path, threads: int, repeats: int
             yield row | verdict(peer, ours, theirs[present.index(peer)])
         else:
             yield row | {"not_run": "the peer is not installed; it comes with the extra `peers`"}
+
+
+def _folder(dataset: str, workdir: Path, threads: int) -> Path:
+    if dataset != BIOASQ_HUNDREDTH:
+        return real.prepared(dataset, workdir, threads=threads)
+    shape = scale.BIOASQ | {"rows": scale.BIOASQ["rows"] // 100}
+    return scale.generated("multilabel", shape, workdir, threads=threads)
 
 
 def verdict(peer: Peer, ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:

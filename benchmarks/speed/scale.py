@@ -87,17 +87,17 @@ class _Runner:
             yield from stages
 
     def _generated(self, task: str, shape: Row) -> Path:
-        module = "benchmarks.speed.generated"
-        folder = (
-            self.workdir
-            / GENERATED
-            / f"{task}-{fingerprints.digest([shape, fingerprints.code(module).files])}"
-        )
-        with remote(
-            f"{module}:ensure", threads=self.threads, folder=str(folder), task=task, shape=shape
-        ) as steps:
-            next(steps)
-        return folder
+        return generated(task, shape, self.workdir, threads=self.threads)
+
+
+def generated(task: str, shape: Row, workdir: Path, *, threads: int) -> Path:
+    """The folder of a generated dataset, which is written on first use."""
+    code = Path(__file__).with_name("generated.py").read_text(encoding="utf-8")
+    folder = workdir / GENERATED / f"{task}-{fingerprints.digest([shape, code])}"
+    ensure = "benchmarks.speed.generated:ensure"
+    with remote(ensure, threads=threads, folder=str(folder), task=task, shape=shape) as steps:
+        next(steps)
+    return folder
 
 
 def _recipe(method: methods.Method, dataset: str) -> Row:

@@ -9,6 +9,7 @@ Row = dict[str, Any]
 METRICS = {
     "p@5": "P@5 {:.2%}",
     "micro_f1": "micro-F1 {:.2%}",
+    "macro_f1": "macro-F1 {:.2%}",
     "auc": "AUC {:.4f}",
     "objective": "objective {:.6f}",
 }
@@ -25,6 +26,8 @@ class Table:
         versions = ", ".join(f"{name} {version}" for name, version in setting["versions"].items())
         threads = f"{setting['threads']} thread{'s' * (setting['threads'] > 1)}"
         times = f"medians of {setting['repeats']}" if "repeats" in setting else "one run each"
+        if "clock" in setting:
+            times += f", in {setting['clock']} time"
         paragraph = f"{setting['hardware']}; {threads}; {times}. {versions}."
         return "\n".join([paragraph, "", _line(self.columns), _line(["---"] * len(self.columns))])
 

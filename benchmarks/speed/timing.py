@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.records.machine import peak_mb
-from benchmarks.speed.remote import Failed, remote
+from benchmarks.speed.remote import Failed, given_threads, remote
 
 SETTLE_SECONDS = 0.2  # BLAS and OpenMP threads spin for a while after their work, at the next side's cost.
 
@@ -55,6 +55,8 @@ def perform(side: str, folder: str, repeats: int) -> Iterator[dict[str, Any]]:
     """One side's steps: get ready, run `repeats` times, be judged."""
     from benchmarks.speed.inputs import Input
 
+    # On one thread the two clocks agree on a quiet machine, and CPU time suffers less on a busy one.
+    clock = time.process_time if given_threads() == 1 else time.perf_counter
     prepare = pkgutil.resolve_name(side)
     with warnings.catch_warnings(action="ignore"):  # Of so few rows, solvers complain.
         prepare(Input(Path(folder), warm_up=True)).run()
@@ -63,7 +65,7 @@ def perform(side: str, folder: str, repeats: int) -> Iterator[dict[str, Any]]:
     for _ in range(repeats):
         result = None  # The last result must not count towards this run's memory.
         time.sleep(SETTLE_SECONDS)
-        started = time.perf_counter()
+        started = clock()
         result = ready.run()
-        yield {"time": time.perf_counter() - started}
+        yield {"time": clock() - started}
     yield {"peak_mb": peak_mb(), "quality": ready.judge(result)}

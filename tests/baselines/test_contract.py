@@ -89,6 +89,8 @@ def test_same_seed_same_result(method, kind):
 def test_learns_each_label_in_the_callers_order(method, kind):
     X, Y = learnable(700, kind=kind)
     train, held = slice(500), slice(500, None)
+    if "max_epochs" in method.get_params():  # After eight, whether a network passes depends on its seed.
+        method.set_params(max_epochs=20)
     scores = method.fit(X[train], Y[train]).decision_function(X[held])
     if isinstance(method, LabelPrior):
         assert_allclose(scores, np.tile(Y[train].mean(axis=0), (200, 1)), rtol=1e-6)

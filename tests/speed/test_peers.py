@@ -13,7 +13,7 @@ from benchmarks.data import read
 from benchmarks.speed.comparisons import COMPARISONS
 from benchmarks.speed.generated import write_multilabel
 from benchmarks.speed.inputs import Input
-from benchmarks.speed.sides import boosting, decoding, epoch, linear, reading
+from benchmarks.speed.sides import boosting, cuts, decoding, epoch, linear, reading
 from kernel_features import RankBoost
 
 
@@ -44,6 +44,12 @@ def test_without_dropout_the_plain_network_learns_the_same_function(data, model,
     with torch.random.fork_rng([]):
         ours, plain = (quality(side(data, model)) for side in (epoch._ours, epoch._plain))
     np.testing.assert_allclose(ours, plain, atol=1e-4)
+
+
+def test_sorting_finds_the_same_thresholds(data):
+    ours, theirs = cuts.ours(data).run(), cuts.sorting(data).run()
+    np.testing.assert_array_equal(ours.cuts, theirs.cuts)
+    np.testing.assert_array_equal(ours.weights, theirs.weights)
 
 
 def test_plain_boosting_gives_the_same_scores():

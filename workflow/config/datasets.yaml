@@ -360,6 +360,25 @@ datasets:
             urls:
               - https://raw.githubusercontent.com/tsoumakas/mulan/2f7c6545781ba4c09b4cb5ab4be4eedc03aa4e8b/data/multi-label/corel5k/Corel5k.xml
 
+  yahoo-arts:
+    task: multilabel
+    role: other
+    credit: Ueda and Saito 2002
+    expected:
+      {download_mb: 6.4, disk_mb: 6.9, prepare_seconds: 1.5, prepare_mb: 100,
+       values_a_row: 111.1, labels_a_row: 1.7}
+    shape: {rows: 7484, features: 23146, labels: 26}
+    sources:
+      - files:
+          yahoo-arts.arff:
+            sha256: 9c9c27ac8933f0958ea18335fff8796964d6b5063960e098e815f66001cd9d3d
+            urls:
+              - https://media.githubusercontent.com/media/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-arts.arff
+          yahoo-arts.xml:
+            sha256: 2b8d4a31b2240852e1422deabe90a1d7298c8f6bb94aca4b89dd0c6f8fd9493a
+            urls:
+              - https://raw.githubusercontent.com/mrapp-ke/Boomer-Datasets/f7e13d57a83f95c00098252641d69f78a8d0c204/yahoo-arts.xml
+
   yeast:
     task: multilabel
     role: other

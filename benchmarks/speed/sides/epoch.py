@@ -11,6 +11,7 @@ from scipy import sparse
 
 from adios.architecture import adios_layers, flat_layers
 from adios.arrays import Matrix
+from adios.descent import Descent
 from adios.estimator import ADIOSClassifier
 from adios.g1_size import count_g1
 from adios.hardware import choose_precision, denormals_flushed
@@ -45,11 +46,21 @@ def plain_mlp(data: Input) -> Side:
     return _plain(data, MLP())
 
 
-def _ours(data: Input, settings: Any) -> Side:
+def dense_update(data: Input) -> Side:
+    """Sparse rows too, but autograd's dense gradient and PyTorch's fused Adagrad over every weight."""
+    return _ours(data, ADIOSClassifier(), by_autograd=True)
+
+
+def _ours(data: Input, settings: Any, *, by_autograd: bool = False) -> Side:
     rows, network = _start(data, settings)
     precision = choose_precision(settings.precision)
-    shared = {name: getattr(settings, name) for name in ("learning_rate", "l1", "l2", "batch_size")}
-    trainer = Trainer(network, rows.X, rows.Y, precision=precision, **shared)
+    shared = {name: getattr(settings, name) for name in ("learning_rate", "l1", "l2")}
+    shared["precision"] = precision
+    trainer = Trainer(network, rows.X, rows.Y, batch_size=settings.batch_size, **shared)
+    if by_autograd:
+        trainer.descent = descent = Descent(network, **shared)
+        groups = [group | {"fused": True} for group in descent.optimiser.param_groups]
+        descent.optimiser = torch.optim.Adagrad(groups, fused=True)
     return _side(trainer, lambda: predict_logits(network, rows.X_val), rows, precision)
 
 
