@@ -33,6 +33,7 @@ def predict(
     from benchmarks.models import labelling
     from benchmarks.models.model import Model
     from benchmarks.records.storage import atomic
+    from benchmarks.report.spreadsheet import as_text
 
     show_progress()
     if out is not None:
@@ -41,9 +42,10 @@ def predict(
     loaded = Model.load(model, discover(settings["methods"], workdir))
     loaded.features.check_labels(labels)
     X = loaded.features.read(file, text=text, encoding=encoding)
+    names = [as_text(name) for name in loaded.label_names]
     if out is None:
-        labelling.write(loaded, X, sys.stdout.buffer, scores=scores)
+        labelling.write(loaded.estimator, X, sys.stdout.buffer, names=names, scores=scores)
         return
     with atomic(out) as scratch, scratch.open("wb") as written:
-        labelling.write(loaded, X, written, scores=scores)
-    print(f"Wrote {X.shape[0]:,} rows of {len(loaded.label_names):,} labels to {out}.")
+        labelling.write(loaded.estimator, X, written, names=names, scores=scores)
+    print(f"Wrote {X.shape[0]:,} rows of {len(names):,} labels to {out}.")

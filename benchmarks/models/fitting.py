@@ -9,9 +9,9 @@ from adios import saving
 from adios.base import MultiLabelEstimator
 from benchmarks.config.methods import Method
 from benchmarks.errors import UserError
-from benchmarks.jobs import Job
-from benchmarks.jobs._search import search
+from benchmarks.jobs.fits import Job
 from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.jobs.fits._search import search
 from benchmarks.models.methods import build, own_code
 from benchmarks.models.model import Model
 from benchmarks.models.rows import Rows
@@ -66,7 +66,7 @@ class Fitting:
             return self._estimator(method, settings | changes)
 
         options = self.config["tuning"] | {"pinned": [*fixed, *borrowed], "search_space": method.search_space}
-        job = Job(data=Path(), seed=self.seed, options=options, protocol={}, estimator=estimator)
+        job = Job(data=Path(), seed=self.seed, options=options, estimator=estimator)
         chosen = search(job, lambda trial: self._fitted(trial).score(*self.rows.validation)).facts["chosen"]
         if chosen:
             logger.info(

@@ -8,15 +8,14 @@ import numpy as np
 import pyarrow
 import pyarrow.csv
 
-from benchmarks.models.model import Model
-from benchmarks.report.spreadsheet import as_text
+from adios.base import MultiLabelEstimator
 
 
-def write(model: Model, X: Any, file: IO[bytes], *, scores: bool) -> None:
+def write(estimator: MultiLabelEstimator, X: Any, file: IO[bytes], *, names: list[str], scores: bool) -> None:
     header = io.StringIO()
-    csv.writer(header, lineterminator="\r\n").writerow(map(as_text, model.label_names))
+    csv.writer(header, lineterminator="\r\n").writerow(names)
     file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
-    for _, found, predicted in model.estimator.predict_batches(X):
+    for _, found, predicted in estimator.predict_batches(X):
         columns = np.ascontiguousarray((found if scores else predicted.astype(np.int8)).T)
-        table = pyarrow.table(list(columns), names=model.label_names)
+        table = pyarrow.table(list(columns), names=names)
         pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False))
