@@ -1,6 +1,7 @@
 """How rows reach a network: batches on its device, scaling, and a first layer that skips zeros."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -54,7 +55,13 @@ class SparseRows:
         self.matrix = sparse.csr_array(matrix)
 
     def take(self, groups: Sequence[NDArray[np.intp]]) -> Iterator[sparse.csr_array]:
-        return (self.matrix[group] for group in groups)
+        # SciPy's indexing costs more than a batch's values do, so it is done once for all the groups.
+        taken = self.matrix[np.concatenate(groups)]
+        for first, last in pairwise(accumulate(map(len, groups), initial=0)):
+            starts = taken.indptr[first : last + 1]
+            places = slice(starts[0], starts[-1])
+            parts = taken.data[places], taken.indices[places], starts - starts[0]
+            yield sparse.csr_array(parts, shape=(last - first, taken.shape[1]))
 
 
 class Scaling(nn.Module):

@@ -103,7 +103,7 @@ def _step(
     gradient: NDArray,
 ) -> None:
     slopes = np.empty(weights.shape[1], np.float32)
-    for feature in range(len(weights)):
+    for feature in range(len(weights) - 1, -1, -1):  # the product's last are still in the cache
         if starts[feature] < starts[feature + 1]:
             slopes[:] = 0
             for place in range(starts[feature], starts[feature + 1]):

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.optim.adagrad import adagrad as fused_adagrad
 
+from adios.compiled import kernel
 from adios.compiled.activation import Activation
 from adios.compiled.adagrad import EPSILON, SparseLink, adagrad
 from adios.inputs import Batch
@@ -78,10 +80,8 @@ class CompiledDescent:
             if name in signs:
                 gradient *= signs[name] == 0
             if name in truths:
-                # Later layers and the L1 norm act through the sigmoid. Cross-entropy's gradient is p − y.
-                p = probabilities[name]
-                gradient.add_(self.l1 / n_rows).mul_(1 - p).add_(1 / n_rows).mul_(p)
-                gradient.sub_(truths[name], alpha=1 / n_rows)
+                p, truth = probabilities[name].numpy(), truths[name].contiguous().numpy()
+                _through_output(gradient.numpy(), p, truth, np.float32(self.l1))
             self._step_vector(network.linear[name].bias, gradient.sum(dim=0).numpy())
             for source, link in links.items():
                 if source != "X":
@@ -93,8 +93,19 @@ class CompiledDescent:
         if self.network.scaling.keeps_zeros:
             self.links["H"]["X"].settle()
 
-    def _step_vector(self, parameter: Tensor, gradient: np.ndarray) -> None:
+    def _step_vector(self, parameter: Tensor, gradient: NDArray) -> None:
         adagrad(parameter.detach().numpy(), self.squares[parameter], gradient, self.rate, np.float32(0))
+
+
+@kernel
+def _through_output(gradient: NDArray, p: NDArray, truth: NDArray, l1: float) -> None:
+    """From later layers' gradient of the probabilities, to Equation 3's gradient of the logits."""
+    share = np.float32(1 / len(p))
+    for row in range(p.shape[0]):
+        for label in range(p.shape[1]):
+            slope = p[row, label] * (np.float32(1) - p[row, label])
+            own = p[row, label] - truth[row, label] + l1 * slope
+            gradient[row, label] = share * own + slope * gradient[row, label]
 
 
 class DenseLink:
@@ -102,7 +113,8 @@ class DenseLink:
 
     def __init__(self, weights: Tensor, rate: float, decay: float, precision: str, scratch: Tensor) -> None:
         self.weights, self.squares, self.scratch = weights, torch.zeros_like(weights), scratch
-        self.rate, self.decay, self.precision = rate, decay, precision
+        self.precision, self.steps = precision, [torch.zeros(())]
+        self.settings = {"lr": rate, "weight_decay": decay, "lr_decay": 0, "eps": EPSILON, "maximize": False}
 
     def add_product(self, x: Tensor, sums: Tensor) -> None:
         self._multiply(x, self.weights, sums, keep=True)
@@ -113,9 +125,7 @@ class DenseLink:
     def step(self, x: Tensor, gradient: Tensor) -> None:
         slopes = self.scratch.resize_as_(self.weights)
         self._multiply(x.T, gradient, slopes, keep=False)
-        settings = {"lr": self.rate, "weight_decay": self.decay, "lr_decay": 0.0, "eps": EPSILON}
-        steps = [torch.zeros(())]
-        fused_adagrad([self.weights], [slopes], [self.squares], steps, fused=True, maximize=False, **settings)
+        fused_adagrad([self.weights], [slopes], [self.squares], self.steps, fused=True, **self.settings)
 
     def _multiply(self, left: Tensor, right: Tensor, out: Tensor, *, keep: bool) -> None:
         if self.precision == "float32":
