@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.data import read
@@ -111,6 +112,28 @@ def test_one_decimal_mark_holds_for_the_whole_file(write, delimiter, early, late
     rows = [("x", "z", "L"), *[(early, "1", "1")] * 300, ("1", late, "0")]
     X = read(write("a.csv", "\n".join(map(delimiter.join, rows))), "L").X
     assert [X[0, 0], X[-1, 1]] == np.float32(values).tolist()
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [[0, 1, 2, 0, 1], [0, 1, 2, 3, 4], [0, 1, 2, "a", "b"], [*"xyz", 0, 1]])
+def test_numbers_for_names_are_a_header(tmp_path, names, index):
+    frame = pd.DataFrame(np.hstack([np.full((3, 3), 0.5), Y]), columns=names)
+    frame.to_csv(tmp_path / "a.csv", index=index)
+    for table in frame, tmp_path / "a.csv":
+        assert_holds(read(table, -2), np.full((3, 3), 0.5), Y)
+
+
+def test_numbers_for_names_beside_tags(write):
+    assert_holds(read(write("a.csv", "0,1,tags\n5,6,a\n"), -1), [[5, 6]], [[1]])
+
+
+def test_quotes_in_a_tsv_that_does_not_quote(write):
+    assert read(write("a.tsv", '"Hi" she said\t0,1\n5" of rain\t1\n'), -1).texts == [
+        '"Hi" she said',
+        '5" of rain',
+    ]
+    data = read(write("a.tsv", 'a b\t0\n"c d\t1\ne f"\t2\n'), -1)
+    assert "line 2 joins 2 lines" in data.warnings[0]
 
 
 def test_tags_and_texts(write):

@@ -29,6 +29,8 @@ SOUND = pd.DataFrame(
         ({"n": np.arange(40)}, "row number.*'n'"),
         ({"n": np.arange(40) % 15 + 1}, "row number.*'n'"),
         ({"n": RNG.permutation(40)}, "row number.*'n'"),
+        ({"day": 45356}, "a date.*'day'"),
+        ({"day": "5-Mar-2024", "on": "March 5, 2024", "at": "2024/03/05 10:00"}, None),
         ({"w": SOUND.L_a}, "'w' is a copy of the label 'L_a'"),
         ({"w": 1 - SOUND.L_a}, "'w' is a copy of the label 'L_a'"),
         ({"w": 2 * SOUND.L_a - 1}, "'w' is a copy of the label 'L_a'"),
@@ -36,6 +38,7 @@ SOUND = pd.DataFrame(
 )
 def test_each_fault_has_its_warning_and_a_sound_file_none(columns, words, form):
     data = read(SOUND.assign(**columns), "L*")
+    assert words or data.feature_names == ["x", "n", "w"]
     data.X = form(data.X)
     assert sense.warnings([data]) == data.warnings
     assert (data.warnings == []) if words is None else pd.Series(data.warnings).str.contains(words).any()

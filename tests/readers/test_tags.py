@@ -33,6 +33,7 @@ VECTORS = {
     "native truth": lambda row: np.array(row, bool),
     "list": str,
     "floats": lambda row: str(np.array(row, float)),
+    "exponents": lambda row: "[" + " ".join(f"{value:.0e}" for value in row) + "]",
     "truth": lambda row: str(np.array(row, bool)),
     "JSON truth": lambda row: json.dumps([bool(value) for value in row]),
     "signs": lambda row: str(np.array(row) * 2 - 1),

@@ -67,6 +67,8 @@ def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
     if kinds[0] in _READERS:
         datasets = _READERS[kinds[0]](sources, options)
     else:
+        if kinds[0] == "CSV":
+            next(sources[0].lines(), None)  # A file that starts past a limit is refused before the import.
         from benchmarks.data.readers import tabular  # pandas takes longer to import than most ARFFs to read
 
         datasets = tabular.read(sources, kinds, options)

@@ -8,7 +8,10 @@ from contextlib import suppress
 from benchmarks.data.readers.values import SWITCHES, number
 
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan"])
-DATE = re.compile(r"[0-9]{1,4}([-./])[0-9]{1,2}\1[0-9]{1,4}([ T].*)?")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+DATE = re.compile(
+    rf"(?i)(\d{{1,4}}([-./])\d\d?\2\d{{1,4}}|(\d\d?\W+{_MONTH}|{_MONTH}\W+\d\d?)\W+\d{{2,4}})([ T].*)?"
+)
 
 # Wider than what is accepted, so that "12%" or "inf" is an error and does not turn its column into words.
 _NUMBER_LIKE = re.compile(r"(?i)\W{0,3}+(?:\d[\d.,'’\s]*+(?:e[-+]?[0-9]+)?\W{0,3}|nan|inf|infinity)")

@@ -34,7 +34,9 @@ def read(source: Source, options: Options, words: set[str]) -> frames.Cells:
             _candidates(source, head, options), key=lambda candidate: _fit(source, head, candidate)
         )
     lines = itertools.chain(head, lines)
-    if all(re.fullmatch(r"#[^,]*|[-+.\w ]*\d\s*", line) and " " in line for _, line in head):  # numpy.savetxt
+    if all(
+        re.fullmatch(r"#[^,]*|[-+.\dena ]+\n?", line) and " " in line for _, line in head
+    ):  # numpy.savetxt
         lines = ((number, ",".join(line.removeprefix("#").split()) + "\n") for number, line in lines)
     records = _records(source, lines, delimiter, keep_empty=options.like is not None)
     start = next(blocks(itertools.islice(records, SAMPLE_ROWS), 2**23), [])
@@ -63,6 +65,9 @@ def _records(source: Source, lines: Iterable[Line], delimiter: str, *, keep_empt
     unclosed = re.compile(rf'(?:{cell}{mark})*+ *+"(?:[^"]++|"")*+')
     lines = iter(lines)
     for number, line in lines:
+        if delimiter == "\t" and '"' in line and not (whole.fullmatch(line) or unclosed.fullmatch(line)):
+            # Many programs write TSV without quoting, so a text may simply start with a quotation.
+            line = '"' + line.rstrip("\n").replace('"', '""').replace("\t", '"\t"') + '"\n'
         parts, size = [line], len(line)
         while '"' in line and not whole.fullmatch(line):
             if size > LONGEST_LINE or not unclosed.fullmatch(line) or not (more := next(lines, None)):
@@ -72,12 +77,7 @@ def _records(source: Source, lines: Iterable[Line], delimiter: str, *, keep_empt
             line, size = f'"{more[1]}', size + len(more[1])
         text = "".join(parts)
         source.check_size("columns", text.count(delimiter) + 1, number)
-        if (
-            len(parts) > 1
-            and delimiter == "\t"
-            and all("\t" in part for part in parts[:3])
-            and len(parts) > 2
-        ):
+        if len(parts) > 1 and delimiter == "\t" and all("\t" in part for part in parts):
             source.warn(f"A quote on line {number} joins {len(parts)} lines that look like rows into one.")
         if text.strip(" \n" if keep_empty else f' \t\n"{delimiter}'):
             yield number, text if text[-1] == "\n" else text + "\n"

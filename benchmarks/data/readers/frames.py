@@ -138,7 +138,7 @@ def _kind(name: str, column: Iterable[Any]) -> str:
     sample = list(
         itertools.islice((cell for cell in map(_text, column) if cell not in cells.MISSING), _SAMPLE)
     )
-    numbers = sum(map(cells.looks_like_number, sample))
+    numbers = sum(cell[0] not in "[{" and cells.looks_like_number(cell) for cell in sample)
     if numbers < len(sample) and all(cell.lower() in SWITCHES for cell in sample):
         return "switch"
     # A stray word among numbers is an error to report, not a reason to make them categories.

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from benchmarks.data.readers.cells import MISSING, looks_like_value, switch
 from benchmarks.data.readers.dataset import Options
-from benchmarks.data.readers.roles import Roles, assign_roles, label_count
+from benchmarks.data.readers.roles import Roles, assign_roles, label_count, numbered_twice
 from benchmarks.data.readers.source import Source, shown
 
 Row: TypeAlias = tuple[int, list[str]]
@@ -50,6 +50,8 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
     columns = {p: name or f"Unnamed: {p}" for p, name in enumerate(names) if name or p in used}
     if not is_named:
         columns = dict(zip(columns, _by_position(source, list(columns), options), strict=True))
+    elif numbered_twice(list(columns.values()), options):
+        columns |= {place: f"column{place + 1}" for place in columns if names[place]}
     elif columns.get(0) == "Unnamed: 0" and "Unnamed: 0" in names:
         columns[0] = ""  # pandas has saved it twice
     return Header(
@@ -96,9 +98,19 @@ def _is_header(rows: list[Row], options: Options) -> bool:
     places = [place for place, cell in enumerate(first) if cell or any(any(r[place:][:1]) for r in below)]
     labels = places[:count] if count > 0 else places[count:]
     others = [first[place] for place in places if place not in labels and first[place]]
-    if [*filter(None, first)][:3] == ["0", "1", "2"] and all(cell.isdigit() for cell in others):
-        return True  # pandas's names for unnamed columns
-    if all(switch(first[place]) is not None for place in labels) and any(map(looks_like_value, others)):
+    marks = [first[place] for place in labels] or [""]
+    tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
+    is_tags = len(marks) == 1 and (marks[0][:1] == "[" or not tags.isdisjoint(re.findall(r"\w+", marks[0])))
+    # pandas numbers the columns that have no names.
+    if others == list(map(str, range(len(others)))) and len(others) > (
+        2 if looks_like_value(marks[0]) else 1
+    ):
+        return not is_tags or marks == ["0"]
+    if [*filter(None, first)] == list(map(str, range(max(len(places), 3)))):
+        return True
+    if all(switch(mark) is not None for mark in marks) and (
+        any(map(looks_like_value, others)) or (marks != ["0", "1"] and all(map(looks_like_value, marks)))
+    ):
         return False
     for name, cell in zip(first, below[0] if below else [], strict=False):
         if (
@@ -108,9 +120,7 @@ def _is_header(rows: list[Row], options: Options) -> bool:
             and looks_like_value(cell)
         ):
             return True
-    tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
-    recurs = any(first[p][:1] == "[" or tags & {*re.findall(r"\w+", first[p])} for p in labels)
-    return not any(map(looks_like_value, first)) and not (recurs and len(labels) == 1)
+    return not is_tags and not any(map(looks_like_value, first))
 
 
 def _by_position(source: Source, places: list[int], options: Options) -> list[str]:

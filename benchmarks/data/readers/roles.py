@@ -18,7 +18,8 @@ from benchmarks.data.readers.source import Source, listed, shown
 UNNAMED = re.compile(r"(Unnamed: [\d.]+)?")
 HOW_TO_NAME_LABELS = (
     "Give --labels a count (3 for the first three columns, -3 for the last three), a Mulan XML file, "
-    "column names, a pattern such as 'L*', or the name of one column of tags."
+    "column names, a pattern such as 'L*', or the name of one column of tags. Without a header, "
+    "the names are column1, column2 and so on."
 )
 
 
@@ -87,6 +88,12 @@ def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -
 
 def label_count(spec: LabelSpec) -> int | None:
     return int(str(spec)) if re.fullmatch(r"\s*[+-]?[0-9]{1,18}\s*", str(spec)) else None
+
+
+def numbered_twice(names: list[str], options: Options) -> bool:
+    """Whether these are 0, 1, 2, 0, 1, as when pandas joins two arrays. A count of labels needs no names."""
+    numbers = [name for name in names if not UNNAMED.fullmatch(name)]
+    return label_count(options.labels) is not None and numbers.count("0") == 2 and "".join(numbers).isdigit()
 
 
 def is_xml(spec: LabelSpec) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix
+from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered
 from benchmarks.data.readers.source import listed, shown
 
 _FEWEST_ROWS = 5  # below this, anything is a coincidence
 _OWN_LABEL_SHARE = 0.8
 _UNLABELLED_SHARE = 0.05
+_DATE = re.compile(r"(?i)date|day|time|created")
 # An apostrophe within a word, or a pair of parentheses after one, is at home in a name.
 _FRAGMENT = re.compile(r"""[\[\]{}"]|^['(]|[^s]'$|^[^(]*\)|\([^)]*$""")
 
@@ -53,6 +54,9 @@ def _of_features(data: Dataset) -> Iterator[str]:
         X = sparse.csr_matrix((X.data, indices, X.indptr), shape=(X.shape[0], len(columns)))
     if numbering := [data.feature_names[columns[column]] for column in _row_numbers(X)]:
         yield f"A feature is a row number, which may tell a method the file's order: {listed(numbering)}."
+    named = [] if isinstance(data.feature_names, Numbered) else enumerate(data.feature_names)
+    if dates := [name for column, name in named if _DATE.search(name) and _holds_days(data.X, column)]:
+        yield f"A feature seems to be a date, as a spreadsheet counts days: {listed(dates)}."
     if copies := list(_copies(X, data.Y)):
         (column, label), more = copies[0], f" So are {len(copies) - 1:,} more." * (len(copies) > 1)
         yield (
@@ -71,6 +75,11 @@ def _row_numbers(X: Matrix) -> Iterator[int]:
         counts_up = np.mean(np.diff(values) == 1) >= 0.75
         if counts_up or (len(values) >= 10 and (np.diff(np.sort(values)) == 1).all()):
             yield column
+
+
+def _holds_days(X: Matrix, column: int) -> bool:
+    values = _dense(X[:100][:, [column]])
+    return bool(((values > 25_000) & (values < 55_000)).all())  # from 1968 to 2050
 
 
 def _copies(X: Matrix, Y: sparse.csr_matrix) -> Iterator[tuple[int, int]]:

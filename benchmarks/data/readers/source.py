@@ -30,7 +30,8 @@ BLOCK_CHARACTERS = 2**19
 ZIP = b"PK\x03\x04"
 
 _COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh[1-9]": bz2.open, b"\xfd7zXZ": lzma.open}
-_NO_DATA = re.compile(r'[\s,;|"]*+(?:[%#]|\Z)')
+_NO_DATA = re.compile(r'\n(?=[ \t,;|"]*+[%#\n])')
+_CHUNK = 2**21
 
 
 class Source:
@@ -43,6 +44,8 @@ class Source:
         self.name = (
             "the DataFrame" if self.is_frame else str(self.path or getattr(file, "name", "the open file"))
         )
+        if not (self.path or self.is_frame or hasattr(file, "read")):
+            raise UserError(f"Expected a path or a pandas DataFrame, not {type(file).__name__}.")
         self.unit = "line"  # what the numbers in its messages count
         self.notes: list[str] = []
         self.warnings: list[str] = []
@@ -144,19 +147,30 @@ class Source:
 
     def lines(self) -> Iterator[Line]:
         """Each line with its number, from 1, and its newline. An accented letter has one spelling."""
-        idle, widest = 0, LIMITS["values in a row"]
+        done = idle = 0
         with self.text() as text:
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
-                if len(line) > LONGEST_LINE:
-                    raise self.error(f"expected at most {LONGEST_LINE:,} characters in a line.", number)
-                if len(line) > widest:
-                    self.check_size("values in a row", max(map(line.count, ",;|\t ")), number)
-                if _NO_DATA.match(line):
-                    self.check_size("blank or comment lines", idle := idle + 1, number)
-                elif number % 100_000 == 0:
-                    logging.getLogger(__name__).info("%s: read %s lines", self.name, f"{number:,}")
-                if line != "\x1a":  # DOS's end-of-file mark
+            # The limits are checked on a chunk at once, which costs far less than passing its lines on.
+            while chunk := text.read(_CHUNK):
+                start, newline, last = chunk.rpartition("\n")
+                idle += len(_NO_DATA.findall(f"\n{start}{newline}"))
+                self.check_size("blank or comment lines", idle)
+                lines = [line + "\n" for line in start.split("\n")] if newline else []
+                if (last := last + text.readline(LONGEST_LINE + 1)) not in ("", "\x1a"):  # DOS's end of file
+                    lines.append(last)
+                if lines:
+                    longest = max(lines, key=len)
+                    self._check_line(done + 1 + lines.index(longest), longest)
+                for number, line in enumerate(lines, done + 1):
+                    if number % 100_000 == 0:
+                        logging.getLogger(__name__).info("%s: read %s lines", self.name, f"{number:,}")
                     yield number, line if line.isascii() else normal(line.removeprefix("\ufeff"))
+                done += len(lines)
+
+    def _check_line(self, number: int, line: str) -> None:
+        if len(line) > LONGEST_LINE:
+            raise self.error(f"expected at most {LONGEST_LINE:,} characters in a line.", number)
+        if len(line) > LIMITS["values in a row"]:
+            self.check_size("values in a row", max(map(line.count, ",;|\t ")), number)
 
 
 def _advice(head: bytes, error: UnicodeError) -> str:

@@ -167,6 +167,9 @@ def _coding(tables: list[Table]) -> tuple[dict[str, Any], str | None]:
             note_spellings(first.source, name, levels)
         else:
             coding[name] = "switch" if name in first.switches else "number"
+    lone = next(iter(coding)) if len(coding) == 1 and text is None else ""
+    if _is_prose(first.levels.get(lone, [])) and len(first.levels[lone]) > len(first.lines) / 2:
+        texts.append(coding.popitem()[0])
     prose = [name for name in (*identifiers, *texts) if _is_prose(first.levels.get(name, []))]
     if text is None and not coding and len(prose) == 1:
         text = prose.pop()

@@ -31,7 +31,7 @@ def items(body: str, separator: str | None) -> list[str]:
         raise ValueError("a list cut short by '...'")
     if _NUMBERS.fullmatch(body):
         numbers = body.replace(",", " ").split()
-        return [re.sub(r"\.0*$", "", number) for number in numbers] if "." in body else numbers
+        return [number.rstrip(".") for number in numbers] if "." in body else numbers
     if re.match(rf"\s*+(?:\{{|(?:{_QUOTED})\s*+:|\w+:\s*+(?:{_QUOTED}|[\d.]++\s*+(?:,|\Z)))", body):
         raise ValueError("a list of objects" if body.lstrip()[0] == "{" else "an object with keys and values")
     # Not literal_eval on the whole list, which would join NumPy's ['a' 'b'] into one string.

@@ -22,7 +22,7 @@ Refusal: TypeAlias = Callable[[str, str], Exception]  # from a cell and what was
 # In order of precedence: a tag may hold a comma or a space, as "Administration, Oral" does.
 _SEPARATORS = {";": "semicolons", "|": "bars", "\n": "line breaks", ",": "commas", " ": "spaces"}
 _OPENS_A_LIST = re.compile(r"""[\[({]\s*['"{]|\[[\d\s,.]*$""")
-_NUMBER = re.compile(r"-?\d+\.?\d*(e-?\d+)?")
+_NUMBER = re.compile(r"-?\d+\.?\d*(e[-+]?\d+)?")
 
 
 def read_tags(
@@ -144,7 +144,8 @@ def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[bool]] |
     repeats = sum(len({*row}) < len(row) for row in rows.values())
     fractions = all(value is not None or 0 < float(word) < 1 for word, value in values.items())
     # Numbers of labels come in lists of any length and do not repeat; positions are alike in length.
-    if not (repeats > len(rows) / 2 or (count == len(rows) and fractions)):
+    repeating, alike = repeats > len(rows) / 2, count > len(rows) / 2
+    if not ((fractions and (repeating or count == len(rows))) or (repeating and alike)):
         return None
     allowed = (1, 0) if 0 in values.values() else (1, -1)
     wrong = {word for word, value in values.items() if value not in allowed}

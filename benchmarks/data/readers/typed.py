@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 from benchmarks.data.readers import frames
 from benchmarks.data.readers.dataset import Options
-from benchmarks.data.readers.roles import assign_roles
+from benchmarks.data.readers.roles import assign_roles, numbered_twice
 from benchmarks.data.readers.source import Line, Source, blocks, normal, shown
 from benchmarks.errors import UserError
 
@@ -99,12 +99,14 @@ def _numbered(source: Source, frame: pd.DataFrame, options: Options) -> pd.DataF
 
 def _cells(source: Source, frame: pd.DataFrame, options: Options, format: str) -> frames.Cells:
     names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    if numbered_twice(names, options):
+        names = [f"column{place}" for place in range(1, len(names) + 1)]
     frame = frame.set_axis([normal(name).strip() for name in names], axis=1)
     if not options.like:
         roles = assign_roles(source, list(frame.columns), options, lone_tags=True)
     taken = {options.like["text"]} if options.like else {*roles.labels, *roles.verbatim}
-    for name in [name for name, dtype in frame.dtypes.items() if dtype == np.object_ and name not in taken]:
-        if (vectors := _vectors(frame[name])) is not None:
+    for name in [name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and name not in taken]:
+        if (vectors := _vectors(source, frame[name])) is not None:
             place = frame.columns.get_loc(name)
             frame = pd.concat([frame.iloc[:, :place], vectors, frame.iloc[:, place + 1 :]], axis=1)
     if options.like:
@@ -112,12 +114,12 @@ def _cells(source: Source, frame: pd.DataFrame, options: Options, format: str) -
     return frames.Cells(frame, roles, format)
 
 
-def _vectors(column: pd.Series) -> pd.DataFrame | None:
+def _vectors(source: Source, column: pd.Series) -> pd.DataFrame | None:
     """A column of equally long lists of numbers, such as embeddings, as one column for each place."""
+    if not isinstance(first := column.iloc[0], list | tuple | np.ndarray):
+        return None
+    frames.check_shape(source, len(column), np.size(first) if isinstance(first, np.ndarray) else len(first))
     with suppress(ValueError, TypeError):
-        if isinstance(column.iloc[0], list | tuple | np.ndarray):
-            array = np.array(column.tolist())
-            if array.ndim == 2 and array.dtype.kind in "biuf":
-                names = [f"{column.name}[{place}]" for place in range(array.shape[1])]
-                return pd.DataFrame(array, column.index, names)
+        if (array := np.array(column.tolist())).ndim == 2 and array.dtype.kind in "biuf":
+            return pd.DataFrame(array, column.index, [f"{column.name}[{i}]" for i in range(array.shape[1])])
     return None
