@@ -123,6 +123,11 @@ def test_numbers_for_names_are_a_header(tmp_path, names, index):
         assert_holds(read(table, -2), np.full((3, 3), 0.5), Y)
 
 
+@pytest.mark.parametrize("labels", ["1,0", "1,1", "0,0", ",1"])
+def test_a_first_row_that_counts_up_is_data(write, labels):
+    assert read(write("a.csv", f"0,1,2,{labels}\n3,4,5,1,1\n"), -2).X.tolist() == [[0, 1, 2], [3, 4, 5]]
+
+
 def test_numbers_for_names_beside_tags(write):
     assert_holds(read(write("a.csv", "0,1,tags\n5,6,a\n"), -1), [[5, 6]], [[1]])
 

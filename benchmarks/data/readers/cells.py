@@ -1,5 +1,6 @@
 """Single cells of a table, as people and spreadsheets write them."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -44,7 +45,8 @@ def switch(cell: str) -> float | None:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most cells need. 0,5 needs a comma, but 1,234 and 1.234 can do with either."""
-    fits = Counter(mark for cell in cells for mark, form in _WRITTEN_WITH.items() if form.fullmatch(cell))
+    marked = itertools.islice((cell for cell in cells if "," in cell or "." in cell), 10_000)
+    fits = Counter(mark for cell in marked for mark, form in _WRITTEN_WITH.items() if form.fullmatch(cell))
     return None if fits["."] == fits[","] else max(fits, key=fits.__getitem__)
 
 

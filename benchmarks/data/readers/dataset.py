@@ -48,7 +48,8 @@ class Dataset:
     @property
     def columns(self) -> dict[str, Any]:
         """What `new_rows.read_like` needs to read another file alike, ready for JSON."""
-        names, plain = self.feature_names, {"text": None, "columns": [], "labels": [], "named": True}
+        names = self.feature_names
+        plain: dict[str, Any] = {"text": None, "columns": [], "labels": [], "named": True}
         if isinstance(names, Numbered):
             return plain | {"features": {}, "numbered": [names.numbers.start, len(names)]} | self.description
         return plain | {"features": dict.fromkeys(names, "number"), "numbered": None} | self.description

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.data.readers import cells, frames
@@ -19,6 +20,7 @@ from benchmarks.data.readers.source import Line, Source, blocks
 from benchmarks.errors import UserError
 
 _BLOCK_CHARACTERS = 2**21
+_SAVETXT = re.compile(r"#[^,]*|[-+.\dena ]+\n?")  # NumPy's default: numbers with spaces between them
 # Before 3.1, pandas's default parser drops every digit after the 17th, leading zeros included.
 _EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 
@@ -26,26 +28,24 @@ _EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 def read(source: Source, options: Options, words: set[str]) -> frames.Cells:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     lines = source.lines()
-    head = next(blocks(itertools.islice(lines, SAMPLE_ROWS), 2**23), [])
+    head = next(blocks(itertools.islice(lines, SAMPLE_ROWS), _BLOCK_CHARACTERS), [])
     if head and (stated := re.fullmatch(r'"?sep=([^"\n\w ])"?\s*', head[0][1])):
         delimiter, head = stated[1], head[1:]
     else:
-        delimiter = max(
-            _candidates(source, head, options), key=lambda candidate: _fit(source, head, candidate)
-        )
+        delimiter = max(_candidates(source, head, options), key=lambda mark: _fit(source, head, mark))
     lines = itertools.chain(head, lines)
-    if all(
-        re.fullmatch(r"#[^,]*|[-+.\dena ]+\n?", line) and " " in line for _, line in head
-    ):  # numpy.savetxt
+    if all(" " in line and _SAVETXT.fullmatch(line) for _, line in head):
         lines = ((number, ",".join(line.removeprefix("#").split()) + "\n") for number, line in lines)
     records = _records(source, lines, delimiter, keep_empty=options.like is not None)
-    start = next(blocks(itertools.islice(records, SAMPLE_ROWS), 2**23), [])
-    header = find_header(source, [(number, _split(text, delimiter)) for number, text in start], options)
+    start = next(blocks(itertools.islice(records, SAMPLE_ROWS), _BLOCK_CHARACTERS), [])
+    sample = [(number, _split(text, delimiter)) for number, text in start]
+    header = find_header(source, sample, options)
     words = words | header.roles.verbatim
-    mark = cells.decimal_mark(cell for row in header.sample for name, cell in row if name not in words)
+    places = {place for place, name in header.columns.items() if name not in words}
+    mark = cells.decimal_mark(c.strip() for _, row in sample for p, c in enumerate(row) if p in places)
     rows = (record for record in itertools.chain(start, records) if record[0] >= header.first_row)
     # pandas pays for each column of each block, so a wide table gets long blocks.
-    size = _BLOCK_CHARACTERS * min(1 + header.width // 1000, 8)
+    size = _BLOCK_CHARACTERS * min(1 + header.width // 5000, 8)
     parts = (_parse(source, block, header, delimiter, mark, words) for block in blocks(rows, size))
     format = "TSV" if delimiter == "\t" else "CSV"
     return frames.Cells(frames.joined(source, parts), header.roles, format, header.is_named, mark, delimiter)
@@ -113,6 +113,7 @@ def _parse(
     text = "".join(text for _, text in block).replace("\0", "\ufffd")  # pandas would end the cell there
     in_doubt = mark is None and delimiter != "," and "." in text
     verbatim = {place for place, name in header.columns.items() if in_doubt or name in words}
+    missing = dict.fromkeys(header.columns.keys() - verbatim, cells.MISSING) if verbatim else cells.MISSING
     frame = pd.read_csv(
         io.BytesIO(text.encode()),
         sep=delimiter,
@@ -121,9 +122,7 @@ def _parse(
         usecols=list(header.columns),
         index_col=False,
         dtype=dict.fromkeys(verbatim, object),
-        na_values=dict.fromkeys(header.columns.keys() - verbatim, cells.MISSING)
-        if verbatim
-        else cells.MISSING,
+        na_values=missing,
         keep_default_na=False,
         decimal=mark if mark and mark != delimiter else ".",
         skipinitialspace=True,
@@ -133,4 +132,7 @@ def _parse(
     )
     frame.columns, frame.index = list(header.columns.values()), [number for number, _ in block]
     words.update(name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and not in_doubt)
-    return frame
+    numbers = frame.select_dtypes("number")
+    with np.errstate(over="ignore"):  # Half the memory, in one array. What overflows is refused later.
+        narrow = pd.DataFrame(numbers.to_numpy(np.float32), frame.index, numbers.columns)
+    return pd.concat([narrow, frame.drop(columns=numbers.columns)], axis=1)[frame.columns]

@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import operator
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -54,19 +55,21 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
     kinds |= dict.fromkeys(roles.labels, "label") | dict.fromkeys(roles.verbatim, "verbatim")
     values = np.zeros(frame.shape, np.float32)
     written: dict[str, Written] = {}
-    for place, (name, column) in enumerate(frame.items()):
+    typed = []
+    for place, (name, dtype) in enumerate(frame.dtypes.items()):
         if name in roles.unread:
             continue
-        if column.dtype.kind in "biuf" and kinds.setdefault(name, "number") in ("number", "switch", "label"):
-            with np.errstate(over="ignore"):
-                values[:, place] = numbers = column.to_numpy(np.float32, na_value=np.nan)
-            if (wrong := np.flatnonzero(np.isinf(numbers))).size:
-                message = f"expected {shown(name)} to be {A_NUMBER}, found {column.iloc[wrong[0]]}."
-                raise source.error(message, lines[wrong[0]])
+        if dtype.kind in "biuf" and kinds.setdefault(name, "number") in ("number", "switch", "label"):
+            typed.append(place)
         else:
-            codes, distinct = _distinct(column)
+            codes, distinct = _distinct(source, frame[name])
             written[name] = place, codes, distinct
             kinds.setdefault(name, _kind(name, (distinct[code] for code in codes)))
+    with np.errstate(over="ignore"):
+        values[:, typed] = frame.iloc[:, typed].to_numpy(np.float32, na_value=np.nan)
+    for row, place in np.argwhere(np.isinf(values))[:1]:
+        message = f"expected {shown(frame.columns[place])} to be {A_NUMBER}, found {frame.iat[row, place]}."
+        raise source.error(message, lines[row])
 
     numeric = [column for name, column in written.items() if kinds[name] == "number"]
     mark = found.decimal_mark or _decimal_mark(source, numeric, lines, found.delimiter)
@@ -84,7 +87,8 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
                     f"{message}, found {shown(_text(distinct[wrong]))}.", lines[codes == wrong][0]
                 )
         else:
-            missing, words = {""} if kinds[name] == "verbatim" else cells.MISSING, {}
+            missing = {""} if kinds[name] == "verbatim" else cells.MISSING
+            words: dict[str, int] = {}
             meanings = [
                 math.nan if w in missing else words.setdefault(w, len(words)) for w in map(_text, distinct)
             ]
@@ -105,7 +109,7 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
     )
 
 
-def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
+def _distinct(source: Source, column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Each row's position among the column's distinct cells: numbers, or text with "" for no value."""
     objects = (
         column.to_numpy(object, na_value="", copy=True) if column.dtype.kind != "M" else column.astype(str)
@@ -113,6 +117,7 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     try:
         codes, distinct = pd.factorize(objects, use_na_sentinel=False)
     except TypeError:  # lists cannot be hashed
+        source.check_size("values in a row", max(map(operator.length_hint, objects)))
         codes, distinct = pd.factorize(np.array(list(map(_text, objects)), object))
     is_number = (int, float, np.number)
     return codes, [cell if isinstance(cell, is_number) and cell == cell else _text(cell) for cell in distinct]
@@ -153,7 +158,8 @@ def _kind(name: str, column: Iterable[Any]) -> str:
 def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, delimiter: str | None) -> str:
     written = (cell for *_, distinct in columns for cell in distinct if isinstance(cell, str))
     marked = list(itertools.islice((cell for cell in written if "," in cell or "." in cell), 10_000))
-    if mark := cells.decimal_mark(marked := list(filter(cells.looks_like_number, marked))):
+    marked = list(filter(cells.looks_like_number, marked))
+    if mark := cells.decimal_mark(marked) or cells.decimal_mark(marked[:1]):
         return mark
     commas = [cell for cell in marked if "," in cell]
     if delimiter == ";" and marked and len(commas) in (0, len(marked)):

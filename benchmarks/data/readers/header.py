@@ -22,7 +22,6 @@ class Header:
     is_named: bool
     roles: Roles
     first_row: int
-    sample: list[list[tuple[str, str]]]  # the first rows of data, as names and cells
 
     def check(self, source: Source, number: int, row: list[str]) -> None:
         whole = len(row) == self.width == len(self.columns)
@@ -51,6 +50,7 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
     if not is_named:
         columns = dict(zip(columns, _by_position(source, list(columns), options), strict=True))
     elif numbered_twice(list(columns.values()), options):
+        source.warn(f"{source.unit.title()} {number} is dropped, since it seems to number the columns.")
         columns |= {place: f"column{place + 1}" for place in columns if names[place]}
     elif columns.get(0) == "Unnamed: 0" and "Unnamed: 0" in names:
         columns[0] = ""  # pandas has saved it twice
@@ -60,7 +60,6 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
         is_named=is_named,
         roles=assign_roles(source, list(columns.values()), options, lone_tags=True),
         first_row=number + is_named,
-        sample=[[(columns[p], cell) for p, cell in enumerate(row) if p in columns] for _, row in data],
     )
 
 
@@ -73,16 +72,14 @@ def _without_title(source: Source, rows: list[Row], options: Options) -> list[Ro
         here, below = filled[place : place + 2]
         words_follow = len(below) > 1 and not any(map(looks_like_value, below))
         narrow = words_follow and ((len(here) < len(below) and row[0]) or row[0].startswith("#"))
-        is_data = (any(map(looks_like_value, here[:1])) and not words_follow) or not _wants_title(
-            row, options
-        )
-        if is_data or not (len(here) <= fullest // 2 or narrow):
+        is_data = any(map(looks_like_value, here[:1])) and not words_follow
+        if is_data or not (len(here) <= fullest // 2 or narrow) or not _may_be_title(row, options):
             return rows[place:]
         source.warn(f"{source.unit.title()} {number} is dropped as a title: {shown(' '.join(here))}.")
     return rows[-1:]
 
 
-def _wants_title(row: list[str], options: Options) -> bool:
+def _may_be_title(row: list[str], options: Options) -> bool:
     """Whether the options leave room for this row to be a title: it is none if it names what they name."""
     if like := options.like:
         return like["named"] and not {*like["features"], like["text"]} - {None} <= {*row}
@@ -101,26 +98,23 @@ def _is_header(rows: list[Row], options: Options) -> bool:
     marks = [first[place] for place in labels] or [""]
     tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
     is_tags = len(marks) == 1 and (marks[0][:1] == "[" or not tags.isdisjoint(re.findall(r"\w+", marks[0])))
-    # pandas numbers the columns that have no names.
-    if others == list(map(str, range(len(others)))) and len(others) > (
-        2 if looks_like_value(marks[0]) else 1
-    ):
-        return not is_tags or marks == ["0"]
-    if [*filter(None, first)] == list(map(str, range(max(len(places), 3)))):
+    values = list(map(looks_like_value, marks))
+    if _numbered([*filter(None, first)], 3) or (_numbered(others, 3) and _numbered(marks, 1)):
         return True
-    if all(switch(mark) is not None for mark in marks) and (
-        any(map(looks_like_value, others)) or (marks != ["0", "1"] and all(map(looks_like_value, marks)))
-    ):
+    if _numbered(others, 2) and not (any(values) or is_tags or {*marks} <= MISSING):
+        return True
+    is_on_or_off = all(switch(mark) is not None for mark in marks)
+    if is_on_or_off and (any(map(looks_like_value, others)) or (all(values) and marks != ["0", "1"])):
         return False
-    for name, cell in zip(first, below[0] if below else [], strict=False):
-        if (
-            name not in MISSING
-            and not looks_like_value(name)
-            and name[0] not in "[({"
-            and looks_like_value(cell)
-        ):
-            return True
-    return not is_tags and not any(map(looks_like_value, first))
+    pairs = zip(first, below[0] if below else [], strict=False)
+    above_values = (name for name, cell in pairs if looks_like_value(cell) and name not in MISSING)
+    has_names = any(name[0] not in "[({" and not looks_like_value(name) for name in above_values)
+    return has_names or not (is_tags or any(map(looks_like_value, first)))
+
+
+def _numbered(cells: list[str], fewest: int) -> bool:
+    """Whether the cells are 0, 1, 2 and so on, as pandas calls the columns that have no names."""
+    return cells == list(map(str, range(max(len(cells), fewest))))
 
 
 def _by_position(source: Source, places: list[int], options: Options) -> list[str]:

@@ -94,7 +94,7 @@ def _copies(X: Matrix, Y: sparse.csr_matrix) -> Iterator[tuple[int, int]]:
         form: label for label in telling for form in (on[label], total - on[label], 2 * on[label] - total)
     }
     for column in np.flatnonzero(np.isin(sums, list(labels))):
-        yield column, labels[sums[column]]
+        yield int(column), int(labels[sums[column]])
 
 
 def _dense(matrix: Matrix) -> np.ndarray:

@@ -41,9 +41,8 @@ class Source:
         self.file, self.encoding = file, encoding or "utf-8"
         self.path = Path(file) if isinstance(file, str | os.PathLike) else None
         self.is_frame = hasattr(file, "iloc")
-        self.name = (
-            "the DataFrame" if self.is_frame else str(self.path or getattr(file, "name", "the open file"))
-        )
+        unnamed = "the DataFrame" if self.is_frame else str(getattr(file, "name", "the open file"))
+        self.name = str(self.path) if self.path else unnamed
         if not (self.path or self.is_frame or hasattr(file, "read")):
             raise UserError(f"Expected a path or a pandas DataFrame, not {type(file).__name__}.")
         self.unit = "line"  # what the numbers in its messages count

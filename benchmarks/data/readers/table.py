@@ -85,7 +85,7 @@ def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
         "features": coding,
         "text": text,
         "columns": first.names,
-        "labels": roles.labels or [roles.tags],
+        "labels": roles.labels if roles.tags is None else [roles.tags],
         "named": first.is_named,
     }
     group_codes: dict[str, int] = {}
@@ -207,7 +207,7 @@ def _saved_indices(table: Table) -> list[str]:
             return False
         values = table.column(name)
         counts = bool(UNNAMED.fullmatch(name)) or np.count_nonzero(np.diff(values) == 1) >= len(values) / 2
-        return counts and not (values % 1).any()
+        return bool(counts) and not (values % 1).any()
 
     return list(itertools.takewhile(is_index, table.names))
 
