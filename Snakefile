@@ -4,10 +4,18 @@ from benchmarks.dag import preparing
 from benchmarks.dag.session import Session
 from benchmarks.dag.wiring import Wiring
 from benchmarks.errors import plain_errors
-from benchmarks.planning import demands
+from benchmarks.planning import host
+
+
+def find_host():
+    """Snakemake knows its executor only after it has read this file."""
+    if workflow.non_local_exec or workflow.remote_exec:
+        return host.CLUSTER
+    return host.here(workflow.resource_settings.cores)
+
 
 with plain_errors():
-    wiring = Wiring(dict(config), leading=workflow.is_main_process)
+    wiring = Wiring(dict(config), find_host, leading=workflow.is_main_process)
     session = Session(wiring)
 
 RESULTS = str(wiring.folder)
@@ -39,7 +47,7 @@ rule all:
 
 onstart:
     with plain_errors():
-        session.begin(logger, on_a_cluster=workflow.non_local_exec)
+        session.begin(logger)
 
 
 onsuccess:

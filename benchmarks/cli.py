@@ -8,6 +8,7 @@ from benchmarks.commands.fit import fit
 from benchmarks.commands.inspect import inspect
 from benchmarks.commands.listing import list_
 from benchmarks.commands.new_baseline import new_baseline
+from benchmarks.commands.plan import plan
 from benchmarks.commands.plots import plots
 from benchmarks.commands.predict import predict
 from benchmarks.commands.publish_reference import publish_reference
@@ -23,6 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command(epilog="Anything after -- goes to Snakemake.")(run)
+app.command()(plan)
 app.command(name="list")(list_)
 for command in (status, plots, new_baseline, inspect, fit, predict, speed, publish_reference):
     app.command()(command)

@@ -37,14 +37,19 @@ def run(
     group: Group = None,
     encoding: Encoding = None,
     tag_separator: TagSeparator = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs, and run none.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan, and run nothing.")] = False,
     cores: Cores = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
 ) -> None:
     """Fetch, train, and write the tables, figures and report."""
+    from benchmarks.commands import _forecast
     from benchmarks.dag.launch import launch
     from benchmarks.planning.options import to_request
 
-    passed_on = [*(context.obj or []), *(["--dry-run"] if dry_run else [])]
-    launch(to_request(context.params), cores=cores, passed_on=passed_on)
+    request, passed_on = to_request(context.params), context.obj or []
+    if not passed_on:  # Snakemake's arguments may send the jobs elsewhere, or want the output to themselves.
+        describe = _forecast.whole if dry_run else _forecast.short
+        print(describe(_forecast.here(request, cores)), flush=True)
+    if passed_on or not dry_run:
+        launch(request, cores=cores, passed_on=[*passed_on, *["--dry-run"] * dry_run])

@@ -45,7 +45,9 @@ def describe(request: Request) -> Iterator[str]:
             yield f"  {name}: unavailable. {summary['unavailable']}"
     for (dataset, method), of_method in sorted(runs.items()):
         entries = list(of_method.values())
-        reasons = dict.fromkeys(entry.reason for entry in entries if entry.state not in ("done", "not run"))
+        reasons = dict.fromkeys(
+            e.reason for e in entries if e.is_left_out or e.state not in ("done", "not run")
+        )
         yield " ".join([f"  {dataset} {method}: {_counted(entries)}.", *reasons])
 
 

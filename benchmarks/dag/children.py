@@ -13,7 +13,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,7 @@ class Child:
     threads: int = 1
     minutes: float | None = None
     capture: bool = True  # Whether what it prints goes to the log, and not to the terminal.
+    environment: dict[str, str] = field(default_factory=dict)
 
     def call(self, function: str, *arguments: Any) -> Any:
         """What `module:function` returns. It is named, so that this process need not import it."""
@@ -78,7 +79,7 @@ class Child:
         sentinel = multiprocessing.parent_process().sentinel  # type: ignore[union-attr]
         nowhere = subprocess.DEVNULL
         subprocess.Popen(["sh", "-c", "read _; kill -KILL 0"], stdin=sentinel, stdout=nowhere, stderr=nowhere)
-        os.environ.update(_environment(self.threads))
+        os.environ.update(_environment(self.threads) | self.environment)
         answer: tuple[str | None, Any]
         try:
             logs.begin(self.log, self.label, capture=self.capture)

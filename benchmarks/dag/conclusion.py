@@ -59,6 +59,7 @@ def conclude(request: Request, plan: Plan) -> list[str]:
 
     failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]
     idle = set(request.named("methods")) - {task.run.method for task in plan.tasks.values()}
+    idle -= {entry.method for entry in results.entries if entry.is_left_out}
     return [
         *problems,
         *(f"{entry.method} failed on {entry.dataset}. {entry.reason}" for entry in failed),
@@ -82,6 +83,7 @@ def _remarks(request: Request, plan: Plan, earlier: list[Entry]) -> Iterator[str
             yield f"Not run: {summary['unavailable']}"
         elif summary.get("incomplete"):
             yield f"{name}: {summary['incomplete']}"
+    yield from (f"Not run: {obstacle}" for obstacle in plan.obstacles)
     for name in plan.datasets.filling_in:
         yield f"The built-in {name} ran instead. Its results say nothing of the papers' datasets."
     if request.with_reference and not any(cell.get("from_reference") for cell in plan.index["cells"]):

@@ -15,10 +15,19 @@ def fetch(preparation: Preparation, log: Path) -> None:
     storage.write_json(preparation.fetched_file, fetched)
 
 
-def prepare(preparation: Preparation, log: Path, *, threads: int, device: str | None = None) -> None:
+def prepare(
+    preparation: Preparation,
+    log: Path,
+    *,
+    threads: int,
+    device: str | None = None,
+    environment: dict[str, str] | None = None,
+) -> None:
     found = storage.read_json(preparation.fetched_file)
     if "unavailable" not in found:
-        child = Child(f"prepare {preparation.name}", log, threads, capture=False)
+        child = Child(
+            f"prepare {preparation.name}", log, threads, capture=False, environment=environment or {}
+        )
         entry = preparation.entry | ({"device": device} if device else {})
         found = _attempt(child, "prepare", preparation.name, entry, found, preparation.folder)
     manifest.write_sealed(preparation.summary_file, preparation.described(found))

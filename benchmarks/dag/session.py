@@ -6,10 +6,12 @@ import shutil
 import signal
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from benchmarks.dag import children, conclusion, failures
+from benchmarks.dag import children, conclusion, failures, preparing
+from benchmarks.dag.cards import Cards
 from benchmarks.dag.children import Child, JobFailed
 from benchmarks.dag.lock import lock
 from benchmarks.dag.progress import Progress
@@ -33,14 +35,16 @@ class Session:
         self._wiring, self._request, self._folder = wiring, wiring.request, wiring.folder
         self._limits = wiring.request.config["limits"]
         self._progress = Progress()
+        self._cards = Cards(())
         self._problems: list[str] = []  # Those that no cell of a table shows.
         self._trimming = threading.Lock()
         self._is_planned = self._is_stopping = False
 
-    def begin(self, logger: logging.Logger, *, on_a_cluster: bool) -> None:
+    def begin(self, logger: logging.Logger) -> None:
         self._lock = lock(self._request.workdir)
+        self._cards = Cards(self._wiring.host.cards)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, self._cancel if on_a_cluster else stop)
+            signal.signal(number, self._cancel if self._wiring.host.is_cluster else stop)
         logger.addHandler(self._progress)
         shutil.rmtree(self._wiring.markers, ignore_errors=True)
         for partial in self._folder.rglob(".partial-*"):  # What a killed run was writing.
@@ -68,14 +72,27 @@ class Session:
         imported = {name for task in outputs.values() for name in code_of(task.sources).libraries}
         children.warm([*_ALWAYS_WARM, *(n for n in imported if n.split(".")[0] in fingerprints.FOUNDATIONS)])
 
+    def prepare(self, dataset: str, folder: str, log: str, threads: int) -> None:
+        fold, demand = (
+            self._wiring.preparation(dataset, folder),
+            self._wiring.demand_to_prepare(dataset, folder),
+        )
+        device = "cpu" if demand.is_kept_to_cpu else self._request.config["networks"].get("device")
+        with self._cards.taken(demand.gpus, demand.device) as environment:
+            preparing.prepare(fold, Path(log), threads=threads, device=device, environment=environment)
+
     def fit(self, record: str, log: str, threads: int) -> None:
-        task = self._wiring.task(record)
+        task, demand = self._wiring.task(record), self._wiring.demand(record)
+        if demand.is_kept_to_cpu:
+            task = replace(task, layers=[*task.layers, {"if_accepted": {"device": "cpu"}}])
         try:
             if code_of(task.sources).is_edited():
                 raise JobFailed(EDITED)
-            Child(task.label, Path(log), threads, self._limits["job_minutes"]).call(
-                "benchmarks.jobs.fit:carry_out", task, self._folder, self._limits["matrix_mb"]
-            )
+            with self._cards.taken(demand.gpus, demand.device) as environment:
+                child = Child(
+                    task.label, Path(log), threads, self._limits["job_minutes"], environment=environment
+                )
+                child.call("benchmarks.jobs.fit:carry_out", task, self._folder, self._limits["matrix_mb"])
         except JobFailed as error:
             failures.note(self._folder / record, str(error), Path(log))
             raise

@@ -5,6 +5,7 @@ gets a marker among its inputs: a file named for this call alone, which Snakemak
 """
 
 import uuid
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
 from benchmarks.planning import demands
 from benchmarks.planning.demands import Demand
+from benchmarks.planning.host import Host
 from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
 from benchmarks.planning.work import Work
@@ -25,13 +27,13 @@ EDITED = "Its code or settings were edited after the run began."
 class Wiring:
     """Its paths are relative to the working folder, and a record's to the results folder."""
 
-    def __init__(self, changes: Settings, *, leading: bool) -> None:
+    def __init__(self, changes: Settings, find_host: Callable[[], Host], *, leading: bool) -> None:
         """A cluster's job is not `leading`: it runs what it was sent, and judges nothing."""
         self.request = Request.build(changes, Path.cwd())
         self.folder = Path("results") / self.request.suite
         self.markers = self.folder / locations.WORK / "markers"
         self.token = uuid.uuid4().hex[:8]
-        self._leading = leading
+        self._find_host, self._leading = find_host, leading
         self._preparations = [
             fold
             for name in [*self.request.datasets, *self.request.fallbacks]
@@ -39,9 +41,13 @@ class Wiring:
         ]
 
     @cached_property
+    def host(self) -> Host:
+        return self._find_host()
+
+    @cached_property
     def work(self) -> Work:
         """Known once the datasets are prepared."""
-        return Work(self.request)
+        return Work(self.request, self.host)
 
     @cached_property
     def unready(self) -> list[Preparation]:
@@ -71,9 +77,10 @@ class Wiring:
         return [str(Path(task.data, "summary.json")), *(str(self.folder / need) for need in task.needs)]
 
     def demand(self, record: str) -> Demand:
-        task = self.task(record)
-        summary = self.work.plan.datasets.in_use[task.run.dataset]
-        return demands.of_task(task, summary, self.request.config["gpus"])
+        return self.work.plan.demand(self.task(record).record)
+
+    def demand_to_prepare(self, dataset: str, folder: str) -> Demand:
+        return demands.of_preparation(self.preparation(dataset, folder), self.request, self.host)
 
     def if_due(self, record: str) -> list[str]:
         return self._marker("planned", self._leading and record in self.work.to_do | self.work.to_refit)

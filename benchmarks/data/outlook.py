@@ -59,7 +59,7 @@ def outlook(name: str, entry: Entry, cache: Path) -> Outlook:
     problems = "; ".join(dict.fromkeys(problem for way in ways for problem in way.problems()))
     reason = f"{problems or 'its files are not here'}."
     if not any(way.is_reachable() for way in ways):
-        reason += f" {places.how_to_supply(name, whole)} That folder is {Path(cache, name)}."
+        reason += f" {places.how_to_supply(name, whole, Path(cache))}"
     reason = reason[0].upper() + reason[1:]
     if way := _first_open([_Way(name, entry, source, Path(cache)) for source in partial]):
         return _outlook(entry, source=way.origin(), reason=reason, way=way)
@@ -98,13 +98,18 @@ def _first_open(ways: list[_Way]) -> _Way | None:
     )
 
 
+def expected_shape(entry: Entry) -> Shape:
+    """Of the whole dataset, whatever is on disk."""
+    return _outlook(entry, source="").shape
+
+
 def _why_no_encoder(name: str, entry: Entry, cache: Path) -> str:
     encoder = needs.encoder_of(entry)
     if encoder is None or not places.is_offline() or Path(encoder).is_dir():
         return ""
     if encoder == "googlenet":
         is_here = bool(places.copies(name, needs.GOOGLENET_WEIGHTS, cache))
-        step = places.how_to_supply(name, [needs.GOOGLENET])
+        step = places.how_to_supply(name, [needs.GOOGLENET], cache)
     else:
         from huggingface_hub import try_to_load_from_cache
 

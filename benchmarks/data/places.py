@@ -29,7 +29,7 @@ def copies(name: str, file: str, cache: Path) -> list[Path]:
     return [path for path in paths if path.is_file()]
 
 
-def how_to_supply(name: str, sources: list[Entry]) -> str:
+def how_to_supply(name: str, sources: list[Entry], cache: Path | None = None) -> str:
     choices = []
     for source in sources:
         files = source["files"]
@@ -37,6 +37,8 @@ def how_to_supply(name: str, sources: list[Entry]) -> str:
         origin = source.get("origin") or (first_url and f"{first_url}{' and so on' * (len(files) > 1)}")
         names = " and ".join(files) if len(files) <= 3 else f"{next(iter(files))} and {len(files) - 1} more"
         choices.append(names + (f" (from {origin})" if origin else ""))
+    if cache:
+        return f"To supply it, put {', or '.join(choices)} in {cache / name}."
     return (
         f"To supply it, put {', or '.join(choices)} in the folder {name}/ of the download cache, "
         "or of a folder named by ADIOS_DATA_MIRROR."

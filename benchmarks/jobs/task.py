@@ -32,6 +32,16 @@ class Task:
         return [*tunings, *filter(None, [self.partition])]
 
     @property
+    def is_network(self) -> bool:
+        return "torch" in self.versions
+
+    @property
+    def settings(self) -> Settings:
+        """Those known beforehand: neither the class's defaults, nor what a tuning is yet to choose."""
+        layers = [layer.get(kind, {}) for kind in ("if_accepted", "values") for layer in self.layers]
+        return {key: value for layer in layers for key, value in layer.items()}
+
+    @property
     def label(self) -> str:
         run = self.run
         details = [

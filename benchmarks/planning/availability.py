@@ -1,15 +1,21 @@
 """The datasets of a results folder: which can be trained on now, and which only hold earlier results."""
 
+from collections.abc import Callable
+
 from benchmarks.data.catalogue import own_files
-from benchmarks.planning import preparations
+from benchmarks.planning import preparations, sizes
 from benchmarks.planning.preparations import ONE_SPLIT, Preparation
 from benchmarks.planning.request import Request
-from benchmarks.records.formats import Record
+from benchmarks.records.formats import Record, folds_of
 from benchmarks.records.runs import Settings
+
+Summaries = Callable[[Preparation], Settings | None]
 
 
 class Availability:
-    def __init__(self, request: Request, earlier: Record, *, asks: bool) -> None:
+    def __init__(
+        self, request: Request, earlier: Record, summary_of: Summaries = Preparation.summary, *, asks: bool
+    ) -> None:
         """`earlier` is the folder's index. Without `asks`, the request adds no dataset to it."""
         entries, held = request.config["datasets"], earlier.get("datasets", {})
         wanted = request.datasets if asks else []
@@ -19,7 +25,12 @@ class Availability:
             is_asked = name not in held or (asks and name in (*wanted, *request.fallbacks))
             splitting = request.splitting(name) if is_asked else held[name].get("splitting", ONE_SPLIT)
             folds = preparations.of_dataset(name, entries[name], splitting, request.workdir)
-            self.prepared[name] = _summary(folds) | {"splitting": splitting}
+            summaries = [summary_of(fold) or _unprepared(fold) for fold in folds]
+            # The size of a user's file is known only now, so the size rule takes its first folds.
+            most = request.allowance(sizes.of_summary(summaries[0])).folds
+            if most and not is_asked:
+                most = len(folds_of(held[name]))
+            self.prepared[name] = _summary(summaries[:most]) | {"splitting": splitting}
 
         available = [name for name in wanted if "unavailable" not in self.prepared[name]]
         covered = {request.task_of(name) for name in available}
@@ -41,9 +52,9 @@ class Availability:
         }
 
 
-def _summary(folds: list[Preparation]) -> Settings:
+def _summary(folds: list[Settings]) -> Settings:
     """The first fold's, with what sets the others apart."""
-    first, *others = [fold.summary() or _unprepared(fold) for fold in folds]
+    first, *others = folds
     if lacking := next((summary for summary in (first, *others) if "unavailable" in summary), None):
         return lacking | {"given": first["given"]}
     # A recipe whose source fixes the split gives the same one for every fold.

@@ -1,48 +1,113 @@
-"""What a job asks of the machine or the cluster. The estimates are generous, and grow with the dataset."""
+"""What a job asks of the machine or the cluster, and whether it could finish there."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from benchmarks.data import needs
+from benchmarks.data.outlook import outlook
 from benchmarks.jobs.task import Task
+from benchmarks.planning import costs, sizes
+from benchmarks.planning.host import Host
+from benchmarks.planning.preparations import DOWNLOADS, Preparation
+from benchmarks.planning.request import Request
 from benchmarks.records.runs import Settings
 
-_WIDEST = 500  # Wider data is sparse, and costs about as much as this many dense columns.
-_WORTH_A_GPU = 1e7
-_WORTH_THREADS = 1e8  # Below this, several jobs of one thread each use the cores better.
+_WORTH_THREADS = 1e9  # Below this size, several jobs of one thread each use the cores better.
+_THREADS, _THREADS_TO_PREPARE = 4, 8
+_PARALLEL_SHARE = 0.75  # Of a job's work. Assumed, as are the next two.
+_ENCODER_SPEED_UP = 5  # On a GPU, where reading the pictures sets the pace.
+_MARGIN = 4  # Of the time asked of a cluster over the estimate.
+_FIRST = 10**7  # A priority above any task's seconds.
 
 
 @dataclass(frozen=True)
 class Demand:
     threads: int
-    mem_mb: int
-    minutes: int
-    gpus: int = 0
+    gpus: int
+    device: str  # As its settings name it.
+    seconds: float  # From start to end on the standard machine, with those threads and GPUs.
+    peak_mb: float
+    minutes: int  # To ask of a cluster, generously.
     priority: int = 0
-    seconds: float = 1  # Roughly, beside the other tasks.
+    seconds_to_score: float = 0
+    is_guess: bool = False
+
+    @property
+    def is_kept_to_cpu(self) -> bool:
+        """Whether it must be told so: a Mac's GPU cannot be hidden from a job."""
+        return self.device == "auto" and not self.gpus
+
+    @property
+    def mem_mb(self) -> int:
+        """To ask of a cluster, generously."""
+        return int(2000 + 2 * self.peak_mb)
 
 
-def of_task(task: Task, summary: Settings, gpus: int) -> Demand:
-    inputs = summary["rows"] * min(summary["features"] or 0, _WIDEST)
-    size = inputs + summary["rows"] * summary["labels"]
-    is_network = "torch" in task.versions
-    fits = task.run.options.get("candidates", 1)
-    # What others wait for goes first, then the longest, so that no core idles at the end.
-    urgency = 100 if task.run.job == "partition" or fits > 1 else 5 if is_network else 1
+def of_task(task: Task, summary: Settings, request: Request, host: Host) -> Demand:
+    cost = costs.of_task(task, summary, request)
+    threads = min(_THREADS, host.cores) if sizes.of_summary(summary) >= _WORTH_THREADS else 1
+    device = str(task.settings.get("device") or ("auto" if task.is_network else "cpu"))
+    gpus = _gpus(device, request, host)
+    on_cpu = cost.seconds * _share_left(threads)
+    seconds = min(on_cpu, cost.seconds_with_gpu) if gpus and host.has_gpu else on_cpu
     return Demand(
-        threads=8 if size > _WORTH_THREADS else 1,
-        mem_mb=int(2000 + 24 * inputs / 1e6),
-        minutes=min(int(fits * (15 + size / 1e7)), 2 * 24 * 60),
-        gpus=gpus if is_network and size > _WORTH_A_GPU else 0,
-        priority=int(size * task.run.options.get("train_fraction", 1) * urgency / 1e6),
-        seconds=1 + fits * size * (5 if is_network else 1) / 1e6,
+        threads=threads,
+        gpus=gpus,
+        device=device,
+        seconds=seconds,
+        peak_mb=cost.mb,
+        # By the CPU's time, since a card may turn out to be of no use.
+        minutes=_minutes(on_cpu * (4 if cost.is_guess else 1), request.config["limits"]["job_minutes"]),
+        # What others wait for goes first, then the longest, so that no core idles at the end.
+        priority=int(seconds) + _FIRST * {"partition": 2, "tune": 1, "fit": 0}[task.rule],
+        seconds_to_score=cost.seconds_to_score,
+        is_guess=cost.is_guess,
     )
 
 
-def of_preparation(entry: Settings) -> Demand:
-    is_costly = "cost" in entry
-    return Demand(threads=8, mem_mb=16_000, minutes=24 * 60) if is_costly else Demand(1, 4000, 30)
+def of_preparation(preparation: Preparation, request: Request, host: Host) -> Demand:
+    entry = preparation.entry
+    seen = outlook(preparation.name, entry, Path(preparation.workdir, DOWNLOADS))
+    device = request.config["networks"].get("device", "auto") if needs.encoder_of(entry) else "cpu"
+    gpus = _gpus(device, request, host)
+    threads = min(_THREADS_TO_PREPARE, host.cores) if "cost" in entry and not seen.labels_only else 1
+    # Of the preparations, only the encoding of pictures gains much from threads.
+    share = _share_left(threads) if needs.encoder_of(entry) else 1
+    seconds = seen.prepare_seconds * (1 / _ENCODER_SPEED_UP if gpus and host.has_gpu else share)
+    return Demand(threads, gpus, device, seconds, seen.prepare_mb, _minutes(seen.prepare_seconds, 24 * 60))
+
+
+def obstacle(task: Task, demand: Demand, request: Request) -> str:
+    """Why a task is not started, if it is not. A guess is no ground for that."""
+    limit = request.config["limits"]["job_minutes"]
+    if demand.is_guess or demand.seconds <= 60 * limit:
+        return ""
+    what = {"fit": "A fit", "tune": "The tuning", "partition": "The partition"}[task.rule]
+    return (
+        f"{what} of {task.run.method} on {task.run.dataset} is estimated to take longer than the "
+        f"{limit:g} minutes of `limits.job_minutes`."
+    )
 
 
 def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def _gpus(device: str, request: Request, host: Host) -> int:
+    if device == "cpu":
+        return 0
+    asked, cards = request.config["gpus"], len(host.cards) or 1
+    if host.is_cluster or not asked:
+        return asked
+    # A card's number means something only to a job that sees them all.
+    return cards if device.startswith("cuda:") else min(asked, cards)
+
+
+def _share_left(threads: int) -> float:
+    return 1 - _PARALLEL_SHARE + _PARALLEL_SHARE / threads
+
+
+def _minutes(seconds: float, most: float) -> int:
+    return int(min(15 + _MARGIN * seconds / 60, max(most, 15)))

@@ -1,12 +1,13 @@
 """The plan of a run: the tasks to carry out, and the index that its results folder will have."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cache
 
 from benchmarks.jobs.task import Task
-from benchmarks.planning import fingerprints, selection, staleness
-from benchmarks.planning.availability import Availability
+from benchmarks.planning import demands, fingerprints, selection, staleness
+from benchmarks.planning.availability import Availability, Summaries
+from benchmarks.planning.host import Host, here
+from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
 from benchmarks.planning.tasks import TaskBook
 from benchmarks.records import formats, indexes, locations
@@ -21,19 +22,28 @@ _REPEAT = -2  # A cell's key ends in its fold and seed.
 class Plan:
     """Adds a request to what its results folder already holds. Making a plan writes nothing."""
 
-    def __init__(self, request: Request, *, asks: bool = True) -> None:
+    def __init__(
+        self,
+        request: Request,
+        host: Host | None = None,
+        summary_of: Summaries = Preparation.summary,
+        *,
+        asks: bool = True,
+    ) -> None:
         """Without `asks`, the plan only reviews what the folder holds."""
-        self._request = request
+        self._request, self._host = request, host or here()
         self._reference = Reference(locations.reference())
         self._earlier = indexes.recovered(request.folder)
         self._earlier_cells = {cell_key(cell): cell for cell in self._earlier.get("cells", [])}
         self.result = cache(lambda record: formats.result(request.folder / record))
+        self.demand = cache(self._demand)
 
-        self.datasets = Availability(request, self._earlier, asks=asks)
+        self.datasets = Availability(request, self._earlier, summary_of, asks=asks)
         self._book = TaskBook(request, self.datasets.listed, self._reference)
 
         asked = self._asked_for()
-        self.tasks = self._with_needs([cell["record"] for cell in asked])
+        self.tasks = self._with_needs([cell["record"] for cell in asked if "left_out" not in cell])
+        self.obstacles = list(dict.fromkeys(cell["left_out"] for cell in asked if "left_out" in cell))
         self.index = self._index(self._cells(asked))
 
     def is_written(self) -> bool:
@@ -64,9 +74,11 @@ class Plan:
     def _placed(self, experiment: str, cell: Cell) -> Record:
         """The cell as the index holds it: with its record's path, and why its last record is stale."""
         task = self._book.place(cell.run)
-        placed = {"experiment": experiment, **asdict(cell), "record": task.record}
+        placed = {"experiment": experiment, **vars(cell), "run": {**vars(cell.run)}, "record": task.record}
+        if obstacle := self._obstacle(task.record):
+            return placed | {"left_out": obstacle}
         earlier = self._earlier_cells.get(cell_key(placed))
-        if earlier is None or earlier.get("from_reference"):
+        if earlier is None or earlier.get("from_reference") or "left_out" in earlier:
             return placed
         if earlier["record"] == task.record and not earlier.get("withdrawn"):
             return earlier | placed
@@ -75,6 +87,18 @@ class Plan:
                 if record := self.result(previous):
                     return placed | {"stale": staleness.explain(record, task), "previous": previous}
         return placed
+
+    def _demand(self, record: str) -> demands.Demand:
+        task = self._book.tasks[record]
+        return demands.of_task(task, self.datasets.listed[task.run.dataset], self._request, self._host)
+
+    def _obstacle(self, record: str) -> str:
+        """Why a task that is still to do could not finish: by itself, or for what it needs."""
+        if self.result(record):
+            return ""
+        task = self._book.tasks[record]
+        own = demands.obstacle(task, self.demand(record), self._request)
+        return own or next(filter(None, map(self._obstacle, task.needs)), "")
 
     def _with_needs(self, wanted: list[str]) -> dict[str, Task]:
         tasks: dict[str, Task] = {}

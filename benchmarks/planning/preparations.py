@@ -10,6 +10,7 @@ from benchmarks.planning import fingerprints
 from benchmarks.records.runs import Settings
 
 PREPARED = Path("data/prepared")
+DOWNLOADS = Path("data/downloads")
 ONE_SPLIT = {"folds": 1, "standard": False}
 
 _SINGLE = [0, 5]  # The one split is fold 0 of five.

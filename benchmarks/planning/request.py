@@ -9,7 +9,7 @@ from benchmarks import experiments
 from benchmarks.config import methods
 from benchmarks.config.methods import Method
 from benchmarks.errors import UserError, unknown
-from benchmarks.planning import preparations
+from benchmarks.planning import preparations, sizes
 from benchmarks.planning.preparations import Preparation
 from benchmarks.records import storage
 from benchmarks.records.runs import Settings
@@ -115,11 +115,20 @@ class Request:
 
     def splitting(self, dataset: str) -> Settings:
         """Its number of folds, and whether it is split as published."""
-        entry = self.config["datasets"][dataset]
-        standard = self.config.get("split") == "standard" and "standard_split" in entry
-        is_fixed = standard or preparations.has_its_own_split(entry)
-        folds = self.config.get("folds") or self._suite.get("folds", 1)
-        return {"folds": 1 if is_fixed else folds, "standard": standard}
+        most = self.allowance(sizes.of_entry(self.config["datasets"][dataset])).folds
+        return {
+            "folds": sizes.capped(self.folds_asked(dataset), most),
+            "standard": self._is_standard(dataset),
+        }
+
+    def folds_asked(self, dataset: str) -> int:
+        """Before the size rule."""
+        if self._is_standard(dataset) or preparations.has_its_own_split(self.config["datasets"][dataset]):
+            return 1
+        return self.config.get("folds") or self._suite.get("folds", 1)
+
+    def allowance(self, size: float) -> sizes.Allowance:
+        return sizes.allowance(size, self.config, self.changes)
 
     def preparations(self, dataset: str) -> list[Preparation]:
         """One for each fold."""
@@ -134,6 +143,9 @@ class Request:
     def _tasks(self) -> set[str]:
         tasks = {experiments.load(name).TASK for name in self.experiments}
         return tasks & ({self.methods[name].task for name in self.named("methods")} or tasks)
+
+    def _is_standard(self, dataset: str) -> bool:
+        return self.config.get("split") == "standard" and "standard_split" in self.config["datasets"][dataset]
 
     def _check_names(self) -> None:
         datasets = self.config["datasets"]

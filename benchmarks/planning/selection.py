@@ -1,9 +1,11 @@
 """The cells that a request asks for, given the datasets that could be had."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks import experiments
+from benchmarks.planning import sizes
 from benchmarks.planning.request import Request
 from benchmarks.records.formats import folds_of
 from benchmarks.records.runs import Cell, Scope, Settings
@@ -12,6 +14,7 @@ from benchmarks.records.runs import Cell, Scope, Settings
 def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str, Cell]]:
     """Each experiment's name with each of its cells, for the methods asked for."""
     named = request.named("methods")
+    most_seeds = {name: request.allowance(sizes.of_summary(datasets[name])).seeds for name in datasets}
     for name in request.experiments:
         experiment = experiments.load(name)
         methods = [
@@ -21,7 +24,7 @@ def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str
         ]
         covered = {dataset: datasets[dataset] for dataset in datasets if covers(request, name, dataset)}
         for cell in experiment.cells(Scope(covered, methods, request.seeds(name), request.settings(name))):
-            if request.wants(cell.run.method):
+            if request.wants(cell.run.method) and cell.run.seed < (most_seeds[cell.run.dataset] or math.inf):
                 yield from ((name, each) for each in in_every_fold(name, cell, datasets[cell.run.dataset]))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.config.methods import Method
 from benchmarks.jobs.task import Task
-from benchmarks.planning import fingerprints
+from benchmarks.planning import fingerprints, sizes
 from benchmarks.planning.request import Request
 from benchmarks.records import formats
 from benchmarks.records.reference import Reference
@@ -63,7 +63,9 @@ class TaskBook:
         pinned = {*method.fixed(dataset), *(method.borrow or {}).get("settings", ())}
         if method.partition:
             pinned |= set(_PARTITION_PARAMS)
-        options = self._request.config["tuning"] | {
+        most = self._request.allowance(sizes.of_summary(self._summaries[dataset])).candidates
+        options = {
+            "candidates": sizes.capped(self._request.config["tuning"]["candidates"], most),
             "pinned": sorted(pinned),
             "search_space": method.search_space,
         }

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from benchmarks.jobs.task import Task
 from benchmarks.planning import fingerprints
+from benchmarks.planning.availability import Summaries
+from benchmarks.planning.host import Host
 from benchmarks.planning.plan import Plan
+from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
 from benchmarks.planning.scoring import scoring
 from benchmarks.records import formats, locations
@@ -16,8 +19,14 @@ _DRAWING_CODE = ("analysis", "experiments", "report", "verdicts")
 
 
 class Work:
-    def __init__(self, request: Request) -> None:
-        self.plan, self.scoring, self._folder = Plan(request), scoring(request), request.folder
+    def __init__(
+        self, request: Request, host: Host | None = None, summary_of: Summaries = Preparation.summary
+    ) -> None:
+        self.plan, self.scoring, self._folder = (
+            Plan(request, host, summary_of),
+            scoring(request),
+            request.folder,
+        )
         self.stamp_file = request.folder / locations.WORK / "drawn"
 
     @cached_property

@@ -69,7 +69,7 @@ def _objection(entry: Entry) -> str | None:
     if entry.from_reference or entry.record.get("chosen_by") == "reference":
         return "rests on the present reference, which would be replaced. Run it with --tune"
     left_out_by_its_run = entry.state == "not run" and entry.record
-    return None if entry.state == "done" or left_out_by_its_run else f"is {entry.state}"
+    return None if entry.state == "done" or left_out_by_its_run or entry.is_left_out else f"is {entry.state}"
 
 
 def _portable(index: Record) -> Record:
@@ -119,7 +119,7 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
         set, {r: set() for r in index["tunings"].get(dataset, {}).values()}
     )
     for cell in index["cells"]:
-        if cell["run"]["dataset"] == dataset:
+        if cell["run"]["dataset"] == dataset and "left_out" not in cell:
             parts[cell["record"]] |= {cell["part"], *(_COMMON_CUTS if cell["experiment"] == "table4" else ())}
     contents, arrays = {}, {}
     for path in sorted(parts):

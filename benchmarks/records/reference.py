@@ -16,7 +16,7 @@ class Reference:
 
     @property
     def cells(self) -> list[Record]:
-        return self._index.get("cells", [])
+        return [cell for cell in self._index.get("cells", []) if "left_out" not in cell]
 
     def n_folds(self, dataset: str) -> int:
         """0 for a dataset that it lacks."""

@@ -33,6 +33,7 @@ class Entry:
     reason: str = ""  # Why it is not done.
     record: Record = field(default_factory=dict, repr=False)
     fold: int = 0
+    is_left_out: bool = False  # It was never started, since it could not have finished.
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -127,7 +128,9 @@ def _examine(path: Path) -> tuple[State, str, Record]:
 
 
 def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record) -> Entry:
-    if "stale" in cell and (state == "not run" or cell.get("withdrawn")):
+    if "left_out" in cell and state != "done":
+        state, reason = "not run", cell["left_out"]
+    elif "stale" in cell and (state == "not run" or cell.get("withdrawn")):
         state, reason = "stale", cell["stale"]
     elif state == "done" and cell["part"] in record["skipped"]:
         state, reason = "not run", record["skipped"][cell["part"]]
@@ -145,4 +148,5 @@ def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record
         reason=reason,
         record=record,
         fold=run["fold"],
+        is_left_out="left_out" in cell and state != "done",
     )

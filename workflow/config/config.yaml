@@ -8,15 +8,21 @@ protocol:
 tuning:
   candidates: 8 # Settings tried for each method, its defaults among them.
 
+# The most that every method gets on a dataset, by its size: labelled rows × (features that are not zero + labels).
+# --seeds, --folds and a `tuning.candidates` of your own override it, and [] turns it off.
+size_rule:
+  - {from: 1e8, candidates: 4, seeds: 3, folds: 1} # NUS-WIDE and SUN2012
+  - {from: 1e9, candidates: 2, seeds: 3, folds: 1} # BioASQ. A verdict needs three seeds.
+
 limits:
-  job_minutes: 1440 # A job that runs longer is ended, and reported as failed.
+  job_minutes: 1440 # A job that is estimated to run longer is not started. One that does is ended, and has failed.
   scores_mb: 4000 # Of stored predictions, for each results folder. Above it, the oldest are deleted.
   matrix_mb: 100 # Of one score matrix. Above it, each row's 100 best labels are kept.
 
 # `device` and `precision` for every method that uses PyTorch and has those parameters.
 networks: {}
 
-gpus: 1 # Asked of a cluster by each network on a large dataset.
+gpus: 1 # Declared by each job that can use one. With 0, none takes a GPU.
 
 # Each suite's experiments are listed in adios.yaml and ssfl.yaml.
 suites:

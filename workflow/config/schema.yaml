@@ -7,6 +7,7 @@ $defs:
   count: {type: integer, minimum: 1}
   folds: {type: integer, minimum: 1, maximum: 20}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  terms: {type: object, additionalProperties: {type: number, minimum: 0}}
   experiments:
     type: object
     additionalProperties:
@@ -27,6 +28,30 @@ properties:
   seeds: {$ref: "#/$defs/count"}
   folds: {$ref: "#/$defs/folds"}
   split: {enum: [random, standard]}
+  size_rule:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [from]
+      properties:
+        from: {type: number, minimum: 0}
+        candidates: {type: integer, minimum: 2} # One would be no tuning.
+        seeds: {$ref: "#/$defs/count"}
+        folds: {$ref: "#/$defs/folds"}
+  costs:
+    description: costs.yaml describes an entry.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        settings: {$ref: "#/$defs/terms"}
+        seconds: {$ref: "#/$defs/terms"}
+        gpu_seconds: {$ref: "#/$defs/terms"}
+        mb: {$ref: "#/$defs/terms"}
+        grid: {$ref: "#/$defs/count"}
+        trial: {type: number, minimum: 0}
   limits:
     type: object
     additionalProperties: false

@@ -5,10 +5,17 @@ def preparation(wildcards):
     return wiring.preparation(wildcards.dataset, wildcards.get("folder"))
 
 
+def limit_gpus():
+    """To this machine's cards, unless the user has set a limit."""
+    if wiring.host.cards and "gpu" not in workflow.global_resources.keys():
+        workflow.register_resource("gpu", len(wiring.host.cards))
+
+
 def once_prepared(files):
     """Which fits there are, and their fingerprints, depend on the prepared data."""
 
     def after_the_checkpoint(wildcards):
+        limit_gpus()  # Here, since the executor is known by now and the scheduler is not yet made.
         if wiring.unready:
             checkpoints.datasets.get()
         with plain_errors():
@@ -45,15 +52,13 @@ rule prepare:
         PREPARED + "/{folder}/summary.json",
     log:
         PREPARED + "/{folder}/prepare.log",
-    threads: lambda wildcards: demands.of_preparation(preparation(wildcards).entry).threads
+    threads: lambda wildcards: wiring.demand_to_prepare(**wildcards).threads
     resources:
-        mem_mb=lambda wildcards, attempt: attempt
-        * demands.of_preparation(preparation(wildcards).entry).mem_mb,
-        runtime=lambda wildcards, attempt: attempt
-        * demands.of_preparation(preparation(wildcards).entry).minutes,
+        mem_mb=lambda wildcards, attempt: attempt * wiring.demand_to_prepare(**wildcards).mem_mb,
+        runtime=lambda wildcards, attempt: attempt * wiring.demand_to_prepare(**wildcards).minutes,
+        gpu=lambda wildcards: wiring.demand_to_prepare(**wildcards).gpus,
     run:
-        device = wiring.request.config["networks"].get("device")
-        preparing.prepare(preparation(wildcards), Path(log[0]), threads=threads, device=device)
+        session.prepare(wildcards.dataset, wildcards.folder, log[0], threads)
 
 
 checkpoint datasets:

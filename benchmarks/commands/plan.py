@@ -1,0 +1,50 @@
+"""adios-bench plan"""
+
+import json
+from pathlib import Path
+
+import typer
+
+from benchmarks.commands._options import Configfile, Json, Names, Workdir
+from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+from benchmarks.commands._request import (
+    Cores,
+    Datasets,
+    Folds,
+    Seeds,
+    Split,
+    Suite,
+    Test,
+    Tune,
+    WithReference,
+)
+
+
+def plan(
+    context: typer.Context,
+    suite: Suite = None,
+    datasets: Datasets = None,
+    methods: Names = None,
+    experiments: Names = None,
+    seeds: Seeds = None,
+    folds: Folds = None,
+    split: Split = None,
+    test: Test = None,
+    tune: Tune = None,
+    with_reference: WithReference = False,
+    labels: Labels = None,
+    text: Text = None,
+    group: Group = None,
+    encoding: Encoding = None,
+    tag_separator: TagSeparator = None,
+    cores: Cores = None,
+    workdir: Workdir = Path(),
+    configfile: Configfile = None,
+    as_json: Json = False,
+) -> None:
+    """Say what `run` would do with the same options, and what it would cost. Nothing is changed."""
+    from benchmarks.commands import _forecast
+    from benchmarks.planning.options import to_request
+
+    forecast = _forecast.here(to_request(context.params), cores)
+    print(json.dumps(_forecast.as_json(forecast), indent=2) if as_json else _forecast.whole(forecast))
