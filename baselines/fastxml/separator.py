@@ -1,8 +1,6 @@
 """The second half of a node's split: a sparse hyperplane that separates the two groups of rows.
 
-It minimises |w|₁ + Σ cᵢ log(1 + exp(−sᵢ w·xᵢ)), where cᵢ is C over the share of rows on row i's side and the
-bias is the weight of a constant feature. The solver is proximal Newton with coordinate descent inside
-(Yuan, Ho and Lin, 2012).
+It is an L1 logistic regression, in which a row's cost is C over the share of rows on its side.
 """
 
 from typing import NamedTuple
@@ -12,12 +10,10 @@ from numba import njit
 from scipy import sparse
 
 from adios.base import Matrix
+from baselines.fastxml.solver import solve
 
-MAX_NEWTON_STEPS = 10
-MAX_SWEEPS = 10
-MAX_HALVINGS = 20
 STRIP_ROWS = 128
-# The solver stops when the optimality conditions are violated by this share of what they were at zero.
+# The solver stops when the optimality conditions are violated by this share of what they were at first.
 TOLERANCE = 0.01
 
 
@@ -67,214 +63,91 @@ def _fit_nodes(
     indices: np.ndarray,
     weights: np.ndarray,
 ) -> None:
-    scratch = np.zeros(X.width, dtype=np.uint64)
+    cursor, pulls = np.zeros(X.width, np.uint64), np.zeros((2, X.width), np.float32)
     size = 0
     for node in range(len(nodes)):
         node_rows, node_sides = rows[nodes[node, 0] : nodes[node, 1]], sides[nodes[node, 0] : nodes[node, 1]]
-        n_right = 0
+        n_rows, n_right = len(node_rows), 0
         for side in node_sides:
             n_right += side
-        if 0 < n_right < len(node_rows):
+        if 0 < n_right < n_rows:
+            signs, costs = np.empty(n_rows, np.float32), np.empty(n_rows, np.float32)
+            for i in range(n_rows):
+                signs[i] = 1 if node_sides[i] else -1
+                costs[i] = C * n_rows / (n_right if node_sides[i] else n_rows - n_right)
             if len(X.indices) < len(X.values):
                 columns, features = _dense_columns(X, node_rows)
             else:
-                columns, features = _sparse_columns(X, node_rows, scratch)
-            solution = _solve(columns, node_sides, n_right / len(node_rows), C, tol)
+                columns, features = _sparse_columns(X, node_rows, signs, costs, cursor, pulls)
+            solution, margins = solve(columns, signs, costs, tol)
+            for i in range(n_rows):
+                node_sides[i] = margins[i] > 0
             for j in range(len(solution)):
                 if solution[j] != 0:
-                    indices[size], weights[size] = features[j], solution[j]
+                    indices[size] = features[j] if j < len(solution) - 1 else X.width
+                    weights[size] = solution[j]
                     size += 1
         indptr[node + 1] = size
 
 
 @njit(cache=True, nogil=True)
-def _dense_columns(X: Lines, rows: np.ndarray) -> tuple[Lines, np.ndarray]:
-    """The node's columns, then the constant one, and the feature that each stands for."""
+def _dense_columns(X: Lines, rows: np.ndarray) -> tuple[tuple, np.ndarray]:
+    """The node's columns, and the feature that each stands for."""
     n_rows = len(rows)
     source = X.values.reshape(-1, X.width)
-    values = np.empty((X.width + 1, n_rows), dtype=np.float32)
+    values = np.empty((X.width, n_rows), dtype=np.float32)
     # Rows pass through a small strip, so that the two large arrays are read and written in long runs.
-    strip = np.ones((min(STRIP_ROWS, n_rows), X.width + 1), dtype=np.float32)
+    strip = np.empty((min(STRIP_ROWS, n_rows), X.width), dtype=np.float32)
     for first in range(0, n_rows, STRIP_ROWS):
         size = min(STRIP_ROWS, n_rows - first)
         for i in range(size):
             row = source[rows[first + i]]
             for j in range(X.width):
                 strip[i, j] = row[j]
-        for j in range(X.width + 1):
+        for j in range(X.width):
             column = values[j, first:]
             for i in range(size):
                 column[i] = strip[i, j]
-    starts, features = np.zeros(X.width + 2, dtype=np.uint64), np.empty(X.width + 1, dtype=np.uint32)
-    for j in range(X.width + 1):
+    starts, features = np.zeros(X.width + 1, np.uint64), np.empty(X.width, np.uint32)
+    for j in range(X.width):
         starts[j + 1], features[j] = (j + 1) * n_rows, j
-    return Lines(starts, X.indices, values.reshape(-1), n_rows), features
+    return (starts, X.indices, values.reshape(-1)), features
 
 
 @njit(cache=True, nogil=True)
-def _sparse_columns(X: Lines, rows: np.ndarray, cursor: np.ndarray) -> tuple[Lines, np.ndarray]:
-    """As `_dense_columns`, leaving out empty columns. `cursor` holds zeros before and after."""
-    features = np.empty(X.width + 1, dtype=np.uint32)
-    n_columns = 0
-    for row in rows:
-        for entry in range(X.starts[row], X.starts[row + 1]):
-            feature = X.indices[entry]
-            features[n_columns] = feature
-            n_columns += cursor[feature] == 0
-            cursor[feature] += np.uint64(1)
-    features[n_columns] = X.width
-    starts = np.zeros(n_columns + 2, dtype=np.uint64)
-    for j in range(n_columns):
-        starts[j + 1] = starts[j] + cursor[features[j]]
-        cursor[features[j]] = starts[j]
-    constant = np.int64(starts[n_columns])
-    starts[-1] = size = constant + len(rows)
-    indices, values = np.empty(size, dtype=np.uint32), np.empty(size, dtype=np.float32)
+def _sparse_columns(
+    X: Lines, rows: np.ndarray, signs: np.ndarray, costs: np.ndarray, cursor: np.ndarray, pulls: np.ndarray
+) -> tuple[tuple, np.ndarray]:
+    """As `_dense_columns`, but only those whose rows could pull one way hard enough to outweigh the penalty.
+
+    `cursor` and `pulls` hold zeros before and after.
+    """
+    row_starts, features, entries, one = X.starts, X.indices, X.values, np.uint64(1)
+    met, n_met = np.empty(X.width + 1, np.uint32), 0
     for i in range(len(rows)):
-        for entry in range(X.starts[rows[i]], X.starts[rows[i] + 1]):
-            place = cursor[X.indices[entry]]
-            indices[place], values[place] = i, X.values[entry]
-            cursor[X.indices[entry]] = place + np.uint64(1)
-        indices[constant + i], values[constant + i] = i, 1
-    for j in range(n_columns):
-        cursor[features[j]] = 0
-    return Lines(starts, indices, values, len(rows)), features
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _solve(columns: Lines, sides: np.ndarray, right_share: float, C: float, tol: float) -> np.ndarray:
-    """Return the weights, and set `sides` to where they send each row."""
-    n_rows, n_columns = columns.width, len(columns.starts) - 1
-    weights = np.zeros(n_columns, dtype=np.float32)
-    target = np.zeros(n_columns, dtype=np.float32)
-    active = np.empty(n_columns, dtype=np.uint32)
-    margins, trial = np.zeros(n_rows, dtype=np.float32), np.zeros(n_rows, dtype=np.float32)
-    slopes, curvatures = np.empty(n_rows, dtype=np.float32), np.empty(n_rows, dtype=np.float32)
-    objective = _loss(margins, sides, right_share, C, slopes, curvatures)
-    goal = 0.0
-    for newton_step in range(MAX_NEWTON_STEPS):
-        n_active, violation = 0, 0.0
-        for j in range(n_columns):
-            gradient = _dot(columns, j, slopes)
-            violation += _violation(weights[j], gradient)
-            active[n_active] = j
-            n_active += (weights[j] != 0) | (abs(gradient) > 1)
-        if newton_step == 0:
-            goal = tol * violation
-        if violation <= goal:
-            break
-        _descend(columns, active[:n_active], slopes, curvatures, target, violation / 4)
-
-        for i in range(n_rows):
-            trial[i] = 0
-        for j in active[:n_active]:
-            if target[j] != 0:
-                _add(columns, j, target[j], trial)
-        for _ in range(MAX_HALVINGS):
-            new_objective = _loss(trial, sides, right_share, C, slopes, curvatures)
-            for j in active[:n_active]:
-                new_objective += abs(target[j])
-            if new_objective < objective:
-                break
-            for j in active[:n_active]:
-                target[j] = (target[j] + weights[j]) / 2
-            for i in range(n_rows):
-                trial[i] = (trial[i] + margins[i]) / 2
-        else:
-            break
-        objective, margins, trial = new_objective, trial, margins
-        for j in active[:n_active]:
-            weights[j] = target[j]
-    for i in range(n_rows):
-        sides[i] = margins[i] > 0
-    return weights
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _descend(
-    columns: Lines, active: np.ndarray, slopes: np.ndarray, curvatures: np.ndarray, w: np.ndarray, goal: float
-) -> None:
-    """Coordinate descent on the quadratic model of the loss, whose slopes are updated in place."""
-    diagonal = np.empty(len(active), dtype=np.float32)
-    for a in range(len(active)):
-        start, stop = columns.starts[active[a]], columns.starts[active[a] + 1]
-        total = np.float32(1e-6)
-        if len(columns.indices) == 0:
-            for entry in range(start, stop):
-                total += columns.values[entry] ** 2 * curvatures[entry - start]
-        else:
-            for entry in range(start, stop):
-                total += columns.values[entry] ** 2 * curvatures[columns.indices[entry]]
-        diagonal[a] = total
-    for _ in range(MAX_SWEEPS):
-        violation = 0.0
-        for a in range(len(active)):
-            j = active[a]
-            gradient = _dot(columns, j, slopes)
-            violation += _violation(w[j], gradient)
-            pull = diagonal[a] * w[j] - gradient
-            new = np.float32((pull - min(max(pull, -1), 1)) / diagonal[a])
-            change, w[j] = new - w[j], new
-            start, stop = columns.starts[j], columns.starts[j + 1]
-            if change != 0 and len(columns.indices) == 0:
-                for entry in range(start, stop):
-                    slopes[entry - start] += change * columns.values[entry] * curvatures[entry - start]
-            elif change != 0:
-                for entry in range(start, stop):
-                    i = columns.indices[entry]
-                    slopes[i] += change * columns.values[entry] * curvatures[i]
-        if violation <= goal:
-            break
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _loss(
-    margins: np.ndarray,
-    sides: np.ndarray,
-    right_share: float,
-    C: float,
-    slopes: np.ndarray,
-    curvatures: np.ndarray,
-) -> float:
-    """Return the class-balanced log loss, and fill in its two derivatives with respect to each margin."""
-    total = 0.0
-    for i in range(len(margins)):
-        sign = np.float32(2 * np.int32(sides[i]) - 1)
-        cost = C / (right_share if sides[i] else 1 - right_share)
-        odds = np.exp(min(max(-sign * margins[i], np.float32(-30)), np.float32(80)))
-        error = odds / (np.float32(1) + odds)
-        total += cost * np.log(np.float32(1) + odds)
-        slopes[i], curvatures[i] = -sign * cost * error, cost * error * (1 - error)
-    return total
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _dot(columns: Lines, j: int, vector: np.ndarray) -> np.float32:
-    start, stop = columns.starts[j], columns.starts[j + 1]
-    total = np.float32(0)
-    if len(columns.indices) == 0:
-        for entry in range(start, stop):
-            total += columns.values[entry] * vector[entry - start]
-    else:
-        for entry in range(start, stop):
-            total += columns.values[entry] * vector[columns.indices[entry]]
-    return total
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _add(columns: Lines, j: int, weight: float, vector: np.ndarray) -> None:
-    start, stop = columns.starts[j], columns.starts[j + 1]
-    if len(columns.indices) == 0:
-        for entry in range(start, stop):
-            vector[entry - start] += weight * columns.values[entry]
-    else:
-        for entry in range(start, stop):
-            vector[columns.indices[entry]] += weight * columns.values[entry]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _violation(weight: np.float32, gradient: np.float32) -> float:
-    """The distance of zero from the objective's subgradients."""
-    if weight == 0:
-        return max(abs(float(gradient)) - 1, 0)
-    return abs(float(gradient) + (1 if weight > 0 else -1))
+        cost = signs[i] * costs[i]
+        for entry in range(row_starts[rows[i]], row_starts[rows[i] + 1]):
+            met[np.uint64(n_met)] = feature = features[entry]
+            n_met += cursor[feature] == 0
+            cursor[feature] += one
+            pull = cost * entries[entry]
+            pulls[np.uint8(pull > 0), feature] += abs(pull)
+    # The entries of the other columns all go to place 0, which no column holds.
+    kept, starts, n_kept = np.empty(n_met, np.uint32), np.empty(n_met + 1, np.uint64), 0
+    starts[0] = 1
+    for feature in met[:n_met]:
+        matters = max(pulls[0, feature], pulls[1, feature]) > 1
+        kept[n_kept], starts[n_kept + 1] = feature, starts[n_kept] + cursor[feature]
+        cursor[feature], pulls[0, feature], pulls[1, feature] = starts[n_kept] * matters, 0, 0
+        n_kept += matters
+    size = np.int64(starts[n_kept])
+    indices, values = np.empty(size, np.uint32), np.empty(size, np.float32)
+    for i in range(len(rows)):
+        for entry in range(row_starts[rows[i]], row_starts[rows[i] + 1]):
+            feature = features[entry]
+            place = cursor[feature]
+            indices[place], values[place] = i, entries[entry]
+            cursor[feature] = place + np.uint64(place != 0)
+    for feature in kept[:n_kept]:
+        cursor[feature] = 0
+    return (starts[: n_kept + 1], indices, values), kept

@@ -7,7 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from adios.base import Labels
-from baselines.fastxml.ranking import RankingSplitter
+from baselines.fastxml.ranking import RankingSplitter, rank
 from baselines.fastxml.separator import Lines, fit_separators
 
 
@@ -57,7 +57,8 @@ def grow_tree(
         child_sizes = np.bincount(child, minlength=2 * len(sizes)).reshape(-1, 2)
         is_split = child_sizes.min(axis=1) > 0
         left.append(is_split * (n_nodes + 2 * np.cumsum(is_split) - 2))
-        rows = rows[np.argsort(child, kind="stable")][is_split[node]]
+        order = np.argsort(child.astype(np.min_scalar_type(2 * len(sizes))), kind="stable")  # A radix sort.
+        rows = rows[order][is_split[node]]
         sizes = child_sizes[is_split].ravel()
     leaves = _label_frequencies(Y, node_of_row, n_nodes, labels_per_leaf)
     return Tree(np.concatenate(left), _compact(sparse.vstack(separators, format="csr")), _compact(leaves))
@@ -68,15 +69,23 @@ def _label_frequencies(Y: Labels, node_of_row: np.ndarray, n_nodes: int, n_kept:
     n_rows = len(node_of_row)
     members = sparse.csr_array((np.ones(n_rows), (node_of_row, np.arange(n_rows))), (n_nodes, n_rows))
     leaves = members @ Y
-    overall = np.bincount(Y.indices, minlength=Y.shape[1]) / (n_rows + 1)
+    overall = np.bincount(Y.indices, minlength=Y.shape[1]).argsort(kind="stable").argsort()
+    keys = leaves.data.astype(np.int64) * Y.shape[1] + overall[leaves.indices]
+    _keep_largest(leaves.indptr.astype(np.int64), keys, n_kept, leaves.data)
     n_labels = np.diff(leaves.indptr)
-    for leaf in np.flatnonzero(n_labels > n_kept):
-        entries = slice(leaves.indptr[leaf], leaves.indptr[leaf + 1])
-        counts = leaves.data[entries]
-        counts[np.argsort(counts + overall[leaves.indices[entries]], kind="stable")[:-n_kept]] = 0
     leaves.data /= np.repeat(np.diff(members.indptr), n_labels)
     leaves.eliminate_zeros()
     return leaves
+
+
+@njit(cache=True, nogil=True)
+def _keep_largest(indptr: np.ndarray, keys: np.ndarray, n_kept: int, values: np.ndarray) -> None:
+    """Zero each row's values, but for those with the largest keys."""
+    for row in range(len(indptr) - 1):
+        start, stop = indptr[row], indptr[row + 1]
+        if stop - start > n_kept:
+            for place in rank(keys[start:stop])[n_kept:]:
+                values[start + place] = 0
 
 
 def _compact(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from baselines import FastXML
-from baselines.fastxml import ranking
+from baselines.fastxml import ranking, solver
 from baselines.fastxml.separator import TOLERANCE, Lines, fit_separators
 from tests.baselines.methods import as_matrix, learnable
 
@@ -36,7 +36,7 @@ def plain_leaves(tree, X):
 def test_radix_ranking_is_a_stable_sort(largest):
     random = np.random.default_rng(0)
     totals = random.integers(largest, size=300) * random.integers(2, size=300)
-    assert_array_equal(ranking._rank(totals), np.argsort(-totals, kind="stable"))
+    assert_array_equal(ranking.rank(totals), np.argsort(-totals, kind="stable"))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -80,6 +80,12 @@ def test_separators_reach_liblinears_objective(kind, C, tol, excess):
         ours, best = np.abs(both).sum(axis=1) + np.logaddexp(0, (1 - 2.0 * y) * (both @ inputs.T)) @ costs
         assert ours == pytest.approx(best, rel=excess)
         assert_array_equal(sides[start:stop], inputs @ weights > 0)
+
+
+def test_the_solvers_exponential_and_logarithm():
+    for x in np.linspace(0, 40, 400, dtype=np.float32):
+        assert solver._exp_of_minus(x) == pytest.approx(np.exp(-x), abs=1e-5)
+        assert solver._log1p(x / np.float32(40)) == pytest.approx(np.log1p(x / 40), abs=1e-5)
 
 
 def test_scores_are_mean_frequencies_in_the_leaves_reached(kind):

@@ -84,3 +84,4 @@ methods:
   ml-knn: {on_request: true}
   classifier-chains: {on_request: true}
   label-tree: {on_request: true}
+  random-forest: {on_request: true}
