@@ -10,7 +10,7 @@ from benchmarks import cli, config
 from benchmarks.config import methods
 from benchmarks.records import locations
 
-PACKAGES = ("adios", "baselines", "benchmarks.data", "benchmarks.metrics", "kernel_features")
+PACKAGES = ("adios", "baselines", "benchmarks", "benchmarks.data", "benchmarks.metrics", "kernel_features")
 # What the manual's snippets and the files of `new-baseline` import besides.
 OTHERS = {
     "adios.base": ("Labels", "Matrix", "MultiLabelEstimator", "Scores"),

@@ -80,6 +80,12 @@ class Project:
         (self.work / path).write_text(text, encoding="utf-8")
 
 
+class WithMirror(Project):
+    @property
+    def environment(self):
+        return super().environment | {"ADIOS_DATA_MIRROR": str(ROOT.parent / "shared/data")}
+
+
 def trained(printed):
     """The methods that a run says it fitted."""
     return set(re.findall(r"^fit \S+ ([\w-]+).*: done", printed, re.MULTILINE))

@@ -7,13 +7,7 @@ import pytest
 from benchmarks.experiments._adios import METRICS
 from benchmarks.records import locations
 from benchmarks.records.results import Results
-from tests.workflow.project import ROOT, Project
-
-
-class WithMirror(Project):
-    @property
-    def environment(self):
-        return super().environment | {"ADIOS_DATA_MIRROR": str(ROOT.parent / "shared/data")}
+from tests.workflow.project import ROOT, WithMirror
 
 
 def tolerance(metric):
