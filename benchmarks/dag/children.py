@@ -57,17 +57,22 @@ class Child:
             _running.add(process.pid)
         theirs.close()
         try:
-            if not wait([ours, process.sentinel], self.minutes and 60 * self.minutes):
-                raise JobFailed(f"It was ended after {self.minutes:g} minutes; see `limits.job_minutes`.")
+            in_time = wait([ours, process.sentinel], self.minutes and 60 * self.minutes)
             answer = _answer(ours)
-            wait([process.sentinel], _SECONDS_TO_TIDY_UP)
+            if not wait([process.sentinel], _SECONDS_TO_TIDY_UP if in_time else 0):
+                process.kill()  # It may have no group of its own yet.
         finally:
             ours.close()
             with _bookkeeping:
                 _kill(process.pid)
                 process.join()
                 _running.discard(process.pid)
-        failure, value = answer or (_cause_of_death(process.exitcode), None)
+        if answer is None:
+            too_long = f"It was ended after {self.minutes} minutes; see `limits.job_minutes`."
+            answer = _cause_of_death(process.exitcode) if in_time else too_long, None
+            with suppress(OSError), self.log.open("a", encoding="utf-8") as log:
+                print(answer[0], file=log)
+        failure, value = answer
         if failure:
             raise JobFailed(failure)
         return value

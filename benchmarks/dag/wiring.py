@@ -55,7 +55,9 @@ class Wiring:
 
     @property
     def summaries(self) -> list[str]:
-        return [str(fold.summary_file) for fold in self._preparations]
+        """And the marker, if any of them is to be made again."""
+        files = [str(fold.summary_file) for fold in self._preparations]
+        return files + self._marker("begun", bool(self.unready))
 
     def preparation(self, dataset: str, folder: str | None = None) -> Preparation:
         for fold in self._preparations:
@@ -101,7 +103,8 @@ class Wiring:
         tasks = self.work.plan.tasks
         fits = {record for record in tasks if tasks[record].rule == "fit"} | self.work.to_evaluate
         files = [*(str(self.folder / record) for record in tasks), *map(self.receipt, sorted(fits))]
-        return files + self._marker("planned", not self.work.is_drawn)
+        work = self.work
+        return files + self._marker("planned", bool(work.to_do or work.to_evaluate or not work.is_drawn))
 
     def drawings(self) -> list[str]:
         names = self.work.plan.index["experiments"]

@@ -1,7 +1,6 @@
 """Carrying out one task, and storing its record and its predictions."""
 
 import importlib
-import importlib.metadata
 import os
 import platform
 import time
@@ -31,7 +30,7 @@ def carry_out(task: Task, folder: Path, matrix_mb: float) -> None:
 
 def heading(task: Task) -> Record:
     return {
-        "made_by": importlib.metadata.version("adios-bench"),
+        "made_by": formats.THIS_RELEASE,
         "run": asdict(task.run),
         "fingerprints": task.fingerprints,
         "code": task.code,

@@ -16,6 +16,7 @@ from benchmarks.records import packs, storage
 from benchmarks.records.packs import Arrays
 
 FORMAT_VERSION = 2
+THIS_RELEASE = "0.2.0"  # Here, since an editable install's metadata can be out of date.
 FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
 

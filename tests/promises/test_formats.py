@@ -5,6 +5,7 @@ Its rows are generated: `run/` and `packed/` are the built-in `digits`.
 
 import csv
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,11 @@ from benchmarks.report.redraw import redraw
 from tests.workflow.project import SMALL, Project
 
 HERE = Path(__file__).parent
+
+
+def test_records_name_the_packages_version():
+    project = tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert project["version"] == formats.THIS_RELEASE
 
 
 def table(path):

@@ -86,3 +86,8 @@ def test_plain_snakemake_agrees_that_all_is_done(demo):
     target = ["results/demo/tables/table2.md", "--config", "suite=demo"]
     subprocess.run([*snakemake, *target], cwd=ROOT, capture_output=True, check=True)
     assert "digits" in demo.read("results/demo/tables/table2.md")
+
+    (record,) = demo.work.glob("results/demo/records/digits/prior/*.json")
+    record.write_text("{")
+    subprocess.run([*snakemake, *target], cwd=ROOT, capture_output=True, check=True)
+    assert json.loads(record.read_text())["parts"][""]["p@1"] > 0

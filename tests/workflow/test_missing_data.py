@@ -30,8 +30,8 @@ def test_a_dataset_asked_for_by_name_is_an_error_and_is_sought_again(tmp_path):
     assert "Wrong checksum" in project.run("--datasets", "emotions", status=1)
 
 
-def test_nan_features_are_one_message(tmp_path):
+def test_infinite_features_are_one_message(tmp_path):
     project = Project(tmp_path)
-    project.write("bad.csv", "a,L1,L2\n" + "1,0,1\n" * 20 + "nan,1,0\n")
+    project.write("bad.csv", "a,L1,L2\n" + "1,0,1\n" * 20 + "inf,1,0\n")
     printed = project.run("--datasets", "bad.csv", "--labels", "L*", status=1)
     assert printed.count("Error:") == 1 and "line 22" in printed

@@ -16,7 +16,9 @@ def once_prepared(files):
 
     def after_the_checkpoint(wildcards):
         limit_gpus()  # Here, since the executor is known by now and the scheduler is not yet made.
-        if wiring.unready:
+        # A call that only looks, such as --report or -n, makes do with the datasets as they were last found.
+        only_looks = workflow.execution_settings is None or workflow.dryrun
+        if wiring.unready and not (only_looks and all(fold.summary() for fold in wiring.unready)):
             checkpoints.datasets.get()
         with plain_errors():
             return files(**wildcards)
