@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from benchmarks.commands.compare import compare
+from benchmarks.commands.export import export
 from benchmarks.commands.fit import fit
 from benchmarks.commands.inspect import inspect
 from benchmarks.commands.listing import list_
@@ -26,7 +28,18 @@ app = typer.Typer(
 app.command(epilog="Anything after -- goes to Snakemake.")(run)
 app.command()(plan)
 app.command(name="list")(list_)
-for command in (status, plots, new_baseline, inspect, fit, predict, speed, publish_reference):
+for command in (
+    status,
+    plots,
+    compare,
+    export,
+    new_baseline,
+    inspect,
+    fit,
+    predict,
+    speed,
+    publish_reference,
+):
     app.command()(command)
 
 

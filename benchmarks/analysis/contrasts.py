@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.analysis import intervals
+from benchmarks.analysis.columns import COSTS
 from benchmarks.analysis.intervals import Interval
 from benchmarks.errors import UserError
 from benchmarks.records.results import Entry
@@ -14,13 +15,18 @@ Term = tuple[float, Sequence[Entry]]  # A weight, and a cell's entries: one for 
 
 
 class Unpaired(UserError):
-    """The cells were not measured on the same rows."""
+    """The cells were not measured on the same rows, or on the same resamples of them."""
 
 
 def is_random(entries: Sequence[Entry], metric: str) -> bool:
     """A method that has no `random_state` is random all the same if its seeds disagree."""
     declared = any(entry.record.get("random", True) or _has_random_stage(entry) for entry in entries)
     return declared or len({(e.fold, e.metrics[metric]) for e in entries}) > len({e.fold for e in entries})
+
+
+def is_resampled(entry: Entry, metric: str) -> bool:
+    """Neither a user's metric nor a cost is."""
+    return metric not in (*COSTS, *entry.record.get("scored_by", {}))
 
 
 def _has_random_stage(entry: Entry) -> bool:
@@ -32,7 +38,8 @@ def _has_random_stage(entry: Entry) -> bool:
 @dataclass(frozen=True)
 class Contrast:
     metric: str
-    terms: Sequence[Term]  # Each holds an entry for each of the same folds and seeds, in order.
+    terms: Sequence[Term]  # Each holds an entry for each of the `repeats`, in order.
+    repeats: Sequence[tuple[int, int]]  # Folds and seeds.
     seeds: int | None  # How many of those there are; None where no method is random.
 
     @property
@@ -55,11 +62,18 @@ class Contrast:
             found = {(entry.fold, str(entry.record["fingerprints"].get(source))) for entry in self.entries}
             if len(found) > len(dict(found)):
                 raise Unpaired(f"The runs differ in their {source}, so they cannot be paired.")
+        return intervals.of_mean(self.values, self._replicates(), alpha=alpha, repeats=self.repeats)
+
+    def _replicates(self) -> np.ndarray | None:
+        if not all(is_resampled(entry, self.metric) for entry in self.entries):
+            if len({fold for fold, _ in self.repeats}) > 1:
+                return None
+            raise Unpaired(f"{self.metric} is not resampled, so its interval takes --folds.")
         weights = [weight / len(entries) for weight, entries in self.terms for _ in entries]
         replicates = [entry.replicates(self.metric) for entry in self.entries]
         if len({len(replicate) for replicate in replicates}) > 1 or len(replicates[0]) < 2:
             raise Unpaired("The runs need the same number of resamples, and at least two.")
-        return intervals.of_mean(self.values, np.dot(weights, replicates), alpha=alpha)
+        return np.dot(weights, replicates)
 
 
 def contrast(metric: str, terms: Sequence[Term]) -> Contrast | None:
@@ -79,4 +93,4 @@ def contrast(metric: str, terms: Sequence[Term]) -> Contrast | None:
         (weight, [cell[fold, seed] if varies else first[fold] for fold, seed in repeats])
         for (weight, _), cell, first, varies in zip(terms, cells, firsts, random, strict=True)
     ]
-    return Contrast(metric, kept, len(repeats) if drawn else None) if repeats else None
+    return Contrast(metric, kept, repeats, len(repeats) if drawn else None) if repeats else None

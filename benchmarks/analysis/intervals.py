@@ -1,5 +1,6 @@
-"""Two-sided intervals over seeds and resampled test rows. `alpha` is the chance of missing the truth."""
+"""Two-sided intervals over seeds, folds and resampled test rows. `alpha` is the chance of a miss."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +13,30 @@ class Interval:
     high: float
 
 
-def of_mean(values: np.ndarray, replicates: np.ndarray | None = None, *, alpha: float) -> Interval:
-    """For the mean of `values`, one a seed, which has the `replicates` on resampled test rows.
+def of_mean(
+    values: np.ndarray,
+    replicates: np.ndarray | None = None,
+    *,
+    alpha: float,
+    repeats: Sequence[tuple[int, int]] | None = None,
+) -> Interval:
+    """For the mean of `values`, which has the `replicates` on resampled test rows.
 
-    Each source's standard error gets its own t quantile (Banerjee's interval). One quantile at
+    `repeats` gives each value's fold and seed. By default each is a seed of one fold.
+
+    Seeds and data each get their own t quantile (Banerjee's interval). One quantile at
     Satterthwaite's degrees of freedom misses too often when the seeds are few and dominate.
     """
-    over_seeds = _half_width(values, alpha) / np.sqrt(len(values))
+    folds, seeds = np.transpose(repeats or [(0, seed) for seed in range(len(values))])
+    by_fold, of_fold = _means(values, folds)
+    by_seed, _ = _means(values - by_fold[of_fold], seeds)
+    over_seeds = _half_width(by_seed, alpha) / np.sqrt(len(by_seed))
+    # The spread over folds holds the noise of the test rows already, so the two are never added. It has
+    # Nadeau and Bengio's correction for shared training rows. A few folds can agree by luck: hence the floor.
+    k = len(by_fold)
+    over_folds = _half_width(by_fold, alpha) * np.sqrt(1 / k + 1 / max(k - 1, 1))
     over_rows = 0.0 if replicates is None else _half_width(replicates, alpha)
-    mean, half_width = float(np.mean(values)), float(np.hypot(over_seeds, over_rows))
+    mean, half_width = float(np.mean(values)), float(np.hypot(over_seeds, max(over_folds, over_rows)))
     return Interval(mean - half_width, mean + half_width)
 
 
@@ -28,6 +44,12 @@ def of_spread_ratio(ratio: float, freedoms: tuple[int, int], *, alpha: float) ->
     """The F interval for a ratio of two standard deviations, given the degrees of freedom of each."""
     low, high = ratio / np.sqrt(special.fdtri(*freedoms, [1 - alpha / 2, alpha / 2]))
     return Interval(float(low), float(high))
+
+
+def _means(values: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean for each distinct key, and where each value's is."""
+    _, places, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    return np.bincount(places, values) / sizes, places
 
 
 def _half_width(draws: np.ndarray, alpha: float) -> float:

@@ -16,8 +16,6 @@ from benchmarks.records import formats, predictions
 from benchmarks.records.predictions import BestScores
 from benchmarks.records.results import COLUMNS, Entry, Results
 
-_MAIN_EXPERIMENTS = ("table4", "ssfl-baselines")
-
 
 @dataclass(frozen=True)
 class TestRows:
@@ -61,11 +59,6 @@ class LoadedResults:
 def load_results(folder: str | PathLike[str]) -> LoadedResults:
     """Open a results folder, such as "results/quick"."""
     return LoadedResults(Results.load(Path(folder)))
-
-
-def main_entries(results: Results) -> list[Entry]:
-    """The fits whose predictions users are given: one for each dataset, method, fold and seed."""
-    return [entry for name in _MAIN_EXPERIMENTS for entry in results.select(name, setting="")]
 
 
 def stored(entry: Entry) -> predictions.Predictions:
@@ -117,7 +110,7 @@ def by_label(entries: list[Entry]) -> pd.DataFrame:
 
 
 def _fits(results: Results, dataset: str, method: str) -> dict[tuple[int, int], Entry]:
-    entries = main_entries(results)
+    entries = results.main_entries
     if not entries:
         raise UserError(f"{results.folder} holds no fit of table4, whose predictions these are.")
     for kind, name in ("dataset", dataset), ("method", method):

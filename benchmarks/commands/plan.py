@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.commands._options import Configfile, Json, Names, Workdir
+from benchmarks.commands._options import Configfile, Json, Metrics, Names, Workdir
 from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
 from benchmarks.commands._request import (
     Cores,
@@ -26,6 +26,7 @@ def plan(
     datasets: Datasets = None,
     methods: Names = None,
     experiments: Names = None,
+    metrics: Metrics = None,
     seeds: Seeds = None,
     folds: Folds = None,
     split: Split = None,

@@ -1,25 +1,33 @@
 """adios-bench plots"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from benchmarks.commands._options import Folder, Metrics, Names
+from benchmarks.commands._results import opened
+
 
 def plots(
-    results: Annotated[
-        Path | None, typer.Argument(help="By default the latest run, or else the reference.")
-    ] = None,
+    results: Folder = None,
     out: Annotated[Path, typer.Option(help="Where to draw.", metavar="DIR")] = Path("results/plots"),
+    metrics: Metrics = None,
+    methods: Names = None,
+    datasets: Names = None,
+    style: Annotated[Path | None, typer.Option(help="A Matplotlib style file.", metavar="FILE")] = None,
 ) -> None:
     """Redraw the tables, figures and report from a results folder."""
+    from benchmarks.config import read_style
     from benchmarks.dag.conclusion import complaint
-    from benchmarks.records.results import Results
-    from benchmarks.report.redraw import latest, redraw
+    from benchmarks.report.redraw import redraw
 
-    if results and not results.exists() and ("results" / results).exists():
-        results = "results" / results  # A suite's name.
-    loaded = Results.load(results or latest(Path()))
+    loaded = opened(results, metrics=metrics, methods=methods, datasets=datasets)
+    if style:
+        loaded = replace(
+            loaded, config=loaded.config | {"style": read_style(style)}, narrowed_from=loaded.whole
+        )
     redraw(loaded, out)
     print(f"Drew {loaded.folder}, as its last run left it. Report: {out / 'report.html'}")
     if damaged := [entry.reason for entry in loaded.entries if entry.state == "damaged"]:

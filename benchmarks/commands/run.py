@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.commands._options import Configfile, Names, Workdir
+from benchmarks.commands._options import Configfile, Metrics, Names, Workdir
 from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
 from benchmarks.commands._request import (
     Cores,
@@ -26,6 +26,7 @@ def run(
     datasets: Datasets = None,
     methods: Names = None,
     experiments: Names = None,
+    metrics: Metrics = None,
     seeds: Seeds = None,
     folds: Folds = None,
     split: Split = None,

@@ -60,7 +60,24 @@ def read_changes(path: Path) -> Settings:
             f"{path} may hold only text, finite numbers, true, false and null: {error}."
         ) from error
     load(changes)
+    if "style" in changes:
+        changes["style"] = str(path.resolve().parent / Path(changes["style"]).expanduser())
     return with_absolute_paths(changes, path.resolve().parent)
+
+
+def read_style(path: Path) -> str:
+    """A Matplotlib style file."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UserError(f"Cannot read the style {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"The style {path} is not text in UTF-8.") from error
+
+
+def shipped_methods() -> list[str]:
+    """Those that the defaults name."""
+    return list(_defaults()["methods"])
 
 
 def with_absolute_paths(changes: Settings, base: Path) -> Settings:

@@ -26,6 +26,7 @@ class Method:
     datasets: dict[str, Settings] = field(default_factory=dict)  # More `params`, by dataset.
     search_space: Settings | None = None  # In place of the class's.
     partition: bool = False  # Gets Algorithm 1's order, and is also scored on G2 alone.
+    display_name: str | None = None  # In place of the class's.
     on_request: bool = False  # Runs only when asked for by name.
     borrow: Settings | None = None  # Takes another method's settings: all, or those named.
 

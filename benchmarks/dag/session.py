@@ -21,7 +21,7 @@ from benchmarks.planning import fingerprints
 from benchmarks.planning.tasks import code_of
 from benchmarks.records import cache, formats, storage
 
-_ALWAYS_WARM = ("benchmarks.jobs.evaluate", "benchmarks.report.redraw")
+_ALWAYS_WARM = ("benchmarks.jobs.evaluate", "benchmarks.report.redraw", "benchmarks.report.style")
 
 
 def stop(number: int, _: Any = None) -> None:

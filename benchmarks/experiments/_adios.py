@@ -3,15 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from benchmarks.analysis import columns
+from benchmarks.experiments._shareable import for_a_footnote
 from benchmarks.experiments._table import Block, Note, Value
 from benchmarks.experiments._values import dataset_label
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Entry, Results
 
 TASK = "multilabel"
-METRICS = ("macro_f1", "micro_f1", "p@1", "p@5", "p@10")
+METRICS = columns.PAPERS
 PLUS = ("adios-plus", "mlp-plus", "mlp-matched-plus")  # Our method, and its two controls.
-SCORES = "Percent, on the test rows. With several seeds: mean ± standard deviation."
 
 
 def methods_of(entries: Iterable[Entry]) -> list[str]:
@@ -21,11 +22,18 @@ def methods_of(entries: Iterable[Entry]) -> list[str]:
     return [method for method in papers if method in present] + sorted(present.difference(papers))
 
 
+def by_method(results: Results, experiment: str, **wanted: Any) -> dict[str, list[Entry]]:
+    """The entries of each method, in the user's order or else as in `methods_of`."""
+    entries = results.select(experiment, **wanted)
+    present = methods_of(entries)
+    order = [method for method in results.config.get("rows", present) if method in present]
+    return {method: [entry for entry in entries if entry.method == method] for method in order}
+
+
 def without_features(summary: dict[str, Any]) -> Value:
     """The gap in a dataset of which only the labels could be had."""
-    return Value(
-        "absent", gap=True, notes=(Note(f"{summary['name']} has no features. {summary['incomplete']}"),)
-    )
+    note = Note(f"{summary['name']} has no features. {for_a_footnote(summary['incomplete'])}")
+    return Value("absent", gap=True, notes=(note,))
 
 
 def settings_of(entries: Iterable[Entry], name: str) -> dict[float, str]:

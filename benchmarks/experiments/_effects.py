@@ -1,28 +1,23 @@
 """Variants of one base run: their scores, and their differences from it with paired intervals."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
+from benchmarks.analysis import columns
+from benchmarks.analysis.columns import Column
 from benchmarks.errors import UserError
-from benchmarks.experiments._adios import METRICS, SCORES, unavailable
+from benchmarks.experiments import _values as values
+from benchmarks.experiments._adios import unavailable
+from benchmarks.experiments._shareable import for_a_footnote
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
-from benchmarks.experiments._values import (
-    METRIC_NAMES,
-    best_in_bold,
-    dataset_label,
-    gap,
-    measured,
-    method_label,
-)
 from benchmarks.records.results import Entry, Results
 
 Variants = dict[str, list[Entry]]  # By the name of their row. The base comes first.
 
 _METRICS = ("macro_f1", "micro_f1", "p@5")
-_HEADER = [title for metric in _METRICS for title in (METRIC_NAMES[metric], f"{METRIC_NAMES[metric]} ±")]
 _NOTE = (
-    "In points. ± is half the width of an interval that is paired, over seeds and resampled test rows, and "
-    "corrected for all the comparisons on a dataset (Bonferroni). Bold: the interval excludes zero."
+    "Percentages differ in points. ± is half the width of an interval that is paired, over folds, seeds and "
+    "resampled test rows, and corrected for all the comparisons on a dataset (Bonferroni). Bold: the "
+    "interval excludes zero."
 )
 
 
@@ -36,67 +31,64 @@ def tables(
     stem: str = "",  # By default, the experiment's name.
 ) -> dict[str, Table]:
     """The tables `stem` and `stem-effects`, with a block for each dataset."""
+    shown, compared = columns.chosen(results, experiment), columns.chosen(results, experiment, _METRICS)
     scores, effects, base = [], [], "the first row"
     for dataset in results.datasets_in(experiment):
-        heading, variants = dataset_label(results, dataset), variants_on(dataset)
-        base = next(iter(variants))
-        rows = [
-            [method_label(name, entries), *(measured(entries, metric) for metric in METRICS)]
-            for name, entries in variants.items()
-            if entries
-        ]
-        scores.append(Block(best_in_bold(rows, columns=range(1, len(METRICS) + 1)), heading))
-        effects.append(Block(_rows(variants, results.config["verdicts"]), heading))
+        heading, variants = values.dataset_label(results, dataset), variants_on(dataset)
+        base, present = next(iter(variants)), {name: own for name, own in variants.items() if own}
+        scores.append(Block(values.scored_rows(results, present, shown), heading))
+        effects.append(Block(_rows(results, variants, compared), heading))
     absent, stem = unavailable(results, experiment), stem or experiment
     return {
         stem: Table(
             title,
-            ["Variant", *(METRIC_NAMES[metric] for metric in METRICS)],
+            ["Variant", *(column.title for column in shown)],
             scores + absent,
-            [f"{SCORES} Bold: the highest mean.", *notes],
+            [f"{values.scores_note(results.select(experiment), shown)} Bold: the best mean.", *notes],
         ),
         f"{stem}-effects": Table(
-            f"{title}: differences from {base}", ["Variant", *_HEADER], effects + absent, [_NOTE]
+            f"{title}: differences from {results.name_of(base)}",
+            ["Variant", *(name for column in compared for name in (column.title, f"{column.title} ±"))],
+            effects + absent,
+            [f"{_NOTE} {values.lower_note(compared)}".strip()],
         ),
     }
 
 
-def _rows(variants: Variants, rules: dict[str, Any]) -> list[Row]:
-    """`rules` is the configuration's section `verdicts`."""
+def _rows(results: Results, variants: Variants, compared: Sequence[Column]) -> list[Row]:
     (_, base), *others = variants.items()
     others = [(name, entries) for name, entries in others if entries]
-    alpha = rules["level"] / max(len(others) * len(_METRICS), 1)
+    alpha = results.config["verdicts"]["level"] / max(len(others) * len(compared), 1)
     return [
         [
-            method_label(name, entries),
-            *(value for m in _METRICS for value in _effect(entries, base, m, alpha, rules["min_seeds"])),
+            values.method_label(name, entries),
+            *(value for column in compared for value in _effect(results, entries, base, column, alpha)),
         ]
         for name, entries in others
     ]
 
 
-def _effect(
-    entries: Sequence[Entry], base: Sequence[Entry], metric: str, alpha: float, min_seeds: int
-) -> Row:
+def _effect(results: Results, entries: list[Entry], base: list[Entry], column: Column, alpha: float) -> Row:
     from benchmarks.analysis.contrasts import contrast  # Here, because it loads NumPy.
 
-    difference = contrast(metric, [(1, entries), (-1, base)])
+    if not columns.applies(results, entries[0].dataset, column.name):
+        return [values.NOT_APPLICABLE, Value()]
+    difference = contrast(column.name, [(1, entries), (-1, base)])
     if difference is None:
-        return [gap([*entries, *base]), Value()]
-    mean, bold = float(difference.values.mean()), False
+        return [values.gap([*entries, *base]), Value()]
+    mean, bold, min_seeds = float(difference.values.mean()), False, results.config["verdicts"]["min_seeds"]
     if len(difference.values) < min_seeds:
-        shown = Value("none", notes=(Note(f"An interval takes at least {min_seeds} seeds."),))
+        shown = Value("none", notes=(Note(f"An interval takes at least {min_seeds} seeds or folds."),))
     else:
         try:
             interval = difference.interval(alpha=alpha)
         except UserError as error:
-            shown = Value("none", notes=(Note(str(error)),))
+            shown = Value("none", notes=(Note(for_a_footnote(str(error))),))
         else:
-            half_width = 100 * (interval.high - interval.low) / 2
-            shown = Value(f"{half_width:.2f}", half_width)
+            half_width = column.scale * (interval.high - interval.low) / 2
+            shown = Value(f"{half_width:.{column.digits}f}", half_width)
             bold = interval.low > 0 or interval.high < 0
-    return [Value(_points(mean), 100 * mean, bold=bold, entries=tuple(difference.entries)), shown]
-
-
-def _points(fraction: float) -> str:
-    return f"{100 * fraction:+.2f}".replace("-", "−")
+    return [
+        Value(column.signed(mean), column.scale * mean, bold=bold, entries=tuple(difference.entries)),
+        shown,
+    ]

@@ -3,6 +3,7 @@
 import statistics
 from dataclasses import replace
 
+from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
 from benchmarks.experiments.printed import printed_table
@@ -38,15 +39,26 @@ def ranked_datasets(results: Results) -> list[str]:
     return without_stand_ins_for(complete, results.datasets)
 
 
+def on_generated(results: Results) -> str:
+    """What a heading of ranks must add."""
+    return ", with generated data" * any(
+        results.role(name) == "generated" for name in ranked_datasets(results)
+    )
+
+
 def rankings(results: Results) -> dict[str, Ranking]:
     """Ours, for each metric on which there is anything to rank."""
     methods, datasets = ranked_methods(results), ranked_datasets(results)
     ranked = {}
-    for metric in METRICS:
-        by_seed = [[results.values("table4", metric, dataset=d, method=m) for m in methods] for d in datasets]
-        means = [list(map(statistics.fmean, scores)) for scores in by_seed if all(scores)]
+    for column in columns.chosen(results, "table4"):
+        cells = [
+            [results.values("table4", column.name, dataset=dataset, method=method) for method in methods]
+            for dataset in datasets
+            if columns.applies(results, dataset, column.name)
+        ]
+        means = [[column.sign * statistics.fmean(cell) for cell in row] for row in cells if all(row)]
         if means and len(methods) > 1:
-            ranked[metric] = Ranking.of(dict(zip(methods, zip(*means, strict=True), strict=True)))
+            ranked[column.name] = Ranking.of(dict(zip(methods, zip(*means, strict=True), strict=True)))
     return ranked
 
 

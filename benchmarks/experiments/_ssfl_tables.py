@@ -12,7 +12,7 @@ from benchmarks.records.results import Entry, Results
 
 DIGITS = 4
 POSTER = "Poster"
-NOT_APPLICABLE = Value("–")
+NOT_APPLICABLE = values.NOT_APPLICABLE
 
 STAGES_NOTE = (
     "Stages: A learns the kernel, B evaluates it against I_sample unlabelled rows, C projects at random to "

@@ -20,7 +20,7 @@ class Value:
 
     text: str = ""
     number: float | None = None  # What `text` rounds, in the same unit.
-    spread: float | None = None  # The standard deviation over seeds, likewise.
+    spread: float | None = None  # The standard deviation over folds and seeds, likewise.
     bold: bool = False
     published: bool = False  # It is the paper's, not a measurement.
     gap: bool = False  # Nothing was measured, and `text` is the state.

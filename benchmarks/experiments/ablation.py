@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from benchmarks.analysis import columns
 from benchmarks.experiments import _effects
-from benchmarks.experiments._adios import PLUS, SCORES, methods_of, unavailable, without_stand_ins_for
+from benchmarks.experiments._adios import PLUS, methods_of, unavailable, without_stand_ins_for
 from benchmarks.experiments._table import Block, Row, Table
-from benchmarks.experiments._values import METRIC_NAMES, best_in_bold, dataset_label, measured, method_label
+from benchmarks.experiments._values import best_in_bold, dataset_label, measured, method_label, scores_note
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
 
@@ -62,14 +63,14 @@ def _thresholds(results: Results) -> Table:
     for dataset in results.datasets_in("ablation"):
         label = dataset_label(results, dataset)
         for metric in _F1:
-            heading = replace(label, text=f"{label.text}: {METRIC_NAMES[metric]}")
+            heading = replace(label, text=f"{label.text}: {columns.title(metric)}")
             blocks.append(Block(_threshold_rows(results, dataset, metric), heading))
     return Table(
         "Ablation. The rule that turns scores into labels",
         ["Method", *_RULES],
         blocks + unavailable(results, "ablation"),
         [
-            f"{SCORES} Bold: the highest mean under each rule.",
+            f"{scores_note(results.select('ablation'))} Bold: the highest mean under each rule.",
             "adaptive is the paper's: a cut for each row, regressed from its features. fixed cuts at "
             "0.5. tuned is one cut chosen on validation rows. frequency scales cuts by label frequency.",
         ],
@@ -93,11 +94,12 @@ def _variants(results: Results, dataset: str) -> _effects.Variants:
 
 def _base_settings(results: Results) -> Iterator[str]:
     """Tuning may have chosen a variant's value already, and that variant then changes nothing."""
-    for entry in results.select("ablation", method=_BASE, setting="", seed=0, state="done"):
+    folded = {entry.dataset for entry in results.select("ablation") if entry.fold}
+    for entry in results.select("ablation", method=_BASE, setting="", fold=0, seed=0, state="done"):
         varied = [name for params in results.config["experiments"]["ablation"]["variants"] for name in params]
         chosen = entry.record["hyperparameters"]
         if settings := _setting({name: chosen[name] for name in varied if name in chosen}):
-            yield f"On {entry.dataset}, {_BASE} has {settings}."
+            yield f"On {entry.dataset}{' in fold 0' * (entry.dataset in folded)}, {_BASE} has {settings}."
 
 
 def _threshold_rows(results: Results, dataset: str, metric: str) -> list[Row]:

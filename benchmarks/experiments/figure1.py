@@ -38,10 +38,10 @@ def tables(results: Results) -> dict[str, Table]:
 
 def _rows(entry: Entry) -> list[Row]:
     if "layers" not in entry.facts:
-        return [[Value(entry.method), Value(), Value(), gap([entry]), Value()]]
+        return [[Value(entry.display_name or entry.method), Value(), Value(), gap([entry]), Value()]]
     return [
         [
-            *map(Value, (entry.method, layer["name"], layer["kind"])),
+            *map(Value, (entry.display_name or entry.method, layer["name"], layer["kind"])),
             replace(count(layer["width"]), entries=(entry,)),
             Value(", ".join(layer["inputs"])),
         ]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from benchmarks.experiments._adios import SCORES, settings_of, unavailable, without_stand_ins_for
+from benchmarks.experiments._adios import settings_of, unavailable, without_stand_ins_for
 from benchmarks.experiments._table import Block, Row, Table, Value
-from benchmarks.experiments._values import best_in_bold, dataset_label, measured, method_label
+from benchmarks.experiments._values import best_in_bold, dataset_label, measured, method_label, scores_note
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
 
@@ -42,10 +42,10 @@ def tables(results: Results) -> dict[str, Table]:
     ]
     table = Table(
         "Figure 2. Macro-F1 as G1 grows, and as the training set shrinks",
-        ["Macro-F1 on", *METHODS],
+        ["Macro-F1 on", *map(results.name_of, METHODS)],
         blocks + unavailable(results, "figure2"),
         [
-            f"{SCORES} Bold: the highest mean in its row.",
+            f"{scores_note(results.select('figure2'))} Bold: the highest mean in its row.",
             "G2 holds other labels at each size of G1, so compare along a row. The partition, too, sees only "
             "the training rows that are kept.",
         ],

@@ -49,6 +49,8 @@ def tables(results: Results) -> dict[str, Table]:
         *((method, "", _OURS.get(method, "not on the poster")) for method in others),
     ]
 
+    listed = [row for row in listed if row[0] in results.config.get("rows", [row[0]])]
+
     def rows(dataset: str) -> list[Row]:
         return best_in_bold((_row(results, dataset, *row) for row in listed), columns=[3])
 

@@ -49,7 +49,7 @@ def spread(entries: list[Entry]) -> tuple[float, int] | None:
     by_seed = defaultdict(list)
     for entry in entries:
         if "auc" in entry.metrics:
-            by_seed[entry.seed].append(entry.metrics["auc"])
+            by_seed[entry.fold, entry.seed].append(entry.metrics["auc"])
     freedom = sum(len(values) - 1 for values in by_seed.values())
     squares = sum(len(values) * statistics.pvariance(values) for values in by_seed.values())
     return ((squares / freedom) ** 0.5, freedom) if freedom else None
@@ -69,4 +69,4 @@ def _row(results: Results, dataset: str, pipelines: list[_ssfl.Pipeline]) -> Row
 def _mean_and_spread(entries: list[Entry]) -> Value:
     # One more digit than elsewhere, since some spreads are below 0.0001.
     value, pooled = shared.auc(entries, digits=shared.DIGITS + 1), spread(entries)
-    return replace(value, spread=pooled[0] if pooled else None)
+    return replace(value, spread=pooled[0] if pooled and pooled[0] else None)

@@ -49,7 +49,7 @@ def tables(results: Results) -> dict[str, Table]:
         [Block(rows), *unavailable(results, "stability", shown=datasets)],
         [
             "The share of G1, as found from all the training rows, that is found again from a random subset "
-            "of them. With several subsets: mean ± standard deviation."
+            "of them. With several folds or subsets: mean ± standard deviation."
         ],
     )
     return {"stability": table}

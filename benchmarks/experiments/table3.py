@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks.experiments._adios import SCORES, unavailable, without_features
+from benchmarks.analysis.columns import title
+from benchmarks.experiments._adios import unavailable, without_features
 from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.experiments._values import (
-    METRIC_NAMES,
     best_in_bold,
     count,
     dataset_label,
@@ -13,6 +13,7 @@ from benchmarks.experiments._values import (
     method_label,
     paper_label,
     printed,
+    scores_note,
 )
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
@@ -40,10 +41,10 @@ def tables(results: Results) -> dict[str, Table]:
     ]
     table = Table(
         "Table 3. G2 predicted from the features X, and from the labels of G1",
-        ["Predicted from", "Inputs", *(f"{METRIC_NAMES[metric]} on G2" for metric in _METRICS)],
+        ["Predicted from", "Inputs", *(f"{title(metric)} on G2" for metric in _METRICS)],
         blocks + unavailable(results, "table3"),
         [
-            f"{SCORES} Bold: the better of our two.",
+            f"{scores_note(results.select('table3'))} Bold: the better of our two.",
             "The MLP is given the true labels of G1, which ADIOS has to predict.",
         ],
     )

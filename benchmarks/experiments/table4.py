@@ -1,19 +1,15 @@
 """Table 4: every method on every dataset, beside the paper's numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from benchmarks.experiments._adios import METRICS, SCORES, methods_of, unavailable
+from benchmarks.analysis import columns
+from benchmarks.analysis.columns import Column
+from benchmarks.experiments import _values as values
+from benchmarks.experiments._adios import by_method, unavailable
 from benchmarks.experiments._table import Block, Row, Table
-from benchmarks.experiments._values import (
-    METRIC_NAMES,
-    best_in_bold,
-    dataset_label,
-    measured,
-    method_label,
-    paper_label,
-    printed,
-)
 from benchmarks.experiments.printed import printed_table
+from benchmarks.records.formats import LABEL_BANDS
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
 
@@ -40,35 +36,62 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    methods = methods_of(results.select("table4"))
+    methods, shown = by_method(results, "table4"), columns.chosen(results, "table4")
     blocks = [
-        Block(
-            best_in_bold(_rows(results, dataset), columns=range(1, len(METRICS) + 1)),
-            dataset_label(results, dataset),
-        )
+        Block(list(_rows(results, dataset, shown)), values.dataset_label(results, dataset))
         for dataset in results.datasets_in("table4")
     ]
     fastxml = results.select("table4", method="fastxml", state="done")
     fastxml_rules = {entry.record["hyperparameters"].get("threshold") for entry in fastxml}
     table = Table(
-        "Table 4. The baselines and ADIOS",
-        ["Method", *(METRIC_NAMES[metric] for metric in METRICS)],
+        f"Table 4. {'The baselines and ADIOS' if 'adios-mbc' in methods else 'Each method on each dataset'}",
+        ["Method", *(column.title for column in shown)],
         blocks + unavailable(results, "table4"),
         [
-            SCORES,
-            "Bold is the highest mean that we measured. Its lead may be within noise: see the verdicts.",
+            values.scores_note(results.select("table4"), shown),
+            "Bold is the best mean that we measured. Its lead may be within noise.",
             *[_SAME_AS_RIDGE] * ({"plst", "mlcs"} <= set(methods)),
             *[_FIXED_CUT] * ("fixed" in fastxml_rules),
-            *(_OURS[method] for method in methods if method in _OURS),
+            *(_OURS[m].replace(m, results.name_of(m), 1) for m in methods if m in _OURS),
         ],
     )
-    return {"table4": table}
+    return {"table4": table} | _by_band(results)
 
 
-def _rows(results: Results, dataset: str) -> Iterator[Row]:
+def _rows(results: Results, dataset: str, shown: Sequence[Column]) -> Iterator[Row]:
     paper = {row["method"]: row for row in printed_table("table4") if row["dataset"] == dataset}
-    for method in methods_of(results.select("table4", dataset=dataset)):
-        entries = results.select("table4", dataset=dataset, method=method)
-        yield [method_label(method, entries), *(measured(entries, metric) for metric in METRICS)]
-        if results.is_papers(dataset) and method in paper:
-            yield [paper_label(method), *(printed(paper[method][metric]) for metric in METRICS)]
+    methods = by_method(results, "table4", dataset=dataset)
+    for method, row in zip(methods, values.scored_rows(results, methods, shown), strict=True):
+        yield row
+        theirs = [paper.get(method, {}).get(column.name) for column in shown]
+        if results.is_papers(dataset) and any(theirs):
+            numbers = (values.printed(text) if text else values.NOT_APPLICABLE for text in theirs)
+            yield [values.paper_label(results.name_of(method)), *numbers]
+
+
+def _by_band(results: Results) -> dict[str, Table]:
+    """No table where no fit has these parts, as none of the first release has."""
+    blocks = []
+    for dataset in results.datasets_in("table4"):
+        rows = [
+            [
+                values.method_label(method, entries),
+                *(
+                    values.measured([replace(e, part=part) for e in entries], "macro_f1")
+                    for part in LABEL_BANDS
+                ),
+            ]
+            for method, entries in by_method(results, "table4", dataset=dataset).items()
+            if any(LABEL_BANDS[0] in entry.record.get("parts", {}) for entry in entries)
+        ]
+        if rows:
+            blocks.append(
+                Block(values.best_in_bold(rows, columns=(1, 2, 3)), values.dataset_label(results, dataset))
+            )
+    notes = [
+        f"{values.scores_note(results.select('table4'))} Bold: the best mean.",
+        "Each column is a third of the labels, by their number of training rows.",
+    ]
+    header = ["Method", *(part.partition("=")[2].capitalize() for part in LABEL_BANDS)]
+    table = Table("Macro-F1 on frequent, middling and rare labels", header, blocks, notes)
+    return {"table4-labels": table} if blocks else {}

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.experiments._adios import METRICS, methods_of
+from benchmarks.experiments._adios import by_method, methods_of
 from benchmarks.experiments._rankings import (
     CONTROL,
+    on_generated,
     paper_rankings,
     ranked_datasets,
     ranked_methods,
@@ -15,12 +17,13 @@ from benchmarks.experiments._rankings import (
 )
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.experiments._values import (
-    METRIC_NAMES,
+    NOT_APPLICABLE,
     best_in_bold,
     count,
     dataset_label,
     gap,
     method_label,
+    p_value,
     paper_label,
     printed,
 )
@@ -42,13 +45,16 @@ def cells(scope: Scope) -> Iterator[Cell]:
 
 
 def tables(results: Results) -> dict[str, Table]:
-    papers = without_plus(results)
+    papers, metrics = without_plus(results), _metrics(results)
     table = Table(
         "Table 5. Mean rank over the datasets",
-        ["Method", *(METRIC_NAMES[metric] for metric in METRICS)],
+        ["Method", *map(columns.title, metrics)],
         [
-            Block(_our_rows(papers), Value("Ours")),
-            Block(list(_paper_rows()), Value("The paper's Table 4 ranked again, beside its printed Table 5")),
+            Block(_our_rows(papers), Value(f"Ours{on_generated(papers)}")),
+            Block(
+                list(_paper_rows(metrics)),
+                Value("The paper's Table 4 ranked again, beside its printed Table 5"),
+            ),
         ],
         [
             "1 is best, and tied methods share the mean of their places. Ranks in one block cannot be "
@@ -83,34 +89,41 @@ def _under_frequency_cuts(results: Results) -> Results:
     return replace(results, entries=list(map(recut, results.select("table4"))))
 
 
+def _metrics(results: Results) -> list[str]:
+    return [column.name for column in columns.chosen(results, "table4")]
+
+
 def _our_rows(results: Results) -> list[Row]:
-    ranked, datasets = rankings(results), ranked_datasets(results)
+    ranked, datasets, metrics = rankings(results), ranked_datasets(results), _metrics(results)
     rows = []
-    for method in methods_of(results.select("table4")):
-        entries = [entry for entry in results.select("table4", method=method) if entry.dataset in datasets]
+    for method, everywhere in by_method(results, "table4").items():
+        entries = [entry for entry in everywhere if entry.dataset in datasets]
         ranks = (
             replace(_rank(ranked[metric], method), entries=tuple(entries))
             if metric in ranked and method in ranked[metric].mean_ranks
             else gap()
-            for metric in METRICS
+            for metric in metrics
         )
-        rows.append([method_label(method, entries), *ranks])
-    return [*best_in_bold(rows, columns=range(1, len(METRICS) + 1), lowest=True), *_tests(ranked)]
+        rows.append([method_label(results.name_of(method), entries), *ranks])
+    return [
+        *best_in_bold(rows, columns=range(1, len(metrics) + 1), lowest=True),
+        *_tests(ranked, metrics, gap()),
+    ]
 
 
-def _paper_rows() -> Iterator[Row]:
+def _paper_rows(metrics: list[str]) -> Iterator[Row]:
     ranked = paper_rankings()
     for row in printed_table("table5"):
-        ranks = [_rank(ranked[metric], row["method"]) for metric in METRICS]
-        yield [Value(f"{row['method']} (recomputed)"), *ranks]
-        as_printed = (
-            replace(
-                printed(row[metric]), notes=() if float(row[metric]) == float(rank.text) else (_MISPRINTED,)
+        ranks = {metric: _rank(ranking, row["method"]) for metric, ranking in ranked.items()}
+        as_printed = {
+            metric: replace(
+                printed(row[metric]), notes=(_MISPRINTED,) * (float(row[metric]) != float(rank.text))
             )
-            for metric, rank in zip(METRICS, ranks, strict=True)
-        )
-        yield [paper_label(row["method"]), *as_printed]
-    yield from _tests(ranked)
+            for metric, rank in ranks.items()
+        }
+        yield [Value(f"{row['method']} (recomputed)"), *(ranks.get(m, NOT_APPLICABLE) for m in metrics)]
+        yield [paper_label(row["method"]), *(as_printed.get(m, NOT_APPLICABLE) for m in metrics)]
+    yield from _tests(ranked, metrics, NOT_APPLICABLE)
 
 
 def _rank(ranking: Ranking, method: str) -> Value:
@@ -118,16 +131,15 @@ def _rank(ranking: Ranking, method: str) -> Value:
     return Value(f"{rank:.2f}", rank, notes=(_SIGNIFICANT,) if differs else ())
 
 
-def _tests(ranked: dict[str, Ranking]) -> list[Row]:
+def _tests(ranked: dict[str, Ranking], metrics: list[str], unranked: Value) -> list[Row]:
     names = ("Datasets", "Friedman p", "Critical difference")
-    columns = [_statistics(ranked[metric]) if metric in ranked else [gap()] * 3 for metric in METRICS]
-    return [[Value(name), *values] for name, *values in zip(names, *columns, strict=True)]
+    by_metric = [_statistics(ranked[metric]) if metric in ranked else [unranked] * 3 for metric in metrics]
+    return [[Value(name), *values] for name, *values in zip(names, *by_metric, strict=True)]
 
 
 def _statistics(ranking: Ranking) -> list[Value]:
     p, difference = ranking.friedman_p, ranking.critical_difference
-    shown = "<0.001" if p < 0.001 else f"{p:.3f}"
-    return [count(ranking.n_datasets), Value(shown, p), Value(f"{difference:.2f}", difference)]
+    return [count(ranking.n_datasets), p_value(p), Value(f"{difference:.2f}", difference)]
 
 
 def _coverage(results: Results) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.errors import UserError
+from benchmarks.metrics.bands import by_band
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.metrics.sample import Sample
@@ -27,6 +28,8 @@ def built_in_values(
         for name, metric in BUILT_IN.items():
             if metric.takes in inputs:
                 yield part, name, metric.values(sample)
+        if not part:
+            yield from ((band, "macro_f1", values) for band, values in by_band(sample))
 
 
 def own_value(function: Any, found: Predictions) -> float | None:

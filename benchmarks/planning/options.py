@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks import config
 from benchmarks.data import catalogue
 from benchmarks.errors import UserError
-from benchmarks.planning import fingerprints
+from benchmarks.planning import fingerprints, presentation
 from benchmarks.planning.request import Request, last_changes
 from benchmarks.records.runs import Settings
 
@@ -25,7 +25,9 @@ def to_request(options: Settings) -> Request:
     """`options` are a command's, by name. None stands for one that was not given."""
     given = {name: value for name, value in options.items() if value is not None}
     workdir = Path(given.get("workdir", "")).resolve()
-    return Request.build(_changes(given, workdir), workdir)
+    request = Request.build(_changes(given, workdir), workdir)
+    presentation.check(request)
+    return request
 
 
 def _changes(given: Settings, workdir: Path) -> Settings:
@@ -33,6 +35,7 @@ def _changes(given: Settings, workdir: Path) -> Settings:
     changes = config.read_changes(Path(given["configfile"])) if "configfile" in given else {}
     changes |= {name: given[name] for name in _VALUES if name in given}
     changes |= {"with_reference": True} if given.get("with_reference") else {}
+    changes |= {"metrics": _split("metrics", given["metrics"])} if "metrics" in given else {}
     only = {kind: _split(kind, given[kind]) for kind in _LISTS if kind in given}
     reading = {name: given[name] for name in _READING if name in given}
     files: Settings = {}

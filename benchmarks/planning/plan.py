@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, fingerprints, selection, staleness
+from benchmarks.planning import demands, fingerprints, presentation, selection, staleness
 from benchmarks.planning.availability import Availability, Summaries
 from benchmarks.planning.host import Host, here
 from benchmarks.planning.preparations import Preparation
@@ -31,7 +31,7 @@ class Plan:
         asks: bool = True,
     ) -> None:
         """Without `asks`, the plan only reviews what the folder holds."""
-        self._request, self._host = request, host or here()
+        self._request, self._host, self._asks = request, host or here(), asks
         self._reference = Reference(locations.reference())
         self._earlier = indexes.recovered(request.folder)
         self._earlier_cells = {cell_key(cell): cell for cell in self._earlier.get("cells", [])}
@@ -142,7 +142,9 @@ class Plan:
         return {
             "suite": request.suite,
             "config": {section: request.config[section] for section in _DRAWN_WITH}
-            | {"experiments": {name: request.settings(name) for name in names}},
+            | {"experiments": {name: request.settings(name) for name in names}}
+            | (presentation.choices(request) if self._asks else {}),
+            "methods": presentation.methods(request, self._reference),
             "datasets": self.datasets.listed,
             "fallbacks": self.datasets.fallbacks,
             "experiments": names,

@@ -12,7 +12,8 @@ from benchmarks.records import formats, packs
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.results import Entry, Results
 
-_COMMON_CUTS = ("threshold=tuned", "threshold=frequency")  # Table 4's runs are also compared under these.
+# Table 4's runs are also compared in these parts.
+_COMPARED = ("threshold=tuned", "threshold=frequency", *formats.LABEL_BANDS)
 
 
 def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
@@ -120,7 +121,7 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     )
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
-            parts[cell["record"]] |= {cell["part"], *(_COMMON_CUTS if cell["experiment"] == "table4" else ())}
+            parts[cell["record"]] |= {cell["part"], *(_COMPARED if cell["experiment"] == "table4" else ())}
     contents, arrays = {}, {}
     for path in sorted(parts):
         name = packs.place(source / path)[1]

@@ -1,7 +1,9 @@
 """A results folder, read: all that tables, figures and the report are drawn from."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 State = Literal["done", "not run", "failed", "stale", "damaged"]
 PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
 COLUMNS = ("experiment", "dataset", "method", "setting", "seed", "metric", "value", "fold")
+MAIN_EXPERIMENTS = ("table4", "ssfl-baselines")  # They run every method of their task.
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,9 @@ class Entry:
     record: Record = field(default_factory=dict, repr=False)
     fold: int = 0
     is_left_out: bool = False  # It was never started, since it could not have finished.
+    display_name: str = ""  # Its method's, if it has one.
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, float]:
         if self.state != "done":
             return {}
@@ -56,10 +60,13 @@ class Entry:
 class Results:
     folder: Path
     suite: str
-    config: dict[str, Any]  # The sections `protocol`, `experiments` and `verdicts`, as the run had them.
+    config: dict[str, Any]  # What drawing needs of the configuration, as the run had it.
     datasets: dict[str, dict[str, Any]]  # Summaries; one that could not be had holds `unavailable`: why.
     experiments: list[str]
     entries: list[Entry]
+    own_methods: tuple[str, ...] = ()  # The user's.
+    tunings: dict[str, dict[str, str]] = field(default_factory=dict)  # Their records, as in the index.
+    narrowed_from: "Results | None" = field(default=None, repr=False)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -72,20 +79,39 @@ class Results:
 
     @classmethod
     def from_index(cls, folder: Path, index: Record) -> Self:
-        examine = cache(_examine)
+        examine, methods = cache(_examine), index.get("methods", {})
         try:
-            entries = [_entry(folder, cell, *examine(folder / cell["record"])) for cell in index["cells"]]
+            entries = [_entry(folder, c, methods, *examine(folder / c["record"])) for c in index["cells"]]
         except (KeyError, TypeError) as error:
             raise Damaged(f"{folder / formats.INDEX} is damaged: a cell lacks {error}.") from error
-        return cls(folder, index["suite"], index["config"], index["datasets"], index["experiments"], entries)
+        return cls(
+            folder,
+            index["suite"],
+            index["config"],
+            index["datasets"],
+            index["experiments"],
+            entries,
+            own_methods=tuple(name for name in methods if methods[name].get("own")),
+            tunings=index.get("tunings", {}),
+        )
+
+    @property
+    def whole(self) -> "Results":
+        """With the rows and columns that a user left out."""
+        return self.narrowed_from or self
+
+    @cached_property
+    def main_entries(self) -> list[Entry]:
+        """The fits that users compare and export: one for each dataset, method, fold and seed."""
+        return [entry for name in MAIN_EXPERIMENTS for entry in self.select(name, setting="")]
 
     def select(self, experiment: str, **wanted: Any) -> list[Entry]:
         """An experiment's entries in any state, narrowed by `dataset`, `method`, `setting` or `state`."""
+        key = experiment, wanted.pop("dataset", None), wanted.pop("method", None)
         return [
             entry
-            for entry in self.entries
-            if entry.experiment == experiment
-            and all(getattr(entry, key) == value for key, value in wanted.items())
+            for entry in self._grouped.get(key, [])
+            if all(getattr(entry, name) == value for name, value in wanted.items())
         ]
 
     def values(self, experiment: str, metric: str, **wanted: Any) -> list[float]:
@@ -107,9 +133,30 @@ class Results:
         present = {entry.dataset for entry in self.select(experiment)}
         return [name for name in self.datasets if name in present]
 
+    def role(self, dataset: str) -> str | None:
+        """Generated rows are nothing more, whichever dataset they imitate."""
+        summary = self.datasets.get(dataset, {})
+        return "generated" if summary.get("generated") else summary.get("role")
+
     def is_papers(self, dataset: str) -> bool:
         """Whether results on this dataset may stand beside the paper's numbers."""
-        return self.datasets.get(dataset, {}).get("role") == "paper"
+        return self.role(dataset) == "paper"
+
+    def name_of(self, method: str) -> str:
+        """As tables and figures show it."""
+        return self._names.get(method, method)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {entry.method: entry.display_name for entry in self.entries if entry.display_name}
+
+    @cached_property
+    def _grouped(self) -> dict[tuple[str, str | None, str | None], list[Entry]]:
+        groups = defaultdict(list)
+        for entry in self.entries:
+            for key in product([entry.experiment], [entry.dataset, None], [entry.method, None]):
+                groups[key].append(entry)
+        return groups
 
 
 def _examine(path: Path) -> tuple[State, str, Record]:
@@ -127,7 +174,7 @@ def _examine(path: Path) -> tuple[State, str, Record]:
     return "not run", "The run has not reached it.", {}
 
 
-def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record) -> Entry:
+def _entry(folder: Path, cell: Record, methods: Record, state: State, reason: str, record: Record) -> Entry:
     if "left_out" in cell and state != "done":
         state, reason = "not run", cell["left_out"]
     elif "stale" in cell and (state == "not run" or cell.get("withdrawn")):
@@ -149,4 +196,5 @@ def _entry(folder: Path, cell: Record, state: State, reason: str, record: Record
         record=record,
         fold=run["fold"],
         is_left_out="left_out" in cell and state != "done",
+        display_name=str((record | methods.get(run["method"], {})).get("display_name") or ""),
     )

@@ -10,7 +10,6 @@ from benchmarks.records import storage
 from benchmarks.records.results import Results
 from benchmarks.report import latex, markdown, spreadsheet
 
-_WRITERS = {"md": markdown.render, "tex": latex.render, "csv": spreadsheet.render}
 # Without dates or versions, the same results give the same bytes.
 _METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
 
@@ -22,8 +21,9 @@ def write_tables(results: Results, experiment: str, out: Path) -> None:
 
 
 def write_table(table: Table, stem: str, out: Path) -> None:
-    for suffix, render in _WRITERS.items():
-        storage.write_text(out / "tables" / f"{stem}.{suffix}", render(table))
+    texts = {"md": markdown.render(table), "tex": latex.render(table, stem), "csv": spreadsheet.render(table)}
+    for suffix, text in texts.items():
+        storage.write_text(out / "tables" / f"{stem}.{suffix}", text)
 
 
 def write_figure(results: Results, name: str, out: Path) -> None:
@@ -31,7 +31,7 @@ def write_figure(results: Results, name: str, out: Path) -> None:
     from benchmarks.report import style
 
     module = importlib.import_module(f"benchmarks.report.figures.{name.replace('-', '_')}")
-    with style.applied():
+    with style.applied(results.config.get("style", "")):
         figure = module.draw(results)
         for suffix, metadata in _METADATA.items():
             with storage.atomic(out / "figures" / f"{name}.{suffix}") as scratch:

@@ -19,6 +19,7 @@ class Gap:
     state: str
     reason: str
     subjects: list[str]
+    log_tail: str = ""
 
 
 def find(results: Results) -> list[Gap]:
@@ -33,7 +34,10 @@ def find(results: Results) -> list[Gap]:
         if (entry.record.get("has_arrays") or path.exists()) and not is_sound(path):
             name = path.relative_to(results.folder).as_posix()
             lacking["damaged", f"{name} is missing or damaged, so this run has no intervals."].append(entry)
-    gaps = [Gap(state, reason, _subjects(entries)) for (state, reason), entries in lacking.items()]
+    gaps = [
+        Gap(state, reason, _subjects(entries), _log_tail(entries[0]))
+        for (state, reason), entries in lacking.items()
+    ]
     order = (*PROBLEMS, "unavailable", "incomplete", "not run", "not asked for")
     return sorted(
         [*gaps, *_of_datasets(results), *_left_out(results)], key=lambda gap: order.index(gap.state)
@@ -45,6 +49,11 @@ def _subjects(entries: list[Entry]) -> list[str]:
     for entry in entries:
         experiments_of[f"{entry.method} on {entry.dataset}"][entry.experiment] = None
     return [f"{run} ({', '.join(names)})" for run, names in experiments_of.items()]
+
+
+def _log_tail(entry: Entry) -> str:
+    failure = formats.read_failure(entry.path) if entry.state == "failed" else None
+    return (failure or {}).get("log_tail", "")
 
 
 def _of_datasets(results: Results) -> Iterator[Gap]:

@@ -1,7 +1,7 @@
 """The experiments' tables for the page, with the reference run's value under each of ours."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchmarks import experiments
 from benchmarks.experiments._table import Table, Value
@@ -20,6 +20,10 @@ class Sheet:
 def sheets(results: Results, reference: Results | None) -> list[Sheet]:
     """The main table, then the others in the run's order, with the poster's last."""
     made = []
+    if reference:  # With this run's columns.
+        reference = replace(
+            reference, config=reference.config | {"metrics": results.config.get("metrics", [])}
+        )
     for name in sorted(results.experiments, key=lambda name: (name != MAIN, name.startswith("ssfl-"))):
         module = experiments.load(name)
         theirs = {}
@@ -53,7 +57,13 @@ def _measurements(
         for r, row in enumerate(block.rows):
             for column, value in enumerate(row):
                 cells = frozenset(
-                    (str(results.datasets[e.dataset].get("fingerprints")), e.dataset, e.method, e.setting)
+                    (
+                        str(results.datasets[e.dataset].get("fingerprints")),
+                        e.dataset,
+                        e.method,
+                        e.setting,
+                        e.fold,
+                    )
                     for e in value.entries
                     if e.experiment == experiment  # A rank, drawn from another table, depends on its rivals.
                 )

@@ -11,10 +11,15 @@ from benchmarks.verdicts.claims import WORKS
 from benchmarks.verdicts.findings import RATIO, Claim, Finding
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.matches import TITLES, Outcome
-from benchmarks.verdicts.tables import NAMES, matches_table
+from benchmarks.verdicts.tables import matches_table, title
 
 _OVERALL = ("supported", "partly supported", "mixed", "partly contradicted", "contradicted", "inconclusive")
-_ROLES = {"paper": "original", "stand-in": "stand-in", "built-in": "built in"}
+_ROLES: dict[str | None, str] = {
+    "paper": "original",
+    "stand-in": "stand-in",
+    "built-in": "built in",
+    "generated": "generated",
+}
 _LONGEST_KEY = 48  # Characters: a longer list of tests is only counted.
 
 
@@ -44,7 +49,7 @@ def boards(run: Judgement, reference: Judgement | None) -> list[Board]:
     made = []
     for work, claims in WORKS.items():
         roles = {
-            dataset: judgement.results.datasets[dataset]["role"]
+            dataset: judgement.results.role(dataset)
             for claim in claims
             for judgement in shown(claim, run, reference)
             for dataset in judgement.claims[claim.key].findings
@@ -66,23 +71,24 @@ def tally(judgement: Judgement) -> dict[str, int]:
 
 def basis(judgement: Judgement, claim: Claim) -> str:
     datasets = judgement.claims[claim.key].basis
-    roles = {judgement.results.datasets[dataset]["role"] for dataset in datasets}
+    roles = {judgement.results.role(dataset) for dataset in datasets}
     if roles == {"paper"}:
         return f"on {datasets[0]}" if len(datasets) == 1 else f"on {len(datasets)} original datasets"
-    kind = "stand-in" if roles == {"stand-in"} else "built-in" if roles == {"built-in"} else "other"
+    kind = next((role for role in ("stand-in", "built-in") if roles == {role}), "other")
+    kind = "generated" if "generated" in roles else kind
     return f"on {kind} data" if roles else ""
 
 
 def judged_elsewhere(judgement: Judgement) -> int:
     """How many overall verdicts rest on data that is not the work's own."""
     bases = (assessment.basis for assessment in judgement.claims.values() if assessment.basis)
-    return sum(judgement.results.datasets[datasets[0]]["role"] != "paper" for datasets in bases)
+    return sum(not judgement.results.is_papers(datasets[0]) for datasets in bases)
 
 
 def key(claim: Claim, judgements: list[Judgement]) -> str:
     """What a claim's marks stand for, from left to right. Empty if the runs or datasets differ in that."""
     orders = {
-        tuple(finding.case or NAMES[finding.metric] for finding in findings)
+        tuple(finding.case or title(finding.metric) for finding in findings)
         for judgement in judgements
         for findings in judgement.claims[claim.key].findings.values()
     }
@@ -123,15 +129,15 @@ def _positions(claim: Claim, findings: list[Finding]) -> list[dict[str, float]]:
 
 def scorecards(run: Judgement, reference: Judgement | None) -> list[Scorecard]:
     whole, cards = matches_table(run, reference), []
-    for name, title in TITLES.items():
+    for name, heading in TITLES.items():
         blocks = [
             Block(block.rows if _is_measured(block) else [], Value(block.heading.text.partition(", ")[2]))
             for block in whole.blocks
-            if block.heading and block.heading.text.startswith(title)
+            if block.heading and block.heading.text.startswith(heading)
         ]
         table = replace(whole, blocks=blocks, notes=[])
         theirs = _counts(reference, name) if reference else None
-        cards.append(Scorecard(title, _counts(run, name), theirs, table))
+        cards.append(Scorecard(heading, _counts(run, name), theirs, table))
     return cards
 
 

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
-from benchmarks.experiments._table import Block, Row, Table, Value
+from jinja2 import Environment, PackageLoader, Template
+
+from benchmarks.experiments._table import Block, Table, Value
 
 _ROWS_A_PAGE = 40  # A float cannot break, so a longer table becomes several.
 _LONG_TEXT = 32  # Characters: a column with more wraps.
 _LINE = 78  # Characters across a plain article, roughly.
-_PAIR = "r@{}l"  # A mean and its spread are two columns, so that last digits line up.
-_SHRUNK_TO_FIT = r"""}\ifdim\wd0>\linewidth\ifdefined\resizebox
-\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0"""
 
 _MATHS = dict(
     zip(
@@ -48,20 +48,21 @@ _ACCENTS = dict(
 )
 
 
-def render(table: Table) -> str:
-    pages = list(_pages(table.blocks))
-    lines = [r"% Needs \usepackage{booktabs}. With graphicx too, a table wider than the line is shrunk."]
-    for page in pages:
-        title = escape(table.title)
-        lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
-        # The title has the paper's number in it, which \caption would contradict with its own.
-        lines.append(rf"\textbf{{{title}}}{'' if page is pages[0] else ' (continued)'}\par\smallskip")
-        lines += [r"\sbox0{%", *_tabular(table, page), _SHRUNK_TO_FIT]
-        if page is pages[-1]:
-            notes = (escape(f"{note.mark} {note.text}".strip()) + r"\par" for note in table.footnotes)
-            lines += [r"\par\smallskip\raggedright\scriptsize", *notes]
-        lines.append(r"\end{table}")
-    return "\n".join(lines) + "\n"
+def render(table: Table, label: str = "") -> str:
+    """Its label is `tab:` and `label`."""
+    kinds = _column_kinds(table)
+    spreads = [
+        max((row[i].spread_text for row in table.rows), key=len, default="") for i in range(len(kinds))
+    ]
+    return _template().render(
+        table=table,
+        caption=re.sub(r"^(Table|Figure) \d\. ", "", table.title),  # LaTeX gives it a number of its own.
+        label=re.sub(r"[^\w.+-]", "", label, flags=re.ASCII),
+        pages=list(_pages(table.blocks)),
+        kinds=kinds,
+        cells=lambda row: map(_cell, row, kinds, spreads),
+        marks=_marks,
+    )
 
 
 def escape(text: str) -> str:
@@ -94,53 +95,42 @@ def _pages(blocks: list[Block]) -> Iterator[list[Block]]:
     yield page
 
 
-def _tabular(table: Table, blocks: list[Block]) -> Iterator[str]:
-    kinds = _column_kinds(table)
-    yield rf"\begin{{tabular}}{{{''.join(kinds)}}}"
-    yield r"\toprule"
-    yield _row(list(map(Value, table.header)), kinds)
-    for block in blocks:
-        yield r"\midrule"
-        if block.heading:
-            heading = rf"\emph{{{escape(block.heading.text)}}}{_marks(block.heading)}"
-            yield rf"\multicolumn{{{len(kinds) + kinds.count(_PAIR)}}}{{l}}{{{heading}}} \\"
-        yield from (_row(row, kinds) for row in block.rows)
-    yield r"\bottomrule"
-    yield r"\end{tabular}%"
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("benchmarks.report"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        line_statement_prefix="##",
+    )
+    environment.filters["tex"] = escape
+    return environment.get_template("table.tex")
 
 
 def _column_kinds(table: Table) -> list[str]:
     """Columns of long text wrap, and share what the others leave of the line."""
-    columns = [[Value(name), *(row[i] for row in table.rows)] for i, name in enumerate(table.header)]
-    widths = [max(len(str(value)) for value in column) for column in columns]
+    widths = [
+        max([len(name), *(len(str(row[i])) for row in table.rows)]) for i, name in enumerate(table.header)
+    ]
     left = 1 - sum(width + 2 for width in widths if width <= _LONG_TEXT) / _LINE
     share = max(left / max(sum(width > _LONG_TEXT for width in widths), 1) - 2 / _LINE, 0.18)
-    kinds = []
-    for column, width, numeric in zip(columns, widths, table.numeric, strict=True):
-        if numeric:
-            kinds.append(_PAIR if any(value.spread is not None for value in column) else "r")
-        else:
-            kinds.append(rf"p{{{share:.2f}\linewidth}}" if width > _LONG_TEXT else "l")
-    return kinds
+    return [
+        "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if width > _LONG_TEXT else "l"
+        for width, numeric in zip(widths, table.numeric, strict=True)
+    ]
 
 
-def _row(row: Row, kinds: list[str]) -> str:
-    return " & ".join(map(_cell, row, kinds)) + r" \\"
-
-
-def _cell(value: Value, kind: str) -> str:
+def _cell(value: Value, kind: str, widest_spread: str) -> str:
     text, marks = escape(value.text), _marks(value)
     text = rf"\textbf{{{text}}}" if value.bold else text
     text = rf"\textit{{{text}}}" if value.published else text
-    if kind == _PAIR and value.number is None:
-        return rf"\multicolumn{{2}}{{c}}{{{text}{marks}}}"
-    if kind == _PAIR:
-        spread = "" if value.spread is None else rf"\,{{\scriptsize$\pm$\,{value.spread_text}}}"
-        return f"{text} & {spread}{marks}"
-    if kind == "r":
-        return rf"{text}\rlap{{{marks}}}" if marks else text
-    # \raggedright would take over the \\ that ends the row.
-    return text + marks if kind == "l" else rf"\rightskip=0pt plus 1fil\relax {text}{marks}"
+    if kind != "r":  # \raggedright would take over the \\ that ends the row.
+        return text + marks if kind == "l" else rf"\rightskip=0pt plus 1fil\relax {text}{marks}"
+    if widest_spread and value.number is not None:
+        spread = rf"{{\scriptsize\,$\pm$\,{value.spread_text or widest_spread}}}"
+        text += rf"\phantom{spread}" if value.spread is None else spread  # So that digits line up.
+    return rf"{text}\rlap{{{marks}}}" if marks else text
 
 
 def _marks(value: Value) -> str:

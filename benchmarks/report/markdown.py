@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-import unicodedata
+
+from tabulate import tabulate
 
 from benchmarks.experiments._table import Row, Table, Value
 
@@ -35,14 +36,19 @@ def escape(text: str) -> str:
 
 def _lines(table: Table) -> list[str]:
     """The header with its rule, then each row. Columns are as wide in one block as in the next."""
-    columns = []
-    for index, (name, numeric) in enumerate(zip(table.header, table.numeric, strict=True)):
-        cells = [escape(name), *(_numbers if numeric else _words)([row[index] for row in table.rows])]
-        width = max(3, *map(_width, cells))
-        header, *body = (_pad(cell, width, right=numeric) for cell in cells)
-        columns.append([header, "-" * (width - 1) + (":" if numeric else "-"), *body])
-    header, rule, *rows = (f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True))
-    return [f"{header}\n{rule}", *rows]
+    columns = [
+        (_numbers if numeric else _words)([row[index] for row in table.rows])
+        for index, numeric in enumerate(table.numeric)
+    ]
+    header, *rest = tabulate(
+        zip(*columns, strict=True),
+        list(map(escape, table.header)),
+        tablefmt="pipe",
+        colalign=["right" if numeric else "left" for numeric in table.numeric] if table.rows else None,
+        disable_numparse=True,
+        preserve_whitespace=True,
+    ).split("\n")
+    return [f"{header}\n{rest[0]}", *rest[1:]]
 
 
 def _words(values: Row) -> list[str]:
@@ -68,13 +74,3 @@ def _stars(value: Value) -> str:
 def _bullet(text: str) -> str:
     lines = textwrap.wrap(escape(text).strip(), _LINE - 3, break_long_words=False, break_on_hyphens=False)
     return "- " + "\n  ".join(_OPENS_BLOCK.sub(r"\1\\\2", line) for line in lines)
-
-
-def _pad(text: str, width: int, *, right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if right else text + padding
-
-
-def _width(text: str) -> int:
-    """Columns in a terminal."""
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

@@ -3,18 +3,25 @@
 import base64
 import io
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 from PIL import Image
 
+from benchmarks.analysis.comparison import compare
 from benchmarks.errors import UserError
+from benchmarks.experiments import _comparison
+from benchmarks.experiments._shareable import without_folders
+from benchmarks.experiments._table import Table
 from benchmarks.records import storage
 from benchmarks.records.results import PROBLEMS, Results
 from benchmarks.report import draw, html_gaps, html_tables, html_verdicts
-from benchmarks.report.html_provenance import Provenance
+from benchmarks.report.html_provenance import Provenance, made_by, trials
 from benchmarks.verdicts import tables as verdict_tables
 from benchmarks.verdicts.judgement import Judgement, of_reference
 
@@ -29,7 +36,6 @@ _CAPTIONS = {
     "ssfl-variance": "The spread of AUC against the number of unlabelled rows",
     "cost": "Each method of Table 4",
 }
-_FOLDERS = re.compile(r"""(?<![^\s'"`(=\[])~?(?:/[^\s/'"`,;:)]+)+(?=/[^\s/])""")
 
 
 @dataclass(frozen=True)
@@ -39,30 +45,59 @@ class Picture:
     data: str | None  # A PNG in base 64. None if the figure has not been drawn.
 
 
+@dataclass(frozen=True)
+class Duel:
+    """A user's method against the best built-in one."""
+
+    sentence: str
+    choice: str  # How that one was chosen.
+    tables: dict[str, Table]  # By file stem.
+
+
 def write(results: Results, out: Path) -> None:
-    """Write `out/report.html`, with the figures that `out/figures` holds, and the verdicts' tables."""
-    run, gaps = Judgement.of(results), html_gaps.find(results)
+    """Write `out/report.html`, with the figures in `out/figures`, and the tables that only it needs.
+
+    The verdicts are on the whole run, whichever rows were chosen for the tables.
+    """
+    whole = results.whole
+    run, gaps = Judgement.of(whole), html_gaps.find(whole)
     try:
-        reference = of_reference(results)
+        reference = of_reference(whole)
     except UserError as error:
         reference = None
         gaps.insert(0, html_gaps.Gap("damaged", str(error), ["the reference run"]))
-    draw.write_table(verdict_tables.claims_table(run, reference), "verdicts", out)
-    draw.write_table(verdict_tables.matches_table(run, reference), "matches", out)
+    duels = list(_duels(results))
+    tables = {stem: table for duel in duels for stem, table in duel.tables.items()}
+    tables["verdicts"] = verdict_tables.claims_table(run, reference)
+    tables["matches"] = verdict_tables.matches_table(run, reference)
+    for earlier in (out / "tables").glob("compare-*"):
+        earlier.unlink()
+    for stem, table in tables.items():
+        draw.write_table(table, stem, out)
 
-    done = {entry.path: entry for entry in results.entries if entry.state == "done"}.values()
+    done = {entry.path: entry for entry in whole.entries if entry.state == "done"}.values()
+    theirs = [entry for entry in done if entry.from_reference] or (
+        reference.results.entries if reference else []
+    )
     figures = draw.figure_names(results.experiments)
     pictures = {name: _picture(name, out) for name in _CAPTIONS | dict.fromkeys(figures) if name in figures}
     page = (
-        _environment(results)
+        _environment(whole)
         .get_template("report.html")
         .render(
-            results=results,
+            results=whole,
             run=run,
             reference=reference,
             runs=len(done),
             seeds=len({entry.seed for entry in done}),
+            folds=len({entry.fold for entry in done}),
+            made_by=made_by(entry for entry in done if not entry.from_reference),
+            reference_made_by=made_by(theirs),
+            generated=[name for name in whole.datasets if whole.role(name) == "generated"],
+            warned=[name for name, summary in whole.datasets.items() if summary.get("warnings")],
             untuned=sorted({entry.method for entry in done if entry.record.get("chosen_by") == "default"}),
+            partly_tuned=_partly_tuned(results),
+            duels=duels,
             boards=html_verdicts.boards(run, reference),
             scorecards=html_verdicts.scorecards(run, reference),
             sheets=html_tables.sheets(results, reference.results if reference else None),
@@ -70,18 +105,37 @@ def write(results: Results, out: Path) -> None:
             pictures=pictures.values(),
             gaps=gaps,
             problems=Counter(gap.state for gap in gaps if gap.state in PROBLEMS),
-            provenance=Provenance(results),
+            provenance=Provenance(whole),
         )
     )
     storage.write_text(out / "report.html", re.sub(r"\n\s+", "\n", page))
 
 
-def _environment(results: Results) -> Environment:
-    def portable(text: object) -> str:
-        """Messages and settings may name this machine's folders, and the page is passed around."""
-        shown = str(text).replace(f"{results.folder.absolute()}/", "")
-        return _FOLDERS.sub("…", shown.replace(f"{Path.home()}/", "~/"))
+def _duels(results: Results) -> Iterator[Duel]:
+    # Leaving a method out of the tables does not excuse it from being the rival.
+    entries = [entry for entry in results.whole.entries if entry.dataset in results.datasets]
+    everyone = replace(results, entries=entries)
+    for method in results.own_methods:
+        if method in results.config.get("rows", [method]) and (
+            found := _comparison.rival_of(everyone, method)
+        ):
+            with suppress(UserError):  # It has none of the chosen metrics, as Table 4 says.
+                compared = compare(everyone, method, found[0])
+                tables = _comparison.tables(everyone, compared)
+                named = {f"compare-{method}{suffix}": table for suffix, table in tables.items()}
+                yield Duel(_comparison.sentence(everyone, compared), found[1], named)
 
+
+def _partly_tuned(results: Results) -> dict[str, dict[str, None]]:
+    """The methods, by how many of their settings were tried."""
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for entry in results.main_entries:
+        if entry.fold == entry.seed == 0 and (words := trials(results, entry)):
+            found[words][results.name_of(entry.method)] = None
+    return found
+
+
+def _environment(results: Results) -> Environment:
     environment = Environment(
         loader=PackageLoader("benchmarks.report"),
         autoescape=True,
@@ -89,7 +143,14 @@ def _environment(results: Results) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"portable": portable, "thousands": "{:,}".format, "tails": html_tables.tails}
+    environment.filters |= {
+        "portable": lambda text: without_folders(str(text).replace(f"{results.folder.absolute()}/", "")),
+        "lines": lambda text: escape(text).replace(
+            "\n", Markup("&#10;")
+        ),  # The page's own lose their indent.
+        "thousands": "{:,}".format,
+        "tails": html_tables.tails,
+    }
     environment.globals |= {"words": verdict_tables, "view": html_verdicts}
     return environment
 

@@ -3,18 +3,10 @@
 from pathlib import Path
 
 from benchmarks.errors import UserError
-from benchmarks.records import formats, locations
+from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report import draw, page
 from benchmarks.report.long_table import write_metrics
-
-
-def latest(workdir: Path) -> Path:
-    """The folder of the latest run under `workdir`, or else the reference run's."""
-    requests = [
-        path for path in workdir.glob("results/*/request.json") if path.with_name(formats.INDEX).exists()
-    ]
-    return max(requests, key=lambda path: path.stat().st_mtime).parent if requests else locations.reference()
 
 
 def draw_one(folder: Path, kind: str, name: str = "") -> None:
@@ -29,7 +21,9 @@ def draw_one(folder: Path, kind: str, name: str = "") -> None:
 def redraw(results: Results, out: Path) -> None:
     if (out / formats.INDEX).exists() and out.resolve() != results.folder.resolve():
         raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")
-    write_metrics(results, out)
+    if (out / formats.INDEX).exists() and results.narrowed_from:
+        raise UserError(f"{out} is the run's own folder, which shows it whole. Give another --out.")
+    write_metrics(results.whole, out)
     for experiment in results.experiments:
         draw.write_tables(results, experiment, out)
     for figure in draw.figure_names(results.experiments):

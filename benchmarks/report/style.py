@@ -1,90 +1,67 @@
 """The one look of every figure."""
 
+import tempfile
 import textwrap
-import zlib
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from benchmarks.records.results import Results
+
 WIDTH = 7.0  # Inches: both columns of a paper.
 INK, GREY = "#222222", "#666666"
+# For the diagrams, whose boxes have their names in them.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"
 
-# Okabe and Ito's palette without its yellow, then Paul Tol's muted one: both are colour-blind safe.
-BLUE, VERMILION, GREEN, ORANGE, SKY, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9", "#CC79A7"
-INDIGO, WINE, OLIVE, TEAL, PINE, VIOLET = "#332288", "#882255", "#999933", "#44AA99", "#117733", "#AA4499"
-
-_LOOKS = {
-    "prior": ("#999999", "X"),
-    "br": (GREEN, "v"),
-    "plst": (OLIVE, "<"),
-    "mlcs": (PURPLE, ">"),
-    "fastxml": (INDIGO, "^"),
-    "mlp": (BLUE, "s"),
-    "mlp-matched": (SKY, "D"),
-    "adios-rnd": (ORANGE, "p"),
-    "adios-mbc": (VERMILION, "o"),
-    "adios-plus": (WINE, "*"),
-    "kernel-plus": (WINE, "*"),
-}
-# Neither list is used above, so an added method never looks like one of the paper's.
-_OTHER_COLOURS = (TEAL, PINE, VIOLET, "#CC6677", "#000000")
-_OTHER_MARKERS = ("P", "d", "h", "H", "8", (4, 1, 0), (6, 1, 0))
-
-_SETTINGS: Any = {
-    "font.family": "DejaVu Sans",  # Shipped with Matplotlib, so the same everywhere.
-    "font.size": 8,
-    "text.color": INK,
-    "text.parse_math": False,  # A name may hold dollar signs.
-    "text.usetex": False,
-    "axes.titlesize": 8.5,
-    "axes.titlelocation": "left",
-    "axes.edgecolor": GREY,
-    "axes.linewidth": 0.6,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "grid.color": "#EBEBEB",
-    "grid.linewidth": 0.6,
-    "lines.linewidth": 1.4,
-    "lines.markersize": 4.5,
-    "legend.frameon": False,
-    "figure.titlesize": 9.5,
-    "figure.labelsize": 7,
-    "savefig.dpi": 170,
-    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
-}
+_OWN_STYLE = Path(__file__).parent / "templates" / "figures.mplstyle"
+# These keep their looks in every run. Figure 2's come first.
+_FIRST = ("adios-mbc", "mlp", "mlp-matched", "adios-rnd", "br", "fastxml", "mlcs", "plst")
+_MARKERS = (*"osD^vp><*PXdhH", (4, 1, 0), (6, 1, 0), (3, 1, 0))
+_DASHES = ("-", "--", "-.", ":")
 
 
-def applied() -> AbstractContextManager[None]:
-    """The style, whatever the user's matplotlibrc says. Figures are both drawn and saved inside it."""
-    defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
-    return mpl.rc_context(defaults | _SETTINGS)
+@contextmanager
+def applied(users: str = "") -> Iterator[None]:
+    """Our style under the text of the user's, whatever matplotlibrc says. Draw and save inside it."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".mplstyle") as file:
+        file.write(users)
+        file.flush()
+        with mpl.style.context(["default", _OWN_STYLE, file.name]):
+            yield
 
 
 def figure(height: float, *, width: float = WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def look(method: str) -> dict[str, Any]:
-    """A method's `color` and `marker`, as keywords for `plot`: the same in every figure and every run."""
-    code = zlib.crc32(method.encode())
-    other = _OTHER_COLOURS[code % len(_OTHER_COLOURS)], _OTHER_MARKERS[code % len(_OTHER_MARKERS)]
-    colour, marker = _LOOKS.get(method, other)
-    return {"color": colour, "marker": marker}
+def nth_look(place: int) -> dict[str, Any]:
+    """Keywords for `plot`. No series is told from another by its colour alone."""
+    colours = mpl.rcParams["axes.prop_cycle"].by_key().get("color", [INK])
+    return {
+        "color": colours[place % len(colours)],
+        "marker": _MARKERS[place % len(_MARKERS)],
+        "linestyle": _DASHES[place % len(_DASHES)],
+    }
 
 
-def band(axes: Axes, x: Any, y: Any, low: Any, high: Any, *, method: str, **line: Any) -> None:
-    """A curve in its uncertainty band. A NaN breaks both. `line` overrides the method's look and label."""
-    keywords: dict[str, Any] = look(method) | {"label": method} | line
-    axes.fill_between(x, low, high, color=keywords["color"], alpha=0.17, linewidth=0)
+def look(results: Results, method: str) -> dict[str, Any]:
+    """A method's, the same in every figure of a run."""
+    others = {method, *(entry.method for entry in results.whole.select("table4"))}.difference(_FIRST)
+    return nth_look([*_FIRST, *sorted(others)].index(method))
+
+
+def band(axes: Axes, x: Any, y: Any, low: Any, high: Any, **line: Any) -> None:
+    """A curve in its uncertainty band. A NaN breaks both. `line` is its look and label."""
+    axes.fill_between(x, low, high, color=line["color"], alpha=0.17, linewidth=0)
     # A band has no width at a point that stands alone.
-    axes.vlines(x, low, high, color=keywords["color"], alpha=0.5, linewidth=0.7)
-    axes.plot(x, y, **keywords)
+    axes.vlines(x, low, high, color=line["color"], alpha=0.5, linewidth=0.7)
+    axes.plot(x, y, **line)
 
 
 def log_axis(axes: Axes, which: str = "x") -> None:

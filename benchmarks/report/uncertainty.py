@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(entries: Sequence[Entry], metrics: Sequence[str]) -> Estimate:
-    """The mean of the metrics in percent, in its 95% interval over seeds and resampled test rows."""
+    """The mean of the metrics in percent, in its 95% interval over folds, seeds and resampled test rows."""
     done = [entry for entry in entries if all(metric in entry.metrics for metric in metrics)]
     if not done:
         return Estimate()
@@ -29,5 +29,6 @@ def estimate(entries: Sequence[Entry], metrics: Sequence[str]) -> Estimate:
         return Estimate(values.mean(), problem=without_folder(error, done[0].path))
     # Every run draws the same resamples in the same order, so the shortest is a prefix of the others.
     shared = min(map(len, replicates))
-    interval = intervals.of_mean(values, 100 * np.mean([r[:shared] for r in replicates], axis=0), alpha=0.05)
+    resampled = 100 * np.mean([r[:shared] for r in replicates], axis=0)
+    interval = intervals.of_mean(values, resampled, alpha=0.05, repeats=[(e.fold, e.seed) for e in done])
     return Estimate(values.mean(), interval.low, interval.high)

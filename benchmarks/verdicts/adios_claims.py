@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.analysis import intervals
+from benchmarks.analysis import columns, intervals
 from benchmarks.analysis.contrasts import Term
 from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
@@ -31,7 +31,8 @@ def _g1_against_x(results: Results, dataset: str) -> list[Finding]:
 def _overall(results: Results, dataset: str, *, rival: str, family: int = len(METRICS)) -> list[Finding]:
     lead = _lead(results, "table4", dataset, rival)
     paper = partial(_papers_lead, results, dataset, "table4", "method", (ADIOS, rival))
-    return [compare(results, Finding(m, published=paper(m)), lead, family=family) for m in METRICS]
+    metrics = [metric for metric in METRICS if columns.applies(results, dataset, metric)]
+    return [compare(results, Finding(m, published=paper(m)), lead, family=family) for m in metrics]
 
 
 def _under_one_cut(results: Results, dataset: str) -> list[Finding]:
@@ -46,7 +47,8 @@ def _under_one_cut(results: Results, dataset: str) -> list[Finding]:
 
 def _on_g2(results: Results, dataset: str) -> list[Finding]:
     lead = _lead(results, "figure2", dataset, "mlp", "g1=0.5")
-    return [compare(results, Finding(metric), lead, family=len(METRICS)) for metric in METRICS]
+    metrics = [metric for metric in METRICS if columns.applies(results, dataset, metric)]
+    return [compare(results, Finding(metric), lead, family=len(METRICS)) for metric in metrics]
 
 
 def _on_g2_at_equal_size(results: Results, dataset: str) -> list[Finding]:

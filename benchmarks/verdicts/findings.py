@@ -25,7 +25,7 @@ class Finding:
     published: float | None = None  # The same effect in the work's own numbers.
     effect: float | None = None
     interval: Interval | None = None
-    seeds: int | None = None  # None where no method is random.
+    seeds: int | None = None  # Fits of each method: its seeds in all folds. None where no method is random.
     remark: str = ""
     complete: bool = True  # False where a part of the claim is untested: it can then only fail.
     entries: tuple[Entry, ...] = field(default=(), repr=False)

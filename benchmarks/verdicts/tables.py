@@ -3,8 +3,9 @@
 from dataclasses import replace
 from itertools import groupby
 
+from benchmarks.analysis import columns
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
-from benchmarks.experiments._values import METRIC_NAMES, dataset_label, gap, method_label
+from benchmarks.experiments._values import dataset_label, gap, method_label
 from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import Assessment
 from benchmarks.verdicts.findings import Finding, Unit
@@ -12,17 +13,21 @@ from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.matches import TITLES, Match
 from benchmarks.verdicts.rules import Rules
 
-NAMES = METRIC_NAMES | {"overlap": "Overlap", "spread": "Spread", "cardinality": "labels a row"}
+_NAMES = {"overlap": "Overlap", "spread": "Spread", "cardinality": "labels a row"}
 NOT_COMPARABLE = Note("Not strictly comparable: our features or split are not the paper's.", "≈")
+
+
+def title(metric: str) -> str:
+    return _NAMES.get(metric) or columns.title(metric)
 
 
 def claims_rule(rules: Rules) -> str:
     return (
         "A claim is supported where the whole interval of its effect lies above the claim's bar, "
         "contradicted where it lies below, and otherwise inconclusive, which does not show that there is no "
-        "effect. Differences of scores are paired over seeds and resampled test rows. The intervals of one "
-        f"claim on one dataset hold together with {100 * (1 - rules.level):g}% confidence (Bonferroni). A "
-        f"random method gets no verdict from fewer than {rules.min_seeds} seeds."
+        "effect. Differences of scores are paired over folds, seeds and resampled test rows. The intervals "
+        f"of one claim on one dataset hold together with {100 * (1 - rules.level):g}% confidence "
+        f"(Bonferroni). A random method gets no verdict from fewer than {rules.min_seeds} seeds or folds."
     )
 
 
@@ -32,8 +37,9 @@ def matches_rule(rules: Rules) -> str:
         f"Our mean matches a published number if it lies within {100 * margins['score']:g} points of it "
         f"({margins['auc']:g} of an AUC, {margins['rank']:g} of a rank, {100 * margins['statistic']:g}% of a "
         f"dataset's statistic) and within {100 * margins['largest_share']:g}% of that number. Otherwise it "
-        "is higher or lower. Only the works' own datasets are scored, never a stand-in, and Table 5 takes "
-        f"all five of the paper's. A random method gets no verdict from fewer than {rules.min_seeds} seeds."
+        "is higher or lower. Only the works' own datasets are scored, never a stand-in or generated rows, "
+        "and Table 5 takes all five of the paper's. "
+        f"A random method gets no verdict from fewer than {rules.min_seeds} seeds."
     )
 
 
@@ -45,7 +51,7 @@ def definition(assessment: Assessment) -> str:
 
 
 def name_of(finding: Finding) -> str:
-    return ", ".join(filter(None, [NAMES[finding.metric], finding.case]))
+    return ", ".join(filter(None, [title(finding.metric), finding.case]))
 
 
 def interval_of(finding: Finding, unit: Unit) -> str:
@@ -55,7 +61,7 @@ def interval_of(finding: Finding, unit: Unit) -> str:
 
 def data_label(results: Results, dataset: str) -> Value:
     """Like `dataset_label`, but it also says of other data that it is not the work's."""
-    if results.datasets[dataset]["role"] in ("other", "own"):
+    if results.role(dataset) in ("other", "own"):
         return Value(f"{dataset} (other data)")
     return Value(dataset_label(results, dataset).text)
 
@@ -75,7 +81,7 @@ def claims_table(run: Judgement, reference: Judgement | None) -> Table:
             blocks.append(
                 Block(_finding_rows(reference.results, theirs), Value(f"{claim.statement}. {heading}"))
             )
-    header = ["Dataset", "Test", "Verdict", "Effect", "Interval", "Paper", "Seeds"]
+    header = ["Dataset", "Test", "Verdict", "Effect", "Interval", "Paper", "Fits"]
     return Table("Verdicts on the claims", header, blocks, [claims_rule(run.rules)])
 
 
@@ -116,7 +122,7 @@ def _finding_rows(results: Results, assessment: Assessment) -> list[Row]:
 
 
 def _brief_label(results: Results, dataset: str) -> Value:
-    is_stand_in = results.datasets[dataset]["role"] == "stand-in"
+    is_stand_in = results.role(dataset) == "stand-in"
     return Value(f"{dataset} (stand-in)") if is_stand_in else data_label(results, dataset)
 
 
@@ -132,7 +138,7 @@ def _match_row(cell: Match) -> Row:
     number = float(cell.printed)
     return [
         method_label(cell.row, cell.entries),
-        Value(NAMES.get(cell.metric, cell.metric)),
+        Value(title(cell.metric)),
         replace(ours, entries=cell.entries),
         Value(f"{number:,.{_digits(cell)}f}", number, published=True),
         difference,

@@ -18,6 +18,7 @@ from benchmarks.speed import command as speed
 from tests.workflow.project import ROOT, Project
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES.remove(ROOT / "docs/tutorial.md")  # Its commands build on each other, so its own test runs it whole.
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(60, 3)).round(3), RANDOM.integers(2, size=(60, 2))
 

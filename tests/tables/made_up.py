@@ -76,17 +76,27 @@ class MadeUp:
     def unavailable(self, name, why="No network.", *, task="multilabel", role="paper"):
         self.index["datasets"][name] = {"name": name, "task": task, "role": role, "unavailable": why}
 
-    def add(self, experiment, dataset, method, metrics=None, *, seed=0, setting="", part="", **how):
+    def add(self, experiment, dataset, method, metrics=None, *, fold=0, seed=0, setting="", part="", **how):
         """One cell, with a record of its own. `how` is as for `add_cell`."""
-        cell = Cell(Run("multilabel", dataset, method, seed), setting, part)
+        cell = Cell(Run("multilabel", dataset, method, seed, fold=fold), setting, part)
         return self.add_cell(experiment, cell, metrics, **how)
 
     def add_cell(
-        self, experiment, cell, metrics=None, *, state="done", noise=0.005, from_reference=False, **record
+        self,
+        experiment,
+        cell,
+        metrics=None,
+        *,
+        state="done",
+        noise=0.005,
+        from_reference=False,
+        name=None,
+        record=None,
+        **more,
     ):
-        """Replicates scatter by `noise` around each metric. `record` overrides keys such as `facts`."""
-        run = cell.run
-        name = f"runs/{len(self.index['cells'])}.json"
+        """Replicates scatter by `noise` around each metric. `record` and `more` override its keys."""
+        run, record = cell.run, (record or {}) | more
+        name = name or f"runs/{len(self.index['cells'])}.json"
         listed = {"experiment": experiment, "setting": cell.setting, "part": cell.part, "run": asdict(run)}
         listed |= {"record": name, "from_reference": from_reference}
         self.index["cells"].append(listed | ({"stale": "Its code has changed."} if state == "stale" else {}))

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import matplotlib as mpl
+import numpy as np
 import pytest
 
 from benchmarks.report import draw, style
@@ -97,6 +98,35 @@ def test_a_figure_names_damaged_replicates_and_still_plots_the_score(made_up):
     assert list(figure.axes[0].lines[0].get_xydata()[0]) == pytest.approx([3, 40])
 
 
-def test_no_method_shares_a_colour_with_one_of_the_papers():
-    colours = [style.look(method)["color"] for method in METHODS]
-    assert len(set(colours)) == len(colours)
+# Machado, Oliveira and Fernandes (2009), on linear RGB.
+SIGHTS = {
+    "usual": np.eye(3),
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+
+
+@pytest.mark.parametrize("sight", SIGHTS)
+def test_curves_that_share_a_panel_differ_in_lightness_to_every_eye(sight):
+    with style.applied():
+        rgb = np.array([mpl.colors.to_rgb(style.nth_look(place)["color"]) for place in range(4)])
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    luminance = np.clip(linear @ np.transpose(SIGHTS[sight]), 0, 1) @ [0.2126, 0.7152, 0.0722]
+    lightness = np.maximum(116 * np.cbrt(luminance) - 16, 0)  # CIE L*, from 0 to 100.
+    assert np.diff(np.sort(lightness)).min() > 12
+
+
+def test_each_method_has_its_own_colour_and_its_own_marker(everything):
+    with style.applied():
+        looks = [style.look(everything, method) for method in METHODS]
+        curves = [style.look(everything, method) for method in ("adios-mbc", "mlp", "mlp-matched")]
+        assert curves == [style.nth_look(place) for place in range(3)]
+    assert [len({look[key] for look in looks}) for key in ("color", "marker")] == [len(METHODS)] * 2
+
+
+def test_a_users_style_is_laid_over_ours(everything):
+    with style.applied("font.size: 14\naxes.prop_cycle: cycler(color=['red', 'lime'])"):
+        lines = figure2.draw(everything).axes[1].lines
+        assert (mpl.rcParams["font.size"], mpl.rcParams["pdf.fonttype"]) == (14, 42)
+    assert {line.get_label(): line.get_color() for line in lines} == {"adios-mbc": "red", "mlp": "lime"}

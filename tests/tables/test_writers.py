@@ -69,7 +69,7 @@ def test_markdown_lines_up_digits_whatever_follows_them():
     rows = [[Value("a"), Value("10.25", 10.25, 0.5, bold=True)], [Value("bb"), Value("9.75", 9.75)]]
     assert markdown.render(Table("T", ["m", "score"], [Block(rows)])).splitlines()[2:] == [
         "| m   |          score |",
-        "| --- | -------------: |",
+        "|:----|---------------:|",
         "| a   | **10.25±0.50** |",
         "| bb  |    9.75        |",
     ]
@@ -118,6 +118,10 @@ def compiled(folder, fragments, packages="booktabs"):
     source = (
         f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n{body}\\end{{document}}"
     )
+    return run_pdflatex(folder, source)
+
+
+def run_pdflatex(folder, source):
     (folder / "all.tex").write_text(source, encoding="ascii")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "all.tex"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)

@@ -66,3 +66,58 @@ def test_the_interval_of_a_ratio_of_spreads_covers_the_truth():
     found = [intervals.of_spread_ratio(ratio, (3, 7), alpha=0.1) for ratio in ratios]
     assert np.mean([interval.low > 3 for interval in found]) == pytest.approx(0.05, abs=0.012)
     assert np.mean([interval.high < 3 for interval in found]) == pytest.approx(0.05, abs=0.012)
+
+
+def fold_differences(random, *, signal, folds, n_rows=200):
+    """Each fold's lead in accuracy, row by row, of ridge regression over the nearest neighbour."""
+    X = random.normal(size=(n_rows, 20))
+    y = np.sign(signal * X[:, :4].sum(axis=1) / 2 + random.normal(size=n_rows))
+    for fold in range(folds):
+        test = np.arange(n_rows) % folds == fold
+        A, b, T = X[~test], y[~test], X[test]
+        ridge = np.sign(T @ np.linalg.solve(A.T @ A + np.eye(20), A.T @ b))
+        nearest = b[((A * A).sum(axis=1) - 2 * T @ A.T).argmin(axis=1)]
+        yield 1.0 * (ridge == y[test]) - (nearest == y[test])
+
+
+@pytest.mark.parametrize("signal", [0, 1])
+@pytest.mark.parametrize("folds", [2, 5, 10])
+def test_folds_that_share_training_rows_are_covered(signal, folds):
+    """The truth is the mean lead over all the simulated datasets."""
+    random, weights = (
+        np.random.default_rng(0),
+        bootstrap_weights(200 // folds, None, 400)[:, 1:] * folds / 200,
+    )
+    rows = np.array([list(fold_differences(random, signal=signal, folds=folds)) for _ in range(600)])
+    truth, repeats = rows.mean(), [(fold, 0) for fold in range(folds)]
+
+    def coverage(**how):
+        found = (
+            intervals.of_mean(
+                each.mean(axis=1) if how else each.mean(keepdims=True)[0],
+                each.mean(axis=0) @ weights,
+                alpha=LEVEL,
+                **how,
+            )
+            for each in rows
+        )
+        return np.mean([interval.low <= truth <= interval.high for interval in found])
+
+    ours, rows_alone = coverage(repeats=repeats), coverage()
+    print(f"{folds} folds, signal {signal}: {ours:.1%}; resampled rows alone: {rows_alone:.1%}")
+    assert rows_alone < 1 - LEVEL <= ours
+
+
+def test_over_folds_the_rows_are_not_counted_twice():
+    values, repeats = np.array([0.1, 0.3, 0.2, 0.5, 0.4]), [(fold, 0) for fold in range(5)]
+    replicates = np.random.default_rng(0).normal(0.3, 0.05, 400)
+    found = intervals.of_mean(values, replicates, alpha=0.05, repeats=repeats)
+    assert found.high - 0.3 == pytest.approx(stats.t.ppf(0.975, 4) * np.sqrt(0.025 * (1 / 5 + 1 / 4)))
+    agreeing = intervals.of_mean(np.full(5, 0.3), replicates, alpha=0.05, repeats=repeats)
+    assert agreeing.high - 0.3 == pytest.approx(1.96 * 0.05, rel=0.1)
+
+
+def test_a_seed_that_is_lucky_in_every_fold_widens_the_interval():
+    luck, repeats = [0.1, 0.2, 0.6], [(fold, seed) for fold in range(5) for seed in range(3)]
+    found = intervals.of_mean(np.tile(luck, 5), alpha=0.05, repeats=repeats)
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(luck, 0).confidence_interval())

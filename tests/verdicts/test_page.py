@@ -4,9 +4,11 @@ import io
 import re
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.records import formats
 from benchmarks.report import page
 from tests.verdicts.folders import add_scores, folder
 
@@ -137,3 +139,62 @@ def test_a_verdict_on_other_data_is_labelled(tmp_path, role, label):
     made = contest(tmp_path / "run", seeds=3)
     made.dataset("delicious", role=role, stands_in_for="bioasq")
     assert f"supported {label}" in Page(made).text
+
+
+def test_a_users_method_is_compared_first_and_by_kind_of_label(tmp_path):
+    made = folder(tmp_path / "run")
+    made.index["methods"] = {"knn": {"own": True, "display_name": AWKWARD}}
+    for method, score in {"knn": 0.5, "br": 0.3, "mlp": 0.6}.items():
+        (path,) = add_scores(made, method, score, seeds=1, random=False)
+        record = formats.read_record(path)
+        record["parts"] |= {part: {"macro_f1": score / 2} for part in formats.LABEL_BANDS}
+        replicates = {f"{part}|macro_f1": np.full(200, score / 2) for part in formats.LABEL_BANDS}
+        formats.write(path, record, formats.read_arrays(path) | replicates)
+    shown = Page(made)
+    assert next(attributes["id"] for tag, attributes in shown.tags if tag == "section") == "yours"
+    assert f"{AWKWARD} is better than mlp in 0, worse in 5" in shown.text
+    assert [(row["Labels"], float(row["Difference"])) for row in shown.table("compare-knn-labels")] == [
+        (band, -5) for band in ("frequent", "middling", "rare")
+    ]
+    del made.index["methods"]
+    assert not list(Page(made).out.glob("tables/compare-*"))
+
+
+def test_the_page_tells_of_versions_folds_tuning_warnings_and_failures(tmp_path, reference_folder):
+    contest(reference_folder, seeds=1).load()
+    made = folder(tmp_path / "run")
+    made.dataset("delicious", warnings=["Some test rows are in train."])
+    for fold in range(2):
+        made.add("table4", "delicious", "br", {"p@1": 0.5}, fold=fold, made_by="7.1")
+    made.add(
+        "table4",
+        "delicious",
+        "br",
+        name="runs/tuning.json",
+        facts={"trials": [{}] * 8, "settings_in_all": 12},
+    )
+    made.index["tunings"] = {"delicious": {"br": made.index["cells"].pop()["record"]}}
+    failed = made.add("table4", "delicious", "mlp", state="not run")
+    tail = 'File "/srv/private/mlp.py", in <module>\n    1 / 0\nZeroDivisionError'
+    formats.write(formats.failure_file(failed), {"message": "It broke.", "log": "a.log", "log_tail": tail})
+    shown = Page(made)
+    for expected in (
+        "Made by adios-bench 7.1. The reference run was made by adios-bench 0.1.0.",
+        "1 seed, 2 folds",
+        "Fold 1, seed 0",
+        "Tuning tried 8 of 12 settings of br.",
+        "Warning: Some test rows are in train.",
+        'File "…/mlp.py", in <module> 1 / 0 ZeroDivisionError',
+    ):
+        assert expected in shown.text
+    assert "&#10;    1 / 0" in shown.source
+
+
+def test_generated_rows_are_never_scored_against_the_papers_numbers(tmp_path):
+    made = contest(tmp_path / "run", seeds=3)
+    made.dataset("delicious", generated=True)
+    shown = Page(made)
+    assert "The rows of delicious are generated" in shown.text and "supported on generated data" in shown.text
+    assert {row["Verdict"] for row in shown.table("matches")} == {"not run"}
+    findings = [row for row in shown.table("verdicts") if row["Dataset"]]
+    assert {(row["Dataset"], row["Paper"]) for row in findings} == {("delicious (generated)", "")}

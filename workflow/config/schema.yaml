@@ -25,6 +25,8 @@ properties:
       datasets: {$ref: "#/$defs/names"}
       methods: {$ref: "#/$defs/names"}
       experiments: {$ref: "#/$defs/names"}
+  metrics: {$ref: "#/$defs/names", description: The columns of the tables.}
+  style: {type: string, description: A Matplotlib style file for the figures.}
   seeds: {$ref: "#/$defs/count"}
   folds: {$ref: "#/$defs/folds"}
   split: {enum: [random, standard]}
@@ -129,6 +131,7 @@ properties:
         datasets: {type: object, additionalProperties: {type: object}}
         search_space: {type: object, additionalProperties: {type: array, minItems: 1}}
         partition: {type: boolean}
+        display_name: {type: string}
         on_request: {type: boolean}
         borrow:
           type: object

@@ -1,6 +1,7 @@
 """What the poster's figures share."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
@@ -13,12 +14,11 @@ from benchmarks.report.uncertainty import Estimate, estimate
 
 POSTER = "The poster, on the challenge's data"
 
-LOOKS = {
-    "stumps": {"color": style.BLUE, "marker": "o"},
-    "grids": {"color": style.VERMILION, "marker": "s"},
-    "neural-20-20": {"color": style.GREEN, "marker": "^"},
-    "neural-100-10": {"color": style.PURPLE, "marker": "v"},
-}
+KERNELS = ("stumps", "grids", "neural-20-20", "neural-100-10")
+
+
+def look(kernel: str) -> dict[str, Any]:
+    return style.nth_look(KERNELS.index(kernel))
 
 
 def not_run(title: str) -> Figure:

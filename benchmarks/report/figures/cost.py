@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.experiments._adios import methods_of
 from benchmarks.experiments._values import dataset_label, gap
-from benchmarks.records.results import Entry, Results
+from benchmarks.records.results import Results
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
 from benchmarks.report.uncertainty import Estimate, estimate
@@ -32,21 +32,22 @@ def draw(results: Results) -> Figure:
         axes.set_title(dataset_label(results, dataset).text.replace(" (", "\n("))
         if index % n_columns == 0:
             axes.set_ylabel("Quality (%)")
-        estimates += _panel(axes, results.select("table4", dataset=dataset))
+        estimates += _panel(axes, results, dataset)
     entries = results.select("table4")
-    _panels.legend(figure, entries)
+    _panels.legend(figure, results, entries, linestyle="")
     style.caption(
         figure,
         "Up and to the left is better. Quality is the mean of macro-F1, micro-F1 and P@5. Time is that of "
         "one fit, without tuning or Algorithm 1. Bars: 95% intervals over resampled test rows, and over "
-        "seeds where there are several. "
+        "folds and seeds where there are several. "
         + ("Hollow: timed on the reference run's machine. " if any(e.from_reference for e in entries) else "")
         + _panels.caveats(entries, estimates, table="Table 4"),
     )
     return figure
 
 
-def _panel(axes: Axes, entries: list[Entry]) -> list[Estimate]:
+def _panel(axes: Axes, results: Results, dataset: str) -> list[Estimate]:
+    entries = results.select("table4", dataset=dataset)
     done = [entry for entry in entries if entry.state == "done"]
     if not done:
         style.placeholder(axes, gap(entries).text.capitalize())
@@ -54,7 +55,7 @@ def _panel(axes: Axes, entries: list[Entry]) -> list[Estimate]:
     estimates, times = [], []
     for method in methods_of(done):
         own = [entry for entry in done if entry.method == method]
-        quality, look = estimate(own, _QUALITY), style.look(method)
+        quality, look = estimate(own, _QUALITY), style.look(results, method)
         seconds = max(statistics.fmean(entry.metrics["fit_seconds"] for entry in own), _SHORTEST)
         fill = "white" if any(entry.from_reference for entry in own) else look["color"]
         axes.vlines(seconds, quality.low, quality.high, color=look["color"], linewidth=0.9)

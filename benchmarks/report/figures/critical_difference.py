@@ -5,9 +5,9 @@ import statistics
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
+from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.experiments._rankings import CONTROL, paper_rankings, rankings, without_plus
-from benchmarks.experiments._values import METRIC_NAMES
+from benchmarks.experiments._rankings import CONTROL, on_generated, paper_rankings, rankings, without_plus
 from benchmarks.records.results import Results
 from benchmarks.report import style
 
@@ -17,8 +17,8 @@ def draw(results: Results) -> Figure:
     heights = [1 + 0.16 * max(len(_order(ranked)), 3) for ranked in (ours, papers)]
     figure = style.figure(sum(heights) + 0.5)
     upper, lower = figure.subfigures(2, 1, height_ratios=heights, squeeze=False).flat
-    _diagrams(upper, ours, "Our measurements")
-    _diagrams(lower, papers, "The paper's Table 4, ranked again")
+    _diagrams(upper, results, ours, f"Our measurements{on_generated(results)}")
+    _diagrams(lower, results, papers, "The paper's Table 4, ranked again")
     style.caption(
         figure,
         f"Mean rank over the datasets; 1 is best. Shaded: within the Bonferroni-Dunn critical difference "
@@ -28,29 +28,29 @@ def draw(results: Results) -> Figure:
     return figure
 
 
-def _diagrams(figure: SubFigure, ranked: dict[str, Ranking], title: str) -> None:
+def _diagrams(figure: SubFigure, results: Results, ranked: dict[str, Ranking], title: str) -> None:
     if ranked:
         n = max(ranking.n_datasets for ranking in ranked.values())
         title += f": {n} dataset{'s' * (n > 1)}{', too few to conclude' * (n < ENOUGH_DATASETS)}"
         methods = _order(ranked)
         panels = figure.subplots(1, len(ranked), sharey=True, squeeze=False)[0]
         for axes, (metric, ranking) in zip(panels, ranked.items(), strict=True):
-            _diagram(axes, ranking, methods)
-            axes.set_title(METRIC_NAMES[metric])
+            _diagram(axes, results, ranking, methods)
+            axes.set_title(columns.title(metric))
     else:
         style.placeholder(figure.subplots(), "Nothing to rank: no dataset was finished by every method.")
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
 
 
-def _diagram(axes: Axes, ranking: Ranking, methods: list[str]) -> None:
+def _diagram(axes: Axes, results: Results, ranking: Ranking, methods: list[str]) -> None:
     k, difference, p = len(methods), ranking.critical_difference, ranking.friedman_p
     if control := ranking.mean_ranks.get(CONTROL):
-        colour = style.look(CONTROL)["color"]
+        colour = style.look(results, CONTROL)["color"]
         axes.axvspan(control - difference, control + difference, color=colour, alpha=0.12, linewidth=0)
         axes.axvline(control, color=colour, linewidth=0.6)
     for place, method in enumerate(methods):
-        axes.plot(ranking.mean_ranks[method], place, **style.look(method))
-    axes.set_yticks(range(k), methods)
+        axes.plot(ranking.mean_ranks[method], place, **style.look(results, method))
+    axes.set_yticks(range(k), map(results.name_of, methods))
     axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 8))
     axes.set_xlabel(
         f"Mean rank\nCD {difference:.1f}, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}", fontsize=7

@@ -39,7 +39,7 @@ def draw(results: Results) -> Figure:
     for dataset, row in zip(datasets, panels, strict=True):
         for method, axes in zip(METHODS, row, strict=True):
             entries = results.select("figure1", dataset=dataset, method=method)
-            title = f"{dataset_label(results, dataset).text}\n{method}"
+            title = f"{dataset_label(results, dataset).text}\n{results.name_of(method)}"
             if entries and "layers" in entries[0].facts:
                 _network(axes, entries[0].facts["layers"], top)
                 title += f", {entries[0].facts['parameters']:,} parameters"

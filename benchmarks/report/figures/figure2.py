@@ -28,19 +28,21 @@ def draw(results: Results) -> Figure:
         for name, axes in zip(_AXES, row, strict=True):
             axes.set_title(dataset_label(results, dataset).text)
             axes.set(**_AXES[name])
-            estimates += _panel(axes, [entry for entry in entries if entry.setting.startswith(name)], name)
+            estimates += _panel(
+                axes, results, [entry for entry in entries if entry.setting.startswith(name)], name
+            )
     entries = results.select("figure2")
-    _panels.legend(figure, entries)
+    _panels.legend(figure, results, entries)
     style.caption(
         figure,
-        "Bands and bars: 95% intervals over resampled test rows, and over seeds where there are several. "
+        "Bands and bars: 95% intervals over resampled test rows, and over any folds and seeds. "
         "mlp-matched has as many parameters as adios-mbc. G2 holds other labels at each size of G1. "
         + _panels.caveats(entries, estimates, table="this figure's table"),
     )
     return figure
 
 
-def _panel(axes: Axes, entries: list[Entry], name: str) -> list[Estimate]:
+def _panel(axes: Axes, results: Results, entries: list[Entry], name: str) -> list[Estimate]:
     if not any(entry.state == "done" for entry in entries):
         style.placeholder(axes, gap(entries).text.capitalize())
         return []
@@ -50,7 +52,15 @@ def _panel(axes: Axes, entries: list[Entry], name: str) -> list[Estimate]:
         settings = settings_of(own, name)
         points = [estimate([e for e in own if e.setting == s], ["macro_f1"]) for s in settings.values()]
         means, lows, highs, _ = zip(*points, strict=True)
-        style.band(axes, [100 * share for share in settings], means, lows, highs, method=method)
+        style.band(
+            axes,
+            [100 * share for share in settings],
+            means,
+            lows,
+            highs,
+            label=method,
+            **style.look(results, method),
+        )
         estimates += points
     axes.set(xlim=(0, 104), xticks=range(0, 101, 25 if name == "g1" else 20))
     return estimates

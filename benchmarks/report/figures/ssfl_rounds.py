@@ -53,13 +53,13 @@ def _panel(axes: Axes, entries: dict[Pipeline, list[Entry]], first: int) -> list
         return []
     # RankBoost is deterministic, so one seed's curve is every seed's.
     for kernel, curve in curves.items():
-        rounds, colour = np.array(curve["rounds"]), _ssfl.LOOKS[kernel]["color"]
+        rounds, colour = np.array(curve["rounds"]), _ssfl.look(kernel)["color"]
         for part, line in {"test": "-", "train": ":"}.items():
             values = np.array(curve[part])[rounds >= first]
             axes.plot(rounds[rounds >= first], values, line, color=colour, label=f"{kernel}, {part} rows")
     points = {row: _ssfl.auc_estimate(own) for row, own in entries.items()}
     for row, point in points.items():
-        look, x = _ssfl.LOOKS[row.kernel], row.rounds or 0
+        look, x = _ssfl.look(row.kernel), row.rounds or 0
         axes.vlines(x, point.low, point.high, color=look["color"], linewidth=0.9)
         axes.plot(x, point.mean, look["marker"], color=look["color"])
     style.log_axis(axes)

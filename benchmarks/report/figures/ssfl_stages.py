@@ -14,7 +14,6 @@ from benchmarks.report.figures import _ssfl
 from benchmarks.report.uncertainty import Estimate
 
 _KERNELS = ("stumps", "grids")
-_COLOURS = dict(zip(SCALES, (style.INDIGO, style.ORANGE), strict=True))
 _MARKERS = "oD^v"
 
 # The pipelines of one row of the table, and their AUCs.
@@ -64,7 +63,7 @@ def _panels(panels: list[Axes], series: list[Series], title: str, *, published: 
         for place, (pipeline, points) in enumerate(own):
             x = np.arange(len(STAGES)) + 0.6 * ((place + 0.5) / len(own) - 0.5)
             means, lows, highs, _ = zip(*points, strict=True)
-            colour = style.GREY if published else _COLOURS[pipeline.scale]
+            colour = style.GREY if published else style.nth_look(1 + SCALES.index(pipeline.scale))["color"]
             marker = _MARKERS[sizes.index(pipeline.landmarks) % len(_MARKERS)]
             label = f"{'poster' if published else pipeline.scale}, I_sample {pipeline.landmarks:,}"
             axes.vlines(x, lows, highs, color=colour, linewidth=0.9)

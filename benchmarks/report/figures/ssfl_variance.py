@@ -62,12 +62,12 @@ def _panels(
             axes.text(0.5, 0.5, "No spread measured", transform=axes.transAxes, ha="center", color=style.GREY)
             axes.tick_params(bottom=False, labelbottom=False, left=False, labelleft=False)
             continue
-        for place, (kernel, look) in enumerate(_ssfl.LOOKS.items()):
+        for place, kernel in enumerate(_ssfl.KERNELS):
             own = [pipeline for pipeline in pipelines if pipeline.kernel == kernel]
             means, lows, highs, _ = zip(*map(points.__getitem__, own), strict=True)
             # Side by side, so that the bars do not hide each other.
             x = np.array([pipeline.landmarks for pipeline in own]) * 1.06 ** (place - 1.5)
-            style.band(axes, x, means, lows, highs, method=kernel, **look)
+            style.band(axes, x, means, lows, highs, label=kernel, **_ssfl.look(kernel))
         style.log_axis(axes, "x")
         style.log_axis(axes, "y")
         axes.yaxis.set_major_formatter(lambda value, _: np.format_float_positional(value, 10, trim="-"))

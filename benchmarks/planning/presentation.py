@@ -1,0 +1,64 @@
+"""What a results folder's index says of how to show it. None of this can make a fit stale."""
+
+import ast
+from pathlib import Path
+
+from benchmarks import config
+from benchmarks.analysis import choosing, columns
+from benchmarks.config.methods import Method
+from benchmarks.metrics import own
+from benchmarks.planning.request import Request
+from benchmarks.records.reference import Reference
+from benchmarks.records.runs import Settings
+
+
+def check(request: Request) -> None:
+    """Refuse a style or a metric that is not there, before anything is fitted."""
+    if names := choices(request).get("metrics"):
+        from benchmarks.metrics.built_in import BUILT_IN  # Here, because it loads NumPy.
+
+        choosing.check("metric", names, {*BUILT_IN, *own.discover(request.workdir), *columns.COSTS})
+
+
+def choices(request: Request) -> Settings:
+    """The tables' columns, and the figures' style as text, since drawing reads the results folder alone."""
+    chosen: Settings = {"metrics": list(dict.fromkeys(request.config.get("metrics", [])))}
+    if "style" in request.config:
+        chosen["style"] = config.read_style(request.workdir / request.config["style"])
+    return {key: value for key, value in chosen.items() if value}
+
+
+def methods(request: Request, reference: Reference) -> dict[str, Settings]:
+    """For each: whether it is the user's `own`, and its `display_name` where that is known without a fit."""
+    # In a checkout, a user's baselines lie among ours.
+    ours = {*config.shipped_methods(), *(cell["run"]["method"] for cell in reference.cells)}
+    folder = (request.workdir / "baselines").resolve()
+    return {
+        name: {"own": name not in ours and (method.file is None or method.file.is_relative_to(folder))}
+        | _display_name(method)
+        for name, method in request.methods.items()
+    }
+
+
+def _display_name(method: Method) -> Settings:
+    if method.display_name is not None:
+        return {"display_name": method.display_name}
+    return _written_in(method.file) if method.file else {}
+
+
+def _written_in(file: Path) -> Settings:
+    """A record keeps the name that its class had at the fit, and a new name fits nothing again."""
+    source = file.read_bytes()
+    if b"display_name" not in source:
+        return {"display_name": ""}
+    try:
+        classes = [node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)]
+    except (SyntaxError, ValueError):  # Its fits say so.
+        return {}
+    for line in (line for node in classes if node.name[0] != "_" for line in node.body):
+        match line:
+            case ast.Assign([ast.Name("display_name")], ast.Constant(str(name))):
+                return {"display_name": name}
+            case ast.AnnAssign(ast.Name("display_name"), _, ast.Constant(str(name))):
+                return {"display_name": name}
+    return {}

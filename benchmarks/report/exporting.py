@@ -1,0 +1,105 @@
+"""A results folder as plain tables: metrics, predictions, and scores by label. One fit is held at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv, parquet
+from scipy import sparse
+
+from benchmarks.analysis import loading
+from benchmarks.errors import UserError
+from benchmarks.records import formats, storage
+from benchmarks.records.results import Entry, Results
+from benchmarks.report.long_table import write_metrics
+from benchmarks.report.spreadsheet import as_text
+
+_BATCH = 250_000  # Pairs of a row and a label.
+
+
+def export(results: Results, out: Path, suffix: str) -> list[str]:
+    """Returns why any predictions are missing. `suffix` is "csv" or "parquet"."""
+    if (out / formats.INDEX).exists():
+        raise UserError(f"{out} holds a run, whose files these could replace. Give another --out.")
+    if suffix == "csv":
+        write_metrics(results, out)
+    else:
+        _write(out / "metrics.parquet", [pa.Table.from_pandas(loading.LoadedResults(results).metrics)])
+
+    fits: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in results.main_entries:
+        if entry.method in results.config.get("rows", [entry.method]):
+            fits[entry.dataset, entry.method].append(entry)
+    missing, written = [], []
+    for (dataset, method), entries in fits.items():
+        path = out / "predictions" / dataset / f"{method}.{suffix}"
+        try:
+            _write(path, (batch for entry in entries for batch in _predictions(entry, suffix)))
+            written.append(entries)
+        except UserError as error:
+            path.unlink(missing_ok=True)  # An earlier export's would pass for this one's.
+            missing.append(str(error))
+    by_label = (table for own in written if own[0].experiment == "table4" for table in _by_label(own, suffix))
+    _write(out / f"labels.{suffix}", by_label)
+    return missing
+
+
+def _predictions(entry: Entry, suffix: str) -> Iterator[pa.Table]:
+    """Each test row with each label. Of a sparse matrix, the labels that are scored, true or predicted."""
+    found = loading.test_rows(entry)
+    names, step = _names(found.label_names, suffix), max(_BATCH // len(found.label_names), 1)
+    for start in range(0, len(found.rows), step):
+        truth, scores, decisions = (
+            m if m is None else m[start : start + step] for m in (found.truth, found.scores, found.decisions)
+        )
+        is_scored = np.ones(truth.shape, bool)
+        if sparse.issparse(scores):
+            is_scored = sparse.csr_array(
+                (np.ones(scores.nnz, bool), scores.indices, scores.indptr), scores.shape
+            ).toarray()
+            truth, scores, decisions = truth.toarray(), scores.toarray(), decisions.toarray()
+        kept = rows, labels = np.nonzero(is_scored if decisions is None else is_scored | truth | decisions)
+        yield pa.table(
+            {
+                "fold": np.full(len(rows), entry.fold, np.int32),
+                "seed": np.full(len(rows), entry.seed, np.int32),
+                "row": found.rows[start + rows].astype(np.int64),
+                "label": names.take(labels),
+                "truth": truth[kept],
+                "score": pa.array(scores.reshape(truth.shape)[kept], mask=~is_scored[kept]),
+                "decision": pa.nulls(len(rows), pa.int32()) if decisions is None else decisions[kept],
+            }
+        )
+
+
+def _by_label(entries: list[Entry], suffix: str) -> Iterator[pa.Table]:
+    for seed in sorted({entry.seed for entry in entries}):
+        table = loading.by_label([entry for entry in entries if entry.seed == seed])
+        fit = {"dataset": entries[0].dataset, "method": entries[0].method, "seed": seed}
+        names = {"label": _names(table.index, suffix)}
+        yield pa.table(
+            {key: [value] * len(table) for key, value in fit.items()} | names | dict(table.items())
+        )
+
+
+def _names(names: Iterable[str], suffix: str) -> pa.Array:
+    return pa.array(list(map(as_text, names) if suffix == "csv" else names), pa.string())
+
+
+def _write(path: Path, tables: Iterable[pa.Table]) -> None:
+    """No file where there are no tables."""
+    with ExitStack() as stack:
+        writer: Any = None
+        for table in tables:
+            if writer is None:
+                kind = csv.CSVWriter if path.suffix == ".csv" else parquet.ParquetWriter
+                writer = stack.enter_context(
+                    kind(str(stack.enter_context(storage.atomic(path))), table.schema)
+                )
+            writer.write_table(table)
+    if writer is None:
+        path.unlink(missing_ok=True)

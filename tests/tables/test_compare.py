@@ -1,0 +1,101 @@
+import json
+
+import pytest
+from scipy import stats
+
+from benchmarks.commands.compare import compare
+from benchmarks.errors import UserError
+from benchmarks.experiments._comparison import rival_of
+from tests.tables.test_choosing import DESCRIBED
+from tests.tables.test_experiments import scores
+
+
+@pytest.fixture
+def answer(made_up, capsys):
+    def answer(first="a", second="b", **options):
+        compare(first, second, results=made_up.load().folder, as_json=True, **options)
+        return json.loads(capsys.readouterr().out)
+
+    return answer
+
+
+def add_leads(made_up, leads, metric="p@1"):
+    for number, lead in enumerate(leads):
+        for method, value in ("a", 0.5 + lead), ("b", 0.5):
+            made_up.add("table4", f"d{number}", method, {metric: value}, record=DESCRIBED, random=False)
+
+
+@pytest.mark.parametrize(
+    ("metric", "word", "counts"), [("p@1", "better", [6, 1, 1]), ("hamming_loss", "worse", [1, 1, 6])]
+)
+def test_wins_and_the_signed_rank_test_follow_the_metrics_direction(made_up, answer, metric, word, counts):
+    leads = [0.001, -0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09]
+    add_leads(made_up, leads, metric)
+    found = answer(metrics=metric)
+    (across,) = found["across"]
+    assert [each["difference"] for each in found["differences"]] == pytest.approx(leads)
+    assert [across[key] for key in ("wins", "ties", "losses")] == counts
+    assert across["p"] == pytest.approx(stats.wilcoxon(leads).pvalue) == 6 / 2**8
+    assert f"across the datasets it is {word} in" in found["summary"]
+    assert answer("b", "a", metrics=metric)["across"][0]["wins"] == across["losses"]
+
+
+@pytest.mark.parametrize(
+    ("leads", "conclusion"),
+    [
+        ([0.1, 0.11, 0.12, 0.13, 0.14], "too few datasets"),
+        ([0.1, 0.11, 0.12, 0.13, 0.14, 0.15], "better"),
+        ([0] * 6, "no clear difference"),
+    ],
+)
+def test_five_datasets_are_too_few_even_if_all_agree(made_up, answer, leads, conclusion):
+    add_leads(made_up, leads)
+    assert answer()["across"][0]["conclusion"] == conclusion
+
+
+def test_a_stand_in_does_not_count_beside_its_original(made_up, answer):
+    made_up.dataset("d1", role="stand-in", stands_in_for="d0")
+    add_leads(made_up, [0.1, 0.1])
+    assert answer()["across"][0]["wins"] == 1
+
+
+@pytest.mark.parametrize("folds", [1, 5])
+def test_a_users_metric_has_an_interval_only_over_folds(made_up, answer, folds):
+    leads = [1.0, 1.2, 0.9, 1.1, 0.8][:folds]
+    for fold, lead in enumerate(leads):
+        for method, value in ("a", 3 * fold), ("b", 3 * fold + lead):
+            made_up.add("table4", "d", method, {"miscount": value}, fold=fold, record=DESCRIBED)
+    (found,) = answer(metrics="miscount")["differences"]
+    half_width = 2.7764 * (0.025 * (1 / 5 + 1 / 4)) ** 0.5  # Their variance is 0.025.
+    expected = (pytest.approx(-1 + half_width, abs=1e-4), "win") if folds > 1 else (None, "no interval")
+    assert (found["high"], found["outcome"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("second", "message"), [("a", "two different"), ("bb", "Did you mean 'b'"), ("c", "no dataset in common")]
+)
+def test_what_cannot_be_compared_is_refused(made_up, answer, second, message):
+    add_leads(made_up, [0.1])
+    made_up.add("table4", "elsewhere", "c", scores(0.5))
+    with pytest.raises(UserError, match=message):
+        answer("a", second)
+
+
+@pytest.mark.parametrize(
+    ("has_validation", "rival", "rows"), [(True, "br", "validation"), (False, "mlp", "test")]
+)
+def test_the_rival_is_the_best_built_in_method_on_validation_rows(made_up, has_validation, rival, rows):
+    made_up.index["methods"] = {"mine": {"own": True}, "also-mine": {"own": True}}
+    measured = {
+        "mine": (0.5, 0.5),
+        "also-mine": (0.9, 0.9),
+        "prior": (0.1, 0.1),
+        "br": (0.6, 0.7),
+        "mlp": (0.7, 0.6),
+    }
+    for method, (test, validation) in measured.items():
+        parts = {"": scores(test)} | ({"validation": scores(validation)} if has_validation else {})
+        made_up.add("table4", "d", method, scores(test), parts=parts)
+    chosen, how = rival_of(made_up.load(), "mine")
+    assert chosen == rival
+    assert "of the 3 built-in methods" in how and f"on the {rows} rows" in how
