@@ -87,6 +87,10 @@ def score_pipelines(
                 yield from (Scored(stages, r, *_classify(features, y, r)) for r in radii[stages])
 
 
+def random_state_of(stages: Stages, *, seed: int) -> int:
+    return int(np.random.SeedSequence([seed, stages.draw]).generate_state(1)[0])
+
+
 def auc_by_round(model: RankBoost, X: Matrix, y: np.ndarray, rounds: np.ndarray) -> list[float]:
     """The AUC of RankBoost's own score after each of these numbers of rounds."""
     terms, weights = model.terms(X)
@@ -117,16 +121,13 @@ class _Source:
         features = self.fitted(stages)
         return _Features(features.transform(self.X), features.transform(self.X_test), features.raw_radius_)
 
-    def random_state(self, stages: Stages) -> int:
-        return int(np.random.SeedSequence([self.seed, stages.draw]).generate_state(1)[0])
-
     def fitted(self, stages: Stages) -> KernelFeatures:
         return KernelFeatures(
             FrozenEstimator(self.kernel),
             n_landmarks=stages.landmarks,
             orthogonalise=stages.orthogonalise,
             n_components=N_COMPONENTS if "C" in stages.stages else None,
-            random_state=self.random_state(stages),
+            random_state=random_state_of(stages, seed=self.seed),
         ).fit(self.X, self.y, X_unlabelled=self.X_unlabelled)
 
 
@@ -145,7 +146,7 @@ class _Boosted(_Source):
             return _Features(times_dense(train, matrix), times_dense(test, matrix), features.raw_radius_)
         rest = [weights]
         if stages.landmarks:
-            random = check_random_state(self.random_state(stages))
+            random = check_random_state(random_state_of(stages, seed=self.seed))
             landmarks = self.kernel.terms(draw_landmarks(self.X_unlabelled, stages.landmarks, random))[0]
             rest = [weights @ weights.T, landmarks.T]
         rows = SparseRows(train, *rest)

@@ -75,7 +75,7 @@ COMPARISONS = {
         "FastXML, fit of 50 trees",
         "delicious",
         _side("forest:ours"),
-        [Peer("napkinXC PLT", _side("napkin:plt"), 1, HIGHER_P5, needs="napkinxc")],
+        [Peer("napkinXC PLT", _side("napkin:plt"), 2, HIGHER_P5, needs="napkinxc")],
     ),
     "adios-epoch": Comparison(
         "ADIOS, one epoch",
@@ -118,6 +118,18 @@ COMPARISONS = {
         "phishing-urls",
         _side("boosting:ours"),
         [Peer("one sparse product a round", _side("boosting:plain"), 10, AUC)],
+    ),
+    "pipelines": Comparison(
+        "Stumps through A→B→D and A→B→C→D",
+        "phishing-urls",
+        _side("pipelines:ours"),
+        [Peer("each by itself, on dense features", _side("pipelines:plain"), 1.5, AUC)],
+    ),
+    "ml-knn": Comparison(
+        "ML-kNN, the validation rows' neighbours",
+        "delicious",
+        _side("neighbours:ours"),
+        [Peer("scikit-learn brute force", _side("neighbours:brute_force"), 3, LABELS)],
     ),
     "arff": Comparison(
         "Reading ARFF",
