@@ -34,7 +34,7 @@ class MLkNN(MultiLabelEstimator):
         k, s = min(self.n_neighbors, n_rows - 1), self.smoothing
         self.scaling_, self.labels_ = Scaling(X), Y
         scaled = self.scaling_(X)
-        self.by_feature_ = scaled.T.tocsr() if sparse.issparse(scaled) else scaled.T.copy()
+        self.by_feature_ = scaled.T.copy() if isinstance(scaled, np.ndarray) else scaled.T.tocsr()
         neighbours = nearest(scaled, self.by_feature_, k, are_the_rows=True)
 
         # How many rows, in all and with the label, have each number of votes for each label.

@@ -92,7 +92,11 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
         basis = self.kernel_.transform(X) if self._explicit else self._against_landmarks(X)
         if self.projection_ is None:
             return basis
-        return times_dense(basis, self.projection_) if isinstance(basis, Matrix) else basis @ self.projection_
+        return (
+            times_dense(basis, self.projection_)
+            if isinstance(basis, sparse.csr_array)
+            else basis @ self.projection_
+        )
 
     def _against_landmarks(self, X: Matrix) -> Array:
         gram = getattr(self.kernel_, "kernel", self.kernel_)(X, self.landmarks_)

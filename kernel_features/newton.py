@@ -3,6 +3,8 @@
 Eliminating the intercept leaves (I + σ AᵀA) dw = target, where A is the free rows less their mean.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy import linalg
 
@@ -44,9 +46,9 @@ class NewtonSystems:
             dw = _by_columns(rows.toarray() - mean, target, sigma)
         else:
             dw = _by_rows(rows, self._gram_of(free, rows), target, sigma)
-        return dw, imbalance / (sigma * n) - mean @ dw
+        return dw, float(imbalance / (sigma * n) - mean @ dw)
 
-    def _gram_of(self, free: Indices, rows: DenseRows | SparseRows) -> Vector:
+    def _gram_of(self, free: Indices, rows: Any) -> Vector:
         """The free rows' inner products. Most were free a step ago too, and are not computed again."""
         kept = np.isin(free, self._free, assume_unique=True)
         if kept.mean() < 0.5:
@@ -78,19 +80,19 @@ def _by_rows(rows: DenseRows | SparseRows, gram: Vector, target: Vector, sigma: 
 def _by_conjugate_gradients(rows: DenseRows | SparseRows, target: Vector, sigma: float) -> Vector:
     """Stops once a step lowers the quadratic by a tenth of the mean so far (Nash and Sofer, 1990)."""
     dw, left, direction = np.zeros_like(target), target.copy(), target
-    square, fall = left @ left, 0.0
+    square, fall = float(left @ left), 0.0
     for step in range(1, MAX_CONJUGATE_STEPS + 1):
         if not square:
             break
         products = rows @ direction
         curved = direction + sigma * rows.combine(products - products.mean())
-        length = square / (direction @ curved)
+        length = square / float(direction @ curved)
         dw += length * direction
         left -= length * curved
         fall += length * square
         if length * square < 0.1 * fall / step:
             break
-        square, previous = left @ left, square
+        square, previous = float(left @ left), square
         direction = left + square / previous * direction
     return dw
 

@@ -72,16 +72,17 @@ class _Lanes(numba.types.Type):
     """LANES values of float32."""
 
 
+_intrinsic: Any = intrinsic  # Callers leave out the first argument, which type checkers cannot know.
 _LANES, _VECTOR = _Lanes("Lanes"), ir.VectorType(ir.FloatType(), LANES)
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-@intrinsic
+@_intrinsic
 def _repeat(_: Any, value: Any) -> Any:
     return _LANES(numba.float32), lambda context, builder, signature, values: _spread(builder, *values)
 
 
-@intrinsic
+@_intrinsic
 def _add_product(_: Any, total: Any, weight: Any, inputs: Any) -> Any:
     """total + weight · inputs"""
 
@@ -92,7 +93,7 @@ def _add_product(_: Any, total: Any, weight: Any, inputs: Any) -> Any:
     return _LANES(_LANES, numba.float32, _LANES), build
 
 
-@intrinsic
+@_intrinsic
 def _rectified(_: Any, matrix: Any, row: Any, bias: Any) -> Any:
     """ReLU(matrix[row] + bias)"""
 
@@ -104,7 +105,7 @@ def _rectified(_: Any, matrix: Any, row: Any, bias: Any) -> Any:
     return _LANES(matrix, numba.intp, numba.float32), build
 
 
-@intrinsic
+@_intrinsic
 def _store(_: Any, matrix: Any, row: Any, lanes: Any) -> Any:
     """matrix[row] = lanes"""
 

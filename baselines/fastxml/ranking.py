@@ -93,7 +93,7 @@ def _alternate(
             for entry in range(offsets[i], offsets[i + 1]):
                 preference += advantage[labels[entry]]
             movers[n_moved] = i
-            n_moved += preference * (1 - 2 * np.int64(sides[i])) > 0
+            n_moved += int(preference * (1 - 2 * np.int64(sides[i])) > 0)
         for i in movers[:n_moved]:
             sides[i] = 1 - sides[i]
         if n_moved <= SETTLED_SHARE * len(sides):

@@ -6,8 +6,10 @@ a quadratic model of the loss, then a line search, after Yuan, Ho and Lin (2012)
 `columns` are the (starts, indices, values) of compressed columns. Full columns have no indices.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import float32, njit
+from numba import njit
 
 MAX_SWEEPS = 100
 MAX_HALVINGS = 20
@@ -15,6 +17,7 @@ LEAST_CURVATURE = 1e-3  # As a share of a row's cost. It bounds the row's respon
 WATCHED_FROM = 0.7  # A zero weight whose gradient is smaller is skipped in the next sweeps.
 FULL_SWEEP_EVERY = 4
 
+float32: Any = np.float32  # A plain literal would turn the arithmetic to float64.
 _compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 

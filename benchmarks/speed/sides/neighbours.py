@@ -1,6 +1,8 @@
 """ML-kNN's search: each validation row's nearest training rows."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -31,5 +33,5 @@ def _side(data: Input, search: Callable[[Any, Any], np.ndarray]) -> Side:
     rows, queries = scaling(X), scaling(X_val)
     return Side(
         lambda: search(rows, queries),
-        lambda found: of_scores(Y_val, sum(Y[column] for column in found.T).toarray() / K),
+        lambda found: of_scores(Y_val, reduce(add, (Y[column] for column in found.T)).toarray() / K),
     )
