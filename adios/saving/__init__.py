@@ -85,7 +85,7 @@ def opened(path: str | os.PathLike[str], kind: str = "model") -> Iterator[ModelF
     """A file that is whole and of a known format. `kind` is what an error calls it."""
     with Path(path).open("rb") as file:
         with _explained(path, kind):
-            arrays = np.lib.npyio.NpzFile(file, allow_pickle=False)
+            arrays: Any = np.lib.npyio.NpzFile(file, allow_pickle=False)
             # Nothing is compressed, so nothing can unpack to more than the file's size.
             if any(member.compress_type for member in arrays.zip.infolist()) or arrays.zip.testzip():
                 raise zipfile.BadZipFile("A member is compressed, or fails its checksum.")

@@ -58,7 +58,7 @@ class Writer:
             return {"mapping": name, "items": pairs, **factory}
         if cls is SPANS.get(name):
             return {"span": name, "items": self.write([value.start, value.stop, value.step], *where)}
-        if cls is type and value is TYPES.get(value.__name__):
+        if cls is type and value in TYPES.values():
             return {"type": value.__name__}
         if cls is bytes:
             return {"bytes": self._stored(np.frombuffer(value, np.uint8))}

@@ -32,7 +32,8 @@ def fit(
     from benchmarks.models.fitting import Fitting
 
     show_progress()
-    settings = config.load(config.read_changes(configfile) if configfile else {})
+    changes = config.read_changes(configfile) if configfile else {}
+    settings = config.load(changes)
     known = discover(settings["methods"], workdir)
     chosen = methods.choose(method, known)
     reading = {"labels": labels, "text": text, "group": group}
@@ -40,6 +41,8 @@ def fit(
     entry = rows.choose(data, reading, settings["datasets"])
     check_out(out, filter(None, [*own_files(entry), chosen.file, configfile]))
     found = rows.read(data, entry, workdir)
-    fitting = Fitting(dataset=data, rows=found, config=settings, methods=known, tune=tune, seed=seed)
+    fitting = Fitting(
+        dataset=data, rows=found, config=settings, changes=changes, methods=known, tune=tune, seed=seed
+    )
     fitting.model(chosen).save(out, chosen)
     print(f"Saved {out}.")

@@ -42,7 +42,9 @@ class Features:
             raise UserError("--text names a column of text, but the model was fitted without one.")
         data = read_like(path, self.columns | {"text": text or self.columns["text"]}, encoding=encoding)
         tell(data.notes, data.warnings)
-        X = data.X if self.embedder is None else side_by_side(data.X, _embedded(data, self.embedder))
+        if self.embedder is None and (empty := _empty_rows(data.X)):
+            logger.warning("Warning: rows without any value, labelled as an average row: %d.", empty)
+        X: Any = data.X if self.embedder is None else side_by_side(data.X, _embedded(data, self.embedder))
         if np.isnan(X.data if sparse.issparse(X) else X).any():
             if self.means is None:
                 raise UserError(f"{path} has missing values, and a model saved from Python cannot fill them.")
@@ -64,6 +66,10 @@ def tell(notes: list[str], warnings: list[str]) -> None:
         logger.info("Note: %s", note)
     for warning in warnings:
         logger.warning("Warning: %s", warning)
+
+
+def _empty_rows(X: Any) -> int:
+    return 0 if sparse.issparse(X) else int(np.isnan(X).all(axis=1).sum())
 
 
 def _embedded(data: Dataset, embedder: dict[str, np.ndarray]) -> np.ndarray:

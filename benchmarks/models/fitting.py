@@ -15,6 +15,7 @@ from benchmarks.jobs.fits._search import search
 from benchmarks.models.methods import build, own_code
 from benchmarks.models.model import Model
 from benchmarks.models.rows import Rows
+from benchmarks.planning import sizes
 from benchmarks.records.runs import Settings
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Fitting:
     dataset: str
     rows: Rows
     config: Settings
+    changes: Settings  # The user's, among `config`.
     methods: dict[str, Method]
     tune: bool
     seed: int
@@ -65,7 +67,11 @@ class Fitting:
         def estimator(**changes: Any) -> Any:
             return self._estimator(method, settings | changes)
 
-        options = self.config["tuning"] | {"pinned": [*fixed, *borrowed], "search_space": method.search_space}
+        options = {
+            "candidates": self._candidates(),
+            "pinned": [*fixed, *borrowed],
+            "search_space": method.search_space,
+        }
         job = Job(data=Path(), seed=self.seed, options=options, estimator=estimator)
         chosen = search(job, lambda trial: self._fitted(trial).score(*self.rows.validation)).facts["chosen"]
         if chosen:
@@ -73,6 +79,12 @@ class Fitting:
                 "Tuning chose for %s: %s.", method.name, ", ".join(f"{k}={chosen[k]}" for k in chosen)
             )
         return settings | chosen
+
+    def _candidates(self) -> int:
+        parts = self.rows.train, self.rows.validation
+        size = sum(X.size + Y.shape[0] * Y.shape[1] for X, Y in parts)  # A sparse X counts what it stores.
+        most = sizes.allowance(size, self.config, self.changes).candidates
+        return sizes.capped(self.config["tuning"]["candidates"], most)
 
     def _estimator(self, method: Method, settings: Settings) -> Any:
         return build(method, settings, {"random_state": self.seed} | self.config["networks"])

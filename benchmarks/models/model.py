@@ -51,7 +51,7 @@ class Model:
     @classmethod
     def _of_bare(cls, estimator: MultiLabelEstimator) -> Self:
         """One that was saved from Python knows no means, and only its labels' numbers."""
-        names = vars(estimator).pop("feature_names_in_", [])  # The reader matches them in its place.
+        names = estimator.__dict__.pop("feature_names_in_", [])  # The reader matches them in its place.
         features = Features(columns=plain_columns(list(names) or estimator.n_features_in_))
         return cls(estimator=estimator, features=features, label_names=list(map(str, estimator.classes_)))
 

@@ -8,7 +8,7 @@ from sklearn.base import clone
 import baselines
 from tests.baselines.methods import NAMES, as_matrix, learnable, shrink, small_estimator
 
-REGRESSIONS = {"plst", "mlcs"}
+OFFERS = {"plst": False, "mlcs": False} | dict.fromkeys(["adios", "br", "fastxml", "ml_knn", "mlp"], True)
 
 
 @pytest.fixture(params=[*NAMES, "adios"])
@@ -40,8 +40,8 @@ def test_a_loaded_model_is_the_saved_one(method, kind, tmp_path):
 
 
 def test_probabilities_are_offered_where_they_are_true(name, method):
-    assert hasattr(method, "predict_proba") is (name not in REGRESSIONS)
-    if name not in REGRESSIONS:
+    assert hasattr(method, "predict_proba") is OFFERS.get(name, method.gives_probabilities)
+    if method.gives_probabilities:
         X, Y = learnable(600)
         found = method.fit(X[:400], Y[:400]).predict_proba(X[400:])
         assert found.min() >= 0 and found.max() <= 1

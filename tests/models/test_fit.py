@@ -52,6 +52,12 @@ def test_tuning_chooses_on_validation_rows_what_is_not_fixed(own, options, skill
     assert re.search(r"\d+ validation rows choose the", caplog.text)
 
 
+def test_a_large_dataset_gets_as_few_settings_as_in_a_run(own, caplog):
+    Path("config.yaml").write_text("size_rule: [{from: 500, candidates: 2}]")
+    cli(f"fit {own} --configfile config.yaml")
+    assert "trying 2 of its 3 settings" in caplog.text
+
+
 def test_a_borrower_takes_the_lenders_tuned_settings(own):
     Path("baselines/double.py").write_text(OWN.replace("[0, 1, -1]", "[-1]"))
     Path("config.yaml").write_text("methods: {double: {borrow: {method: spy}}}")

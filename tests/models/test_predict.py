@@ -28,7 +28,7 @@ def test_a_row_gets_the_same_scores_alone_as_among_others(model):
     assert_allclose(predicted("model one.csv --scores"), predicted("model all.csv --scores")[7:8], atol=1e-6)
 
 
-def test_a_missing_value_is_the_training_mean_and_its_row_is_kept(model):
+def test_a_missing_value_is_the_training_mean_and_its_row_is_kept(model, caplog):
     labelled = things()[things()[LABELS].any(axis=1)]
     kept = np.delete(
         np.random.RandomState(0).permutation(len(labelled)),
@@ -38,7 +38,7 @@ def test_a_missing_value_is_the_training_mean_and_its_row_is_kept(model):
         f"size,colour,weight\n,red,0\n{labelled['size'].iloc[kept].mean()},red,0\n,,\n"
     )
     found = predicted("model new.csv --scores").to_numpy()
-    assert len(found) == 3
+    assert len(found) == 3 and "labelled as an average row: 1" in caplog.text
     assert_allclose(found[0], found[1], atol=1e-5)
 
 

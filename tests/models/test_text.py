@@ -32,6 +32,9 @@ def test_texts_with_tags(caplog):
     found = predicted("model new.csv --text message")
     assert found.shape == (42, 3) and "no usable word in 2 of 42 texts" in caplog.text
     assert (found[:40] == new.tags.str.get_dummies("/")).mean(axis=None) > 0.9
+    assert "Blank lines" not in caplog.text
+    Path("gaps.csv").write_text("body\n\nfirst\nsecond\n")
+    assert len(predicted("model gaps.csv")) == 2 and "Blank lines are skipped" in caplog.text
 
 
 def test_a_training_row_read_again_gets_exactly_its_features(folder):

@@ -6,7 +6,7 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -44,6 +44,8 @@ def read(source: Source, options: Options, words: set[str]) -> frames.Cells:
     places = {place for place, name in header.columns.items() if name not in words}
     mark = cells.decimal_mark(c.strip() for _, row in sample for p, c in enumerate(row) if p in places)
     rows = (record for record in itertools.chain(start, records) if record[0] >= header.first_row)
+    if options.like and header.width == 1:
+        rows = _minding_gaps(source, rows, header.first_row)
     # pandas pays for each column of each block, so a wide table gets long blocks.
     size = _BLOCK_CHARACTERS * min(1 + header.width // 5000, 8)
     parts = (_parse(source, block, header, delimiter, mark, words) for block in blocks(rows, size))
@@ -81,6 +83,15 @@ def _records(source: Source, lines: Iterable[Line], delimiter: str, *, keep_empt
             source.warn(f"A quote on line {number} joins {len(parts)} lines that look like rows into one.")
         if text.strip(" \n" if keep_empty else f' \t\n"{delimiter}'):
             yield number, text if text[-1] == "\n" else text + "\n"
+
+
+def _minding_gaps(source: Source, rows: Iterable[Line], expected: int) -> Generator[Line, None, None]:
+    """In a file of one column, a blank line may be an empty cell, and skipping it shifts the rows below."""
+    for number, text in rows:
+        if number > expected:
+            source.warn('Blank lines are skipped. For a row whose only cell is empty, write "".')
+        expected = number + text.count("\n")
+        yield number, text
 
 
 def _candidates(source: Source, head: list[Line], options: Options) -> str:
