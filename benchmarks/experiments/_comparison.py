@@ -19,7 +19,7 @@ from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.formats import LABEL_BANDS
 from benchmarks.records.results import Results
 
-_ONE_SEED = Note("A random method ran with one seed, so this interval does not cover others.", "¶")
+_ONE_SEED = Note("A random method ran with one seed, and others may fall outside this interval.", "¶")
 
 
 def rival_of(results: Results, method: str) -> tuple[str, str] | None:
@@ -99,7 +99,7 @@ def tables(results: Results, comparison: Comparison) -> dict[str, Table]:
         [Block([_tally_row(tally) for tally in comparison.tallies])],
         [
             f"Wilcoxon's two-sided test, on each dataset's difference. It takes {ENOUGH_DATASETS} datasets "
-            f"to reach p < {LEVEL}.",
+            f"to reach the {LEVEL:.0%} level.",
             f"Over {values.listed(counted)}.",
         ],
     )

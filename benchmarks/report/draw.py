@@ -36,6 +36,7 @@ def write_figure(results: Results, name: str, out: Path) -> None:
         for suffix, metadata in _METADATA.items():
             with storage.atomic(out / "figures" / f"{name}.{suffix}") as scratch:
                 figure.savefig(scratch, metadata=metadata)
+            figure.set_layout_engine("none")  # It is laid out now, which takes as long as the drawing.
 
 
 def figure_names(experiments: Iterable[str]) -> list[str]:

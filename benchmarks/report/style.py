@@ -11,6 +11,7 @@ import matplotlib as mpl
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from benchmarks.records.results import Results
 
@@ -22,7 +23,7 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F
 _OWN_STYLE = Path(__file__).parent / "templates" / "figures.mplstyle"
 # These keep their looks in every run. Figure 2's come first.
 _FIRST = ("adios-mbc", "mlp", "mlp-matched", "adios-rnd", "br", "fastxml", "mlcs", "plst")
-_MARKERS = (*"osD^vp><*PXdhH", (4, 1, 0), (6, 1, 0), (3, 1, 0))
+_MARKERS = (*"osD^vp><*PXd", (4, 1, 0), (3, 1, 0), "h", (6, 1, 0), "H")
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -69,7 +70,7 @@ def log_axis(axes: Axes, which: str = "x") -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
     axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value >= 1 else f"{value:g}")
-    axis.set_minor_formatter("")
+    axis.set_minor_locator(NullLocator())
 
 
 def placeholder(axes: Axes, message: str = "Not run") -> None:

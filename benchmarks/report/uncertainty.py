@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.analysis import intervals
-from benchmarks.records.formats import Damaged, without_folder
+from benchmarks.records.formats import Damaged, read_arrays, without_folder
 from benchmarks.records.results import Entry
 
 
@@ -24,7 +24,7 @@ def estimate(entries: Sequence[Entry], metrics: Sequence[str]) -> Estimate:
         return Estimate()
     values = 100 * np.array([np.mean([entry.metrics[metric] for metric in metrics]) for entry in done])
     try:
-        replicates = [entry.replicates(metric) for entry in done for metric in metrics]
+        replicates = [each for entry in done for each in _replicates(entry, metrics)]
     except Damaged as error:
         return Estimate(values.mean(), problem=without_folder(error, done[0].path))
     # Every run draws the same resamples in the same order, so the shortest is a prefix of the others.
@@ -32,3 +32,8 @@ def estimate(entries: Sequence[Entry], metrics: Sequence[str]) -> Estimate:
     resampled = 100 * np.mean([r[:shared] for r in replicates], axis=0)
     interval = intervals.of_mean(values, resampled, alpha=0.05, repeats=[(e.fold, e.seed) for e in done])
     return Estimate(values.mean(), interval.low, interval.high)
+
+
+def _replicates(entry: Entry, metrics: Sequence[str]) -> list[np.ndarray]:
+    stored = read_arrays(entry.path, *(f"{entry.part}|{metric}" for metric in metrics))
+    return [each.astype(float) for each in stored.values()]

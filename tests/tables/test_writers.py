@@ -10,7 +10,9 @@ from markdown_it import MarkdownIt
 
 from benchmarks.experiments._table import Block, Note, Table, Value
 from benchmarks.experiments._values import UNTUNED, gap
-from benchmarks.report import latex, markdown, spreadsheet
+from benchmarks.records import locations
+from benchmarks.records.results import Results
+from benchmarks.report import draw, latex, markdown, page, spreadsheet
 
 NAMES = [
     "<b>&_%",
@@ -134,11 +136,21 @@ def run_pdflatex(folder, source):
 def test_latex_compiles(tmp_path, drawn):
     every_letter = " ".join(map(chr, [*range(32, 0x250), *range(0x391, 0x3CA), *range(0x2010, 0x2040)]))
     fragments = [latex.render(table_of(names)) for names in (NAMES, ["all", every_letter])]
+    fragments += [latex.render(table_of([name]), name) for name in NAMES]  # Each in a caption and a label.
     assert "Missing character" not in compiled(tmp_path, fragments)
 
     log = compiled(tmp_path, [path.read_text() for path in sorted(drawn.glob("tables/*.tex"))])
     assert "Float too large" not in log
     assert "Overfull" not in log
+
+    reference = Results.load(locations.reference())
+    for name in reference.experiments:
+        draw.write_tables(reference, name, tmp_path)
+    page.write(reference, tmp_path)
+    log = compiled(
+        tmp_path, [path.read_text() for path in tmp_path.glob("tables/*.tex")], "booktabs,graphicx"
+    )
+    assert "Float too large" not in log and "Overfull" not in log
 
     wide = latex.render(Table("Wide", ["a long name"] * 12, [Block([[Value("1", 1)] * 12])]))
     assert "Overfull" in compiled(tmp_path, [wide])
