@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Runs the demo suite through a one-node Slurm on loopback, to check the `slurm` profile.
+# Runs part of the demo suite through a one-node Slurm on loopback, to check the `slurm` profile.
 # Run it as root on a throwaway Debian machine that has:
 #   apt-get install slurmctld slurmd slurm-client munge
 #   .venv/bin/pip install --constraint constraints.txt --editable '.[slurm]'
-# Arguments go to `adios-bench run demo`; `--methods hungry --experiments table4` checks the retry alone.
 set -euo pipefail
 
 adios_bench=${ADIOS_BENCH:-$(cd "$(dirname "$0")/.." && pwd)/.venv/bin/adios-bench}
@@ -19,7 +18,7 @@ daemons=()
 finish() {
   scancel --user root 2>/dev/null || true
   kill "${daemons[@]}" 2>/dev/null || true
-  rm -f "$conf"
+  rm -f "$conf" "${conf%/*}/gres.conf"
   echo "Logs and results are in $state."
 }
 trap finish EXIT
@@ -45,9 +44,12 @@ SlurmdParameters=config_overrides
 MinJobAge=86400
 JobCompType=jobcomp/filetxt
 JobCompLoc=$state/jobs.log
-NodeName=$node NodeAddr=127.0.0.1 CPUs=$(getconf _NPROCESSORS_ONLN) RealMemory=16000
+GresTypes=gpu
+NodeName=$node NodeAddr=127.0.0.1 CPUs=$(getconf _NPROCESSORS_ONLN) RealMemory=16000 Gres=gpu:1
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 END
+# A GPU in name only, which the network asks for and then finds that it cannot use.
+echo "Name=gpu File=/dev/null" >"${conf%/*}/gres.conf"
 
 mungekey --create --keyfile "$state/munge.key"
 munged --foreground --force --key-file "$state/munge.key" --socket "$state/munge.socket" \
@@ -63,16 +65,34 @@ for _ in {1..30}; do
   sleep 1
 done
 
-# A baseline that dies as one short of memory does, until a retry gives it more.
-"$adios_bench" new-baseline hungry --workdir "$state/work" >/dev/null
-cat >>"$state/work/baselines/hungry.py" <<END
+# One baseline dies as if short of memory, until a retry gives it more. Another outstays its time.
+work=$state/work
+for name in hungry sleepy; do
+  "$adios_bench" new-baseline $name --workdir "$work" >/dev/null
+done
+cat >>"$work/baselines/hungry.py" <<END
 import os, subprocess
 granted = subprocess.getoutput("squeue --noheader --format %m --jobs " + os.environ["SLURM_JOB_ID"])
-if int(granted.removesuffix("M")) < 3000:
+if int(granted.removesuffix("M")) < 4000:
     os.kill(os.getpid(), 9)
 END
+echo "import time; time.sleep(3600)" >>"$work/baselines/sleepy.py"
 
-ADIOS_OFFLINE=1 "$adios_bench" run demo --workdir "$state/work" "$@" -- --profile slurm --latency-wait 5 \
-  --slurm-status-command squeue --slurm-no-account --slurm-init-seconds-before-status-checks 5
-grep -q ^table4,digits,hungry, "$state/work/results/demo/metrics.csv"
-echo "Slurm completed $(grep -c JobState=COMPLETED "$state/jobs.log") jobs, one of them on a retry with more memory."
+run() {
+  ADIOS_OFFLINE=1 "$adios_bench" run demo --workdir "$work" --datasets digits --experiments table4 --methods "$1" \
+    -- --profile slurm --latency-wait 5 --slurm-status-command squeue --slurm-no-account \
+    --slurm-init-seconds-before-status-checks 5 "${@:2}"
+}
+
+run hungry,mlp
+for name in hungry mlp; do
+  grep -q "^table4,digits,$name," "$work/results/demo/metrics.csv"
+done
+[[ $(squeue --noheader --states all --Format tres-per-job | grep -c gpu) == 1 ]]
+
+if run sleepy --retries 0 --set-resources fit:runtime=1; then
+  exit 1
+fi
+grep -q JobState=TIMEOUT "$state/jobs.log"
+grep -q "limit of time" "$work/results/demo/report.html"
+echo "A retry got more memory, the network alone got a GPU, and a job that ran out of time is in the report."

@@ -104,6 +104,6 @@ def _guessed(entry: Settings, shape: Shape) -> Shape:
             sample = file.read()
         if (lines := sample.count(b"\n")) and b"\0" not in sample:
             rows = sum(lengths.values()) * lines // len(sample)
-            values = 1 + max(map(sample.count, (b",", b";", b"\t", b":"))) // lines
+            values = 1 + round(max(map(sample.count, (b",", b";", b"\t", b":"))) / lines)
     values = shape.features or values
     return replace(shape, rows=max(rows, 1), features=values, values_a_row=values)

@@ -6,7 +6,6 @@ import subprocess
 import time
 import timeit
 from dataclasses import dataclass
-from functools import cache
 from importlib import metadata
 from itertools import takewhile
 
@@ -54,7 +53,6 @@ def _cards() -> tuple[str, ...]:
     return () if build == "cpu" else ("",) if build.startswith("rocm") else _listed_by_the_driver()
 
 
-@cache
 def _listed_by_the_driver() -> tuple[str, ...]:
     """By UUID, since CUDA and the driver may number the cards differently."""
     command = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
