@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from PIL.Image import Image
 
-from adios.hardware import choose_device
+from adios.hardware import choose_device, is_out_of_memory
 from benchmarks.data.needs import OTHER_ENCODER
 from benchmarks.errors import Unavailable, UserError
 
@@ -41,7 +41,7 @@ def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
             try:
                 return encode(pictures)
             except RuntimeError as error:
-                if "out of memory" not in str(error):  # Only CUDA has a class for it.
+                if not is_out_of_memory(error):
                     raise
             # Outside the handler, whose traceback holds on to the batch's memory.
             if len(pictures) == 1:

@@ -59,13 +59,16 @@ def _rar() -> str:
 
 
 def _torchvision() -> str:
-    torch = metadata.version("torch")
-    if not _is_installed("torchvision"):
-        return f"torchvision: pip install torchvision torch=={torch} (the `googlenet` extra), {OTHER_ENCODER}"
+    torch, is_installed = metadata.version("torch"), _is_installed("torchvision")
     # Linux's plain torchvision is built for CUDA, and cannot be imported beside a torch that is not.
-    if sys.platform == "linux" and torch.endswith("+cpu") and "+" not in metadata.version("torchvision"):
-        return f"the CPU build of torchvision, from the same index as torch {torch}, {OTHER_ENCODER}"
-    return ""
+    needs_cpu_build = sys.platform == "linux" and torch.endswith("+cpu")
+    if is_installed and (not needs_cpu_build or "+" in metadata.version("torchvision")):
+        return ""
+    install = f"pip install torchvision torch=={torch}"
+    if needs_cpu_build:
+        build = f"the CPU build of torchvision, in place of any other: uv {install} --torch-backend cpu"
+        return f"{build}, {OTHER_ENCODER}"
+    return f"torchvision: {install} (the `googlenet` extra), {OTHER_ENCODER}"
 
 
 def _transformers() -> str:

@@ -1,0 +1,52 @@
+# How the rehearsal's paper suite is smaller than the real one. It shows that every step runs, so its
+# scores mean nothing.
+suite: paper
+seeds: 1
+tuning: {candidates: 2}
+protocol: {replicates: 20}
+
+suites:
+  paper: # The others have all been prepared from their real files.
+    datasets: [delicious, mediamill, sun2012, nus-wide, bioasq, ssfl, url-reputation]
+
+datasets:
+  bioasq: {epochs: 1}
+
+experiments:
+  figure2: {g1_fractions: [0.25, 0.5], train_fractions: [0.4, 1]}
+  stability: {datasets: [delicious]}
+  ablation: {datasets: [delicious], variants: [{gain: exact}, {h0: 0}]}
+  chains: {lengths: [2, 3]}
+  known-labels: {reveal: [0.5], given: [0, 3]}
+  ssfl-baselines: &poster
+    datasets: [ssfl]
+    stump_rounds: [10, 20]
+    grid_rounds: [5, 10]
+    landmarks: [100, 150]
+    variance_landmarks: [100, 150]
+    draws: 2
+  ssfl-method: *poster
+  ssfl-stages: *poster
+  ssfl-variance: *poster
+  ssfl-plus: {datasets: [ssfl]}
+
+methods:
+  br: {params: {max_iter: 5}}
+  plst: {params: {n_components: 20}}
+  mlcs: {params: {n_components: 20, n_draws: 1}}
+  fastxml: {params: {n_trees: 2}}
+  mlp: {params: &network {hidden: 32, max_epochs: 2}}
+  mlp-matched: {params: {max_epochs: 2}}
+  adios-rnd: {params: {max_epochs: 2}}
+  adios-mbc:
+    params: {<<: *network, h0: 16}
+    datasets: &many-labels
+      sun2012: {g1_size: 0.05}
+      bioasq: {g1_size: 0.05}
+  adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, forest: 0}, datasets: *many-labels}
+  mlp-plus: {params: *plus}
+  mlp-matched-plus: {params: *plus}
+  k-means: &clusters {params: {n_clusters: 10, n_batches: 2}}
+  sparse-logistic-k-means: *clusters
+  k-means-projection: &projected {params: {n_clusters: 10, n_batches: 2, n_components: 10}}
+  k-means-network: *projected
