@@ -29,7 +29,7 @@ class Descent:
         self, network: Network, *, learning_rate: float, l1: float, l2: float, precision: str
     ) -> None:
         self.network, self.l1, self.precision = network, l1, precision
-        groups = [  # only weight matrices are penalised
+        groups: list[dict] = [  # only weight matrices are penalised
             {"params": [p for p in network.parameters() if p.ndim == 2], "weight_decay": 2 * l2},
             {"params": [p for p in network.parameters() if p.ndim == 1]},
         ]

@@ -42,7 +42,9 @@ def _parts(x: sparse.csc_array) -> tuple[NDArray, NDArray, NDArray]:
 
 
 @kernel
-def adagrad(weights: NDArray, squares: NDArray, gradient: NDArray, rate: float, decay: float) -> None:
+def adagrad(
+    weights: NDArray, squares: NDArray, gradient: NDArray, rate: np.float32, decay: np.float32
+) -> None:
     """One step, on vectors."""
     for unit in range(len(weights)):
         slope = gradient[unit] + decay * weights[unit]

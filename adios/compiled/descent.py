@@ -27,18 +27,22 @@ class CompiledDescent:
     ) -> None:
         self.network, self.l1, self.rate = network, l1, np.float32(learning_rate)
         self.bits = np.random.SFC64(int(torch.randint(2**62, ())))
-        self.squares = {p: np.zeros(len(p), np.float32) for p in network.parameters() if p.ndim == 1}
+        self.squares: dict[Tensor, NDArray] = {
+            p: np.zeros(len(p), np.float32) for p in network.parameters() if p.ndim == 1
+        }
         self.norms = {
             name.split(".")[0]: module
             for name, module in network.activation.named_modules()
             if isinstance(module, torch.nn.BatchNorm1d)
         }
+        self.biases = {name: network.get_parameter(f"linear.{name}.bias") for name in network.linear}
         # Each input has its own rows of a layer's matrix, so inputs need not be copied side by side.
         widths = {layer.name: layer.width for layer in network.layers}
         self.links: dict[str, dict[str, Any]] = {}
         scratch = torch.empty(0)
         for layer in network.layers[1:]:
-            parts = network.linear[layer.name].weight.detach().split([widths[name] for name in layer.inputs])
+            weights = network.get_parameter(f"linear.{layer.name}.weight").detach()
+            parts = weights.split([widths[name] for name in layer.inputs])
             self.links[layer.name] = {
                 name: SparseLink(part.numpy(), learning_rate, 2 * l2)
                 if name == "X" and network.scaling.keeps_zeros
@@ -57,7 +61,7 @@ class CompiledDescent:
         values: dict[str, Any] = {"X": x if isinstance(x, Tensor) else x.tocsc()}
         probabilities, activations = {}, {}
         for name, links in self.links.items():
-            value = network.linear[name].bias.expand(n_rows, -1).contiguous()
+            value = self.biases[name].expand(n_rows, -1).contiguous()
             for source, link in links.items():
                 link.add_product(values[source], value)
             if name in truths:
@@ -82,7 +86,7 @@ class CompiledDescent:
             if name in truths:
                 p, truth = probabilities[name].numpy(), truths[name].contiguous().numpy()
                 _through_output(gradient.numpy(), p, truth, np.float32(self.l1))
-            self._step_vector(network.linear[name].bias, gradient.sum(dim=0).numpy())
+            self._step_vector(self.biases[name], gradient.sum(dim=0).numpy())
             for source, link in links.items():
                 if source != "X":
                     link.pass_back(gradient, gradients[source])
@@ -98,7 +102,7 @@ class CompiledDescent:
 
 
 @kernel
-def _through_output(gradient: NDArray, p: NDArray, truth: NDArray, l1: float) -> None:
+def _through_output(gradient: NDArray, p: NDArray, truth: NDArray, l1: np.float32) -> None:
     """From later layers' gradient of the probabilities, to Equation 3's gradient of the logits."""
     share = np.float32(1 / len(p))
     for row in range(p.shape[0]):
@@ -114,7 +118,13 @@ class DenseLink:
     def __init__(self, weights: Tensor, rate: float, decay: float, precision: str, scratch: Tensor) -> None:
         self.weights, self.squares, self.scratch = weights, torch.zeros_like(weights), scratch
         self.precision, self.steps = precision, [torch.zeros(())]
-        self.settings = {"lr": rate, "weight_decay": decay, "lr_decay": 0, "eps": EPSILON, "maximize": False}
+        self.settings: dict[str, Any] = {
+            "lr": rate,
+            "weight_decay": decay,
+            "lr_decay": 0,
+            "eps": EPSILON,
+            "maximize": False,
+        }
 
     def add_product(self, x: Tensor, sums: Tensor) -> None:
         self._multiply(x, self.weights, sums, keep=True)

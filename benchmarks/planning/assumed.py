@@ -55,7 +55,7 @@ class Foresight:
         """
         entry, earlier = self._request.config["datasets"][fold.name], self._earlier.get(fold.name)
         is_shipped = fold.name not in self._request.changes.get("datasets", {})
-        for known in filter(None, [earlier, is_shipped and self._reference().get(fold.name)]):
+        for known in filter(None, [earlier, self._reference().get(fold.name) if is_shipped else None]):
             theirs = preparations.of_dataset(
                 fold.name, entry, known.get("splitting", ONE_SPLIT), fold.workdir
             )

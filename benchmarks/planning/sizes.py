@@ -33,7 +33,7 @@ def values_a_row(summary: Settings) -> float:
 def allowance(size: float, config: Settings, changes: Settings) -> Allowance:
     """That of the highest step that `size` reaches, but for what the user has set outright."""
     reached = [step for step in config["size_rule"] if size >= step["from"]]
-    step = max(reached, key=lambda step: step["from"], default={})
+    step: Settings = max(reached, key=lambda step: step["from"], default={})
     given = {*changes, *changes.get("tuning", {})}
     return Allowance(**{key: most for key, most in step.items() if key != "from" and key not in given})
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -53,9 +54,9 @@ def _predictions(entry: Entry, suffix: str) -> Iterator[pa.Table]:
     found = loading.test_rows(entry)
     names, step = _names(found.label_names, suffix), max(_BATCH // len(found.label_names), 1)
     for start in range(0, len(found.rows), step):
-        truth, scores, decisions = (
-            m if m is None else m[start : start + step] for m in (found.truth, found.scores, found.decisions)
-        )
+        batch = slice(start, start + step)
+        truth, scores = found.truth[batch], found.scores[batch]
+        decisions: Any = None if found.decisions is None else found.decisions[batch]
         is_scored = np.ones(truth.shape, bool)
         if sparse.issparse(scores):
             is_scored = sparse.csr_array(
