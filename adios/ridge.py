@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 from typing import TypeAlias
 
 import numpy as np
@@ -22,7 +23,8 @@ class Ridge:
     """Regressions on one X, which share its Gram matrix and, under one penalty, its factorisation."""
 
     def __init__(self, X: Matrix, *, max_iterations: int = 1000) -> None:
-        self.X, self.max_iterations = X, max_iterations
+        self.X: Any = X  # SciPy has no types, so a check for sparseness narrows nothing.
+        self.max_iterations = max_iterations
         self.mean = sum(X[rows].astype(np.float64).sum(axis=0) for rows in self._batches()) / X.shape[0]
         self._factor: dict[float, tuple[NDArray, bool]] = {}
 

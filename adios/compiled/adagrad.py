@@ -53,7 +53,7 @@ def adagrad(
 
 
 @kernel
-def _catch_up(weights: NDArray, squares: NDArray, rate: float, decay: float, missed: int) -> None:
+def _catch_up(weights: NDArray, squares: NDArray, rate: np.float32, decay: np.float32, missed: int) -> None:
     """The steps in which the penalty's gradient was the only one."""
     n_strides = min(missed, MOST_STRIDES)
     length = np.float32(missed / max(n_strides, 1))
@@ -67,7 +67,7 @@ def _catch_up(weights: NDArray, squares: NDArray, rate: float, decay: float, mis
 
 
 @kernel
-def _settle(weights: NDArray, squares: NDArray, rate: float, decay: float, missed: NDArray) -> None:
+def _settle(weights: NDArray, squares: NDArray, rate: np.float32, decay: np.float32, missed: NDArray) -> None:
     for feature in range(len(weights)):
         _catch_up(weights[feature], squares[feature], rate, decay, missed[feature])
         missed[feature] = 0
@@ -77,8 +77,8 @@ def _settle(weights: NDArray, squares: NDArray, rate: float, decay: float, misse
 def _add_product(
     weights: NDArray,
     squares: NDArray,
-    rate: float,
-    decay: float,
+    rate: np.float32,
+    decay: np.float32,
     missed: NDArray,
     starts: NDArray,
     rows: NDArray,
@@ -97,8 +97,8 @@ def _add_product(
 def _step(
     weights: NDArray,
     squares: NDArray,
-    rate: float,
-    decay: float,
+    rate: np.float32,
+    decay: np.float32,
     starts: NDArray,
     rows: NDArray,
     values: NDArray,

@@ -24,19 +24,19 @@ def row_cuts(starts: NDArray, labels: NDArray, scores: NDArray, member: NDArray)
             hits = 0
             for other in true[:n_true]:
                 hits += other >= candidate
-            total = n_true + _count_from(candidate, scores[row], member)
+            total = n_true + int(_count_from(candidate, scores[row], member))
             lead = hits * best_total - best_hits * total  # F1 is 2 · hits / total
             if lead > 0 or (lead == 0 and candidate > upper):
                 best_hits, best_total, upper = hits, total, candidate
         lower = np.float64(_highest_below(upper, scores[row], member))
         if lower == LOWEST:  # every label is predicted, so there is no next score
-            lower = min(upper - 1e-3, 0)
+            lower = np.minimum(upper - 1e-3, 0.0)
         cuts[row] = (upper + lower) / 2 if n_true else lower
     return cuts
 
 
 @kernel
-def _count_from(least: float, scores: NDArray, member: NDArray) -> int:
+def _count_from(least: np.float32, scores: NDArray, member: NDArray) -> np.int32:
     count = np.int32(0)
     for label in range(len(scores)):
         count = np.int32(count + ((scores[label] >= least) & member[label]))
@@ -44,7 +44,7 @@ def _count_from(least: float, scores: NDArray, member: NDArray) -> int:
 
 
 @kernel
-def _highest_below(limit: float, scores: NDArray, member: NDArray) -> float:
+def _highest_below(limit: np.float32, scores: NDArray, member: NDArray) -> np.float32:
     # The compiler vectorises the maximum of integers, but not of floats.
     highest = np.int32(-(2**31))
     for label in range(len(scores)):
