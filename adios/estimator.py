@@ -37,7 +37,8 @@ class ADIOSClassifier(ShapedAsADIOS):
     max_epochs, patience, tol, stop_on : training keeps the epoch with the best validation "objective",
         "loss" or "macro_f1", and ends after `patience` epochs without a relative gain above `tol`.
     threshold : "adaptive" (the paper's), "fixed", "tuned" or "frequency".
-    device, precision : "auto" takes the first of CUDA, MPS and the CPU that works, and float32.
+    device, precision : "auto" takes the first of CUDA, MPS and the CPU that works, and bfloat16 on a
+        CPU that has it.
 
     Attributes
     ----------

@@ -39,11 +39,15 @@ def _fault(device: torch.device) -> str | None:
     return None
 
 
-def choose_precision(name: str) -> str:
-    """Under "auto", float32, until the scores are shown to hold on hardware that has bfloat16."""
+def choose_precision(name: str, device: torch.device) -> str:
+    """Under "auto", bfloat16 on a CPU that has it. Emulated it is slower, and on a GPU it is untried."""
     if name not in PRECISIONS:
         raise ValueError(f"precision must be one of {', '.join(PRECISIONS)}, not {name!r}.")
-    return "float32" if name == "auto" else name
+    if name != "auto":
+        return name
+    capabilities: dict = getattr(torch.cpu, "get_capabilities", dict)()  # Older releases do not say.
+    is_native = device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
+    return "bfloat16" if is_native else "float32"
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

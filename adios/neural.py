@@ -70,7 +70,7 @@ class NetworkEstimator(MultiLabelEstimator):
         if X.shape[0] < 2:
             raise ValueError("Batch normalisation needs at least 2 training rows, but there is 1 sample.")
         device = choose_device(self.device)
-        precision = choose_precision(self.precision)
+        precision = choose_precision(self.precision, device)
         random = check_random_state(self.random_state)
         seed = random.randint(2**31 - 1)
         layers, self.output_labels_ = self._design(Y, random)

@@ -83,6 +83,12 @@ COMPARISONS = {
         _side("epoch:adios"),
         [Peer("plain float32 PyTorch", _side("epoch:plain_adios"), 1.5, LABELS, target_in_bfloat16=3)],
     ),
+    "adios-epoch-float32": Comparison(
+        "ADIOS, one epoch",
+        "delicious",
+        _side("epoch:adios_in_float32"),
+        [Peer("plain float32 PyTorch", _side("epoch:plain_adios"), 1.5, LABELS)],
+    ),
     "mlp-epoch": Comparison(
         "MLP, one epoch",
         "delicious",

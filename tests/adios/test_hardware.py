@@ -61,9 +61,20 @@ def test_a_card_without_kernels_gives_way_to_the_cpu_unless_it_was_named(monkeyp
         choose_device("cuda:1")
 
 
-def test_precision_is_float32_unless_told(monkeypatch):
-    plug_in_card(monkeypatch)
-    assert [choose_precision(name) for name in ("auto", "bfloat16")] == ["float32", "bfloat16"]
+@pytest.mark.parametrize(
+    ("asked", "device", "has", "chosen"),
+    [
+        ("auto", "cpu", "avx512_bf16", "bfloat16"),
+        ("auto", "cpu", "amx_bf16", "bfloat16"),
+        ("auto", "cpu", "avx2", "float32"),
+        ("auto", "cuda", "avx512_bf16", "float32"),
+        ("float32", "cpu", "avx512_bf16", "float32"),
+        ("bfloat16", "cuda", "avx2", "bfloat16"),
+    ],
+)
+def test_bfloat16_is_the_default_only_on_a_cpu_that_has_it(monkeypatch, asked, device, has, chosen):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {has: True}, raising=False)
+    assert choose_precision(asked, torch.device(device)) == chosen
 
 
 @pytest.mark.parametrize("error", FULL)

@@ -21,6 +21,7 @@ METHODS = methods.discover(config.load({})["methods"], ROOT)
 NEEDS = {"label-tree": "napkinxc"}
 # Rounding differs between processors, and long training would turn that into another result.
 SHORT = """
+networks: {device: cpu, precision: float32}
 methods:
   mlp: &short {params: {max_epochs: 3}}
   mlp-matched: *short

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -56,6 +57,10 @@ def carry_out(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_and_configurations_are_accepted(page, carry_out):
+    for block in blocks(page, "python"):
+        if block.startswith("# metrics/"):
+            Path("metrics").mkdir()
+            Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")
     for block in blocks(page, "yaml"):
         file = Path(block.splitlines()[0].removeprefix("# ") if block.startswith("#") else "mine.yaml")
         file.write_text(block, encoding="utf-8")
@@ -70,7 +75,8 @@ def test_commands_and_configurations_are_accepted(page, carry_out):
 
 def test_the_formats_pages_snippets_write_and_read_the_same_rows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_songs("scene.csv")
+    tags = [";".join(np.array(["L1", "L2"])[row == 1]) for row in Y]
+    pd.DataFrame(X, columns=list("abc")).assign(tags=tags).to_csv("songs.csv", index=False)
     reading, writing = blocks(ROOT / "docs/formats.md", "python")
     dense, in_parts = writing.splitlines()
     names = {"np": np, "X": X, "Y": Y, "names": ["L1", "L2"]}

@@ -36,7 +36,7 @@ def predicted(Y, scores, *, matrix_mb=np.inf, counts=None, n_train=100):
 
 
 def values(found, replicates=0):
-    return {name: value for _, name, value in built_in_values([("", found)], replicates)}
+    return {name: value for part, name, value in built_in_values([("", found)], replicates) if not part}
 
 
 def made_up(n_rows, n_labels, *, tied, seed=0):

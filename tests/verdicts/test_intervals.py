@@ -6,7 +6,7 @@ from benchmarks.analysis import intervals
 from benchmarks.metrics.bootstrap import bootstrap_weights
 
 ROWS, TRIALS, LEVEL, FAMILY = 300, 1500, 0.05, 5
-WEIGHTS = bootstrap_weights(ROWS, None, 400) / ROWS
+WEIGHTS = bootstrap_weights(ROWS, None, 400).T[1:] / ROWS
 
 
 def families_with_a_verdict(*, seeds, seed_noise, quirks=0.0, gap=0.0):

@@ -30,6 +30,10 @@ def adios(data: Input) -> Side:
     return _ours(data, ADIOSClassifier())
 
 
+def adios_in_float32(data: Input) -> Side:
+    return _ours(data, ADIOSClassifier(precision="float32"))
+
+
 def adios_unjudged(data: Input) -> Side:
     return replace(adios(data), judge=lambda trainer: {})
 
@@ -53,7 +57,7 @@ def dense_update(data: Input) -> Side:
 
 def _ours(data: Input, settings: Any, *, by_autograd: bool = False) -> Side:
     rows, network = _start(data, settings)
-    precision = choose_precision(settings.precision)
+    precision = choose_precision(settings.precision, torch.device("cpu"))
     shared = {name: getattr(settings, name) for name in ("learning_rate", "l1", "l2")}
     shared["precision"] = precision
     trainer = Trainer(network, rows.X, rows.Y, batch_size=settings.batch_size, **shared)
