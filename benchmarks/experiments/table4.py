@@ -9,7 +9,7 @@ from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import by_method, unavailable
 from benchmarks.experiments._table import Block, Row, Table
 from benchmarks.experiments.printed import printed_table
-from benchmarks.records.formats import LABEL_BANDS
+from benchmarks.records.formats import BY_DECISIONS, LABEL_BANDS
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
 
@@ -55,7 +55,7 @@ def tables(results: Results) -> dict[str, Table]:
             *(_OURS[m].replace(m, results.name_of(m), 1) for m in methods if m in _OURS),
         ],
     )
-    return {"table4": table} | _by_band(results)
+    return {"table4": table} | _by_band(results) | _by_decisions(results)
 
 
 def _rows(results: Results, dataset: str, shown: Sequence[Column]) -> Iterator[Row]:
@@ -95,3 +95,28 @@ def _by_band(results: Results) -> dict[str, Table]:
     header = ["Method", *(part.partition("=")[2].capitalize() for part in LABEL_BANDS)]
     table = Table("Macro-F1 on frequent, middling and rare labels", header, blocks, notes)
     return {"table4-labels": table} if blocks else {}
+
+
+def _by_decisions(results: Results) -> dict[str, Table]:
+    """Only where the paper gives numbers to explain."""
+    metrics, blocks = ["p@1", "p@5", "p@10"], []
+    for dataset in filter(results.is_papers, results.datasets_in("table4")):
+        rows: list[Row] = []
+        for paper in (row for row in printed_table("table4") if row["dataset"] == dataset):
+            name = results.name_of(paper["method"])
+            entries = results.select("table4", dataset=dataset, method=paper["method"])
+            if any(BY_DECISIONS in entry.record.get("parts", {}) for entry in entries):
+                for how, part in ("scores", ""), ("0/1 predictions", BY_DECISIONS):
+                    scores = (values.measured([replace(e, part=part) for e in entries], m) for m in metrics)
+                    rows.append([values.method_label(f"{name}, by its {how}", entries), *scores])
+                rows.append([values.paper_label(name), *(values.printed(paper[m]) for m in metrics)])
+        if rows:
+            blocks.append(Block(rows, values.dataset_label(results, dataset)))
+    notes = [
+        values.scores_note(results.select("table4")),
+        "P@k should rank labels by their scores. Where the paper's row is near that of the 0/1 predictions, "
+        "it was likely ranked by those, though we cannot prove it. Ties count by the mean over their orders.",
+    ]
+    header = ["Method", *map(columns.title, metrics)]
+    table = Table("P@k, with labels ranked by scores or by predictions", header, blocks, notes)
+    return {"table4-ranking": table} if blocks else {}

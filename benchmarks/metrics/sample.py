@@ -95,6 +95,20 @@ class Sample:
         return self.weights.sum(axis=0, dtype=np.float64)
 
 
+class RankedByDecisions(Sample):
+    """As if each score were the method's 0 or 1."""
+
+    @cached_property
+    def places(self) -> Places:
+        is_hit = self._marks[2][self.row_of, self.truth.indices] > 0
+        hits, n_true, n_predicted = self.row_counts[:, self.row_of]
+        return Places(
+            above=np.where(is_hit, 0, n_predicted),
+            tied=np.where(is_hit, n_predicted, self.n_labels - n_predicted),
+            true_from_top=np.where(is_hit, hits, n_true),
+        )
+
+
 def _count(ascending: np.ndarray, rows: np.ndarray, compare: np.ufunc, values: np.ndarray) -> np.ndarray:
     """How many of each row's scores compare so with its value: a binary search of all rows at once."""
     width = ascending.shape[1]

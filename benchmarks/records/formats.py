@@ -19,7 +19,9 @@ FORMAT_VERSION = 2
 THIS_RELEASE = "0.2.0"  # Here, since an editable install's metadata can be out of date.
 FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
-LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")  # Parts of a multi-label record.
+# Parts of a multi-label record.
+LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
+BY_DECISIONS = "ranking=decisions"
 
 Record = dict[str, Any]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks import experiments
-from benchmarks.experiments import _rankings, stability, table5
+from benchmarks.experiments import _rankings, stability, table4, table5
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.runs import Cell, Run, Scope, partition_run
 from tests.tables.conftest import EXPERIMENTS, METHODS
@@ -208,3 +208,16 @@ def test_known_labels_are_set_against_none_known(made_up):
         "reveal=0.5, given=0": "+0.00",
         "reveal=0.5, given=2": "+10.00",
     }
+
+
+def test_ranking_by_predictions_stands_beside_the_papers_row(made_up):
+    scores = dict.fromkeys(("p@1", "p@5", "p@10"), 0.6)
+    parts = {"": scores, "ranking=decisions": dict.fromkeys(scores, 0.4)}
+    made_up.add("table4", "delicious", "br", scores, parts=parts)
+    made_up.add("table4", "delicious", "plst", scores)  # As the first release stored it.
+    rows = table4.tables(made_up.load())["table4-ranking"].rows
+    assert [(row[0].text, row[1].text) for row in rows] == [
+        ("br, by its scores", "60.00"),
+        ("br, by its 0/1 predictions", "40.00"),
+        ("br (paper)", "43.48"),
+    ]
