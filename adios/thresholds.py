@@ -145,13 +145,16 @@ class ScoreHistogram:
         self.true = np.zeros_like(self.all)
 
     def add(self, Y: Labels, scores: Scores) -> None:
-        cells = np.clip(scores, self.EDGES[1], 2 * self.EDGES[-1], dtype=np.float32).view(np.int32)
-        cells -= 1
-        cells >>= self.SHIFT
-        np.minimum(cells, self.LAST, out=cells)
-        cells += np.arange(len(self.all), dtype=np.int32) * len(self.EDGES) - self.FIRST
+        cells = self._bins(scores)
+        cells += np.arange(len(self.all), dtype=np.int32) * len(self.EDGES)
         for counts, chosen in (self.all, cells.ravel()), (self.true, cells[positives(Y)]):
             np.add.at(counts.ravel(), chosen, 1)
+
+    def _bins(self, scores: NDArray) -> NDArray[np.int32]:
+        bins = np.clip(scores, self.EDGES[1], 2 * self.EDGES[-1], dtype=np.float32).view(np.int32)
+        bins -= 1 + (self.FIRST << self.SHIFT)
+        bins >>= self.SHIFT
+        return np.minimum(bins, self.LAST - self.FIRST, out=bins)
 
     def f1_at(self, bins: NDArray[np.integer]) -> tuple[NDArray, NDArray]:
         """Macro- and micro-F1 at the cuts `EDGES[bins]`. Bins are above 0, with shape (..., labels or 1)."""
@@ -171,8 +174,7 @@ class ScoreHistogram:
         """The cuts `scale * frequencies ** exponent` with the best mean of macro- and micro-F1."""
         scales, found = self.EDGES[1:], []
         for exponent in exponents:
-            wanted = scales[:, None] * frequencies**exponent
-            bins = np.maximum(np.searchsorted(self.EDGES, wanted), 1)
+            bins = self._bins(scales[:, None] * frequencies**exponent) + 1
             quality = np.add(*self.f1_at(bins))
             ties = np.flatnonzero(quality == quality.max())
             best = ties[len(ties) // 2]  # where the classes separate, stay clear of both

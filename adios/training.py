@@ -46,6 +46,7 @@ class Trainer:
         from adios.compiled.descent import CompiledDescent  # scoring alone should not wait for numba
 
         self.network, self.batch_size, self.reveal, self.n_rows = network, batch_size, reveal, X.shape[0]
+        self.precision = settings["precision"]
         self.result = network  # what is validated and kept; a subclass may train another network towards it
         self.features = network.scaling.rows(X)
         device = network.scaling.scale.device
@@ -88,7 +89,8 @@ def train(
     best_state = {name: torch.empty_like(tensor) for name, tensor in state.items()}
     for epoch in range(1, max_epochs + 1):
         trainer.run_epoch()
-        value = evaluate(network, X_val, Y_val, stop_on)
+        with torch.autocast("cpu", enabled=trainer.precision == "bfloat16"):
+            value = evaluate(network, X_val, Y_val, stop_on)
         log.info("epoch %d of at most %d: validation %s %.4f", epoch, max_epochs, stop_on, value)
         if sign * value > max(merits, default=-np.inf):
             best_epoch = epoch
@@ -126,7 +128,7 @@ def predict_logits(network: Network, X: Matrix, known: Known | None = None) -> T
 
 
 def logit_batches(network: Network, X: Matrix, known: Known | None = None) -> Iterator[tuple[slice, Tensor]]:
-    """The output layers side by side, on the CPU. Always float32: bfloat16 would tie many scores.
+    """The output layers side by side, on the CPU. In float32, since bfloat16 would tie many scores.
 
     A row's scores do not depend on its batch, so one that the GPU has no room for is halved.
     """

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.optim.adagrad import adagrad as fused_adagrad
 
 from adios.compiled import kernel
 from adios.compiled.activation import Activation
-from adios.compiled.adagrad import EPSILON, SparseLink, adagrad
+from adios.compiled.adagrad import SparseLink, adagrad
+from adios.compiled.dense import DenseLink, RoundedLink
 from adios.inputs import Batch
 from adios.network import Network
 
@@ -39,14 +39,15 @@ class CompiledDescent:
         # Each input has its own rows of a layer's matrix, so inputs need not be copied side by side.
         widths = {layer.name: layer.width for layer in network.layers}
         self.links: dict[str, dict[str, Any]] = {}
-        scratch = torch.empty(0)
+        dense = RoundedLink if precision == "bfloat16" else DenseLink
+        scratch = torch.empty(max(p.numel() for p in network.parameters()), dtype=getattr(torch, precision))
         for layer in network.layers[1:]:
             weights = network.get_parameter(f"linear.{layer.name}.weight").detach()
             parts = weights.split([widths[name] for name in layer.inputs])
             self.links[layer.name] = {
                 name: SparseLink(part.numpy(), learning_rate, 2 * l2)
                 if name == "X" and network.scaling.keeps_zeros
-                else DenseLink(part, learning_rate, 2 * l2, precision, scratch)
+                else dense(part, learning_rate, 2 * l2, scratch)
                 for name, part in zip(layer.inputs, parts, strict=True)
             }
 
@@ -110,35 +111,3 @@ def _through_output(gradient: NDArray, p: NDArray, truth: NDArray, l1: np.float3
             slope = p[row, label] * (np.float32(1) - p[row, label])
             own = p[row, label] - truth[row, label] + l1 * slope
             gradient[row, label] = share * own + slope * gradient[row, label]
-
-
-class DenseLink:
-    """Changes `weights` (inputs, width) in place. All links share `scratch` for their gradients."""
-
-    def __init__(self, weights: Tensor, rate: float, decay: float, precision: str, scratch: Tensor) -> None:
-        self.weights, self.squares, self.scratch = weights, torch.zeros_like(weights), scratch
-        self.precision, self.steps = precision, [torch.zeros(())]
-        self.settings: dict[str, Any] = {
-            "lr": rate,
-            "weight_decay": decay,
-            "lr_decay": 0,
-            "eps": EPSILON,
-            "maximize": False,
-        }
-
-    def add_product(self, x: Tensor, sums: Tensor) -> None:
-        self._multiply(x, self.weights, sums, keep=True)
-
-    def pass_back(self, gradient: Tensor, input_gradient: Tensor) -> None:
-        self._multiply(gradient, self.weights.T, input_gradient, keep=True)
-
-    def step(self, x: Tensor, gradient: Tensor) -> None:
-        slopes = self.scratch.resize_as_(self.weights)
-        self._multiply(x.T, gradient, slopes, keep=False)
-        fused_adagrad([self.weights], [slopes], [self.squares], self.steps, fused=True, **self.settings)
-
-    def _multiply(self, left: Tensor, right: Tensor, out: Tensor, *, keep: bool) -> None:
-        if self.precision == "float32":
-            out.addmm_(left, right, beta=int(keep))
-        else:
-            (out.add_ if keep else out.copy_)(left.bfloat16() @ right.bfloat16())

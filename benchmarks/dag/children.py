@@ -1,6 +1,7 @@
 """Running a job in a process of its own, so that whatever it does, it fails alone and ends with the run."""
 
 import faulthandler
+import gc
 import logging
 import multiprocessing
 import multiprocessing.forkserver
@@ -79,6 +80,7 @@ class Child:
 
     def _serve(self, parent: Connection, function: str, arguments: tuple[Any, ...]) -> None:
         os.setsid()
+        gc.freeze()  # Collecting would touch, and so copy, every page of the libraries that were inherited.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         # The pipe closes when the parent ends, however it ends. A thread could not act during native code.
         sentinel = multiprocessing.parent_process().sentinel  # type: ignore[union-attr]

@@ -70,7 +70,8 @@ class Session:
         seconds = {output: self._wiring.demand(task.record).seconds for output, task in outputs.items()}
         self._progress.expect({output: (task.label, seconds[output]) for output, task in outputs.items()})
         imported = {name for task in outputs.values() for name in code_of(task.sources).libraries}
-        children.warm([*_ALWAYS_WARM, *(n for n in imported if n.split(".")[0] in fingerprints.FOUNDATIONS)])
+        libraries = [name for name in imported if name.split(".")[0] in fingerprints.FOUNDATIONS]
+        children.warm([*_ALWAYS_WARM, *libraries, *["benchmarks.dag.warm_numba"] * ("numba" in libraries)])
 
     def prepare(self, dataset: str, folder: str, log: str, threads: int) -> None:
         fold, demand = (

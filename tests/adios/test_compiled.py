@@ -10,6 +10,7 @@ from scipy import sparse
 from adios.architecture import adios_layers, flat_layers
 from adios.compiled.activation import Activation
 from adios.compiled.adagrad import MOST_STRIDES, SparseLink
+from adios.compiled.dense import DenseLink, RoundedLink
 from adios.compiled.descent import CompiledDescent
 from adios.descent import Descent
 from adios.hardware import seeded
@@ -97,3 +98,20 @@ def test_an_absent_features_weights_shrink_as_under_dense_adagrad(rate, decay, g
         optimiser.step()
     link.settle()
     assert (weights - plain).abs().max() < tolerance * (0.01 + rate)
+
+
+def test_a_link_in_bfloat16_takes_the_float32_step_on_rounded_operands():
+    def rounded(*shape):
+        return torch.randn(*shape).bfloat16().float()
+
+    weights, x, gradient = rounded(9, 7), rounded(16, 9), rounded(16, 7)
+    ours = RoundedLink(weights.clone(), 0.05, 0.1, torch.empty(63, dtype=torch.bfloat16))
+    plain = DenseLink(weights.clone(), 0.05, 0.1, torch.empty(63))
+    found = []
+    for link in ours, plain:
+        link.squares += 10  # A first step would have the same length whatever the gradient.
+        sums, passed = torch.ones(16, 7), torch.ones(16, 9)
+        link.add_product(x, sums), link.pass_back(gradient, passed), link.step(x, gradient)
+        found.append([sums - 1, passed - 1, link.weights - weights])
+    torch.testing.assert_close(*found, rtol=0.01, atol=2e-4)
+    assert torch.equal(ours.rounded, ours.weights.bfloat16())

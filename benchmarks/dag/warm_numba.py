@@ -1,0 +1,5 @@
+"""Importing this sets Numba's compiler up, which every job would otherwise do for itself."""
+
+import numba
+
+numba.njit(lambda: 0)()
