@@ -1,7 +1,8 @@
 """A weighted sum of cells, such as a difference of two, paired by fold, by seed and by test resample."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -58,13 +59,13 @@ class Contrast:
         )
 
     def interval(self, *, alpha: float) -> Interval:
+        return interval_of_sum([self])(alpha=alpha)
+
+    def _replicates(self) -> np.ndarray | None:
         for source in ("data", "split"):
             found = {(entry.fold, str(entry.record["fingerprints"].get(source))) for entry in self.entries}
             if len(found) > len(dict(found)):
                 raise Unpaired(f"The runs differ in their {source}, so they cannot be paired.")
-        return intervals.of_mean(self.values, self._replicates(), alpha=alpha, repeats=self.repeats)
-
-    def _replicates(self) -> np.ndarray | None:
         if not all(is_resampled(entry, self.metric) for entry in self.entries):
             if len({fold for fold, _ in self.repeats}) > 1:
                 return None
@@ -74,6 +75,16 @@ class Contrast:
         if len({len(replicate) for replicate in replicates}) > 1 or len(replicates[0]) < 2:
             raise Unpaired("The runs need the same number of resamples, and at least two.")
         return np.dot(weights, replicates)
+
+
+def interval_of_sum(parts: Sequence[Contrast]) -> Callable[..., Interval]:
+    """For contrasts of the same fits in several metrics, as a function of `alpha`."""
+    if any(part.repeats != parts[0].repeats for part in parts):
+        raise Unpaired("Some of the fits lack one of the metrics.")
+    replicates = [found for part in parts if (found := part._replicates()) is not None]
+    total = np.sum(replicates, axis=0) if len(replicates) == len(parts) else None
+    values = np.sum([part.values for part in parts], axis=0)
+    return partial(intervals.of_mean, values, total, repeats=parts[0].repeats)
 
 
 def contrast(metric: str, terms: Sequence[Term]) -> Contrast | None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from PIL import Image
@@ -20,10 +21,11 @@ from benchmarks.experiments._shareable import without_folders
 from benchmarks.experiments._table import Table
 from benchmarks.records import storage
 from benchmarks.records.results import PROBLEMS, Results
-from benchmarks.report import draw, html_gaps, html_tables, html_verdicts
+from benchmarks.report import draw, html_gaps, html_tables, html_verdicts, spreadsheet
 from benchmarks.report.html_provenance import Provenance, made_by, trials
 from benchmarks.verdicts import tables as verdict_tables
-from benchmarks.verdicts.judgement import Judgement, of_reference
+from benchmarks.verdicts import wording
+from benchmarks.verdicts.judgement import WORKS, Judgement, of_reference
 
 # In the order shown. Any other figure follows, under its name.
 _CAPTIONS = {
@@ -74,6 +76,9 @@ def write(results: Results, out: Path) -> None:
         earlier.unlink()
     for stem, table in tables.items():
         draw.write_table(table, stem, out)
+    claims = pd.DataFrame(verdict_tables.headlines(run))
+    claims["datasets"] = claims["datasets"].map(spreadsheet.as_text)
+    storage.write_text(out / "tables" / "claims.csv", claims.to_csv(index=False, float_format="%.6g"))
 
     done = {entry.path: entry for entry in whole.entries if entry.state == "done"}.values()
     theirs = [entry for entry in done if entry.from_reference] or (
@@ -98,7 +103,7 @@ def write(results: Results, out: Path) -> None:
             untuned=sorted({entry.method for entry in done if entry.record.get("chosen_by") == "default"}),
             partly_tuned=_partly_tuned(results),
             duels=duels,
-            boards=html_verdicts.boards(run, reference),
+            works=WORKS,
             scorecards=html_verdicts.scorecards(run, reference),
             sheets=html_tables.sheets(results, reference.results if reference else None),
             cost=pictures.pop("cost", None),
@@ -151,7 +156,7 @@ def _environment(results: Results) -> Environment:
         "thousands": "{:,}".format,
         "tails": html_tables.tails,
     }
-    environment.globals |= {"words": verdict_tables, "view": html_verdicts}
+    environment.globals |= {"words": verdict_tables, "wording": wording, "view": html_verdicts}
     return environment
 
 

@@ -1,4 +1,4 @@
-"""The claims of the ADIOS paper."""
+"""The claims of the ADIOS paper. docs/verdicts.md ties each headline to the paper's text."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,102 +11,102 @@ from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
-from benchmarks.verdicts.findings import PERCENT, Claim, Finding, compare
+from benchmarks.verdicts.claims import PERCENT, Claim
+from benchmarks.verdicts.findings import Finding, compare, least, paired_mean
 from benchmarks.verdicts.rules import Rules
 
 ADIOS = "adios-mbc"
+_F1 = ("macro_f1", "micro_f1")
 _STABILITY_SETTING = "train=0.3"
+_LITTLE = 0.4  # The one share of the rows that the paper calls small.
 
 
 def _g1_against_x(results: Results, dataset: str) -> list[Finding]:
-    metrics = ("macro_f1", "p@5")
+    # First the metric in which the paper reports G1 ahead.
+    metrics = ("p@5", "macro_f1") if dataset == "nus-wide" else ("macro_f1", "p@5")
     g1, x = (results.select("table3", dataset=dataset, setting=inputs) for inputs in ("g1", "x"))
     paper = partial(_papers_lead, results, dataset, "table3", "setting", ("g1", "x"))
-    return [
-        compare(results, Finding(metric, published=paper(metric)), [(1, g1), (-1, x)], family=len(metrics))
-        for metric in metrics
-    ]
+    return [compare(results, metric, [(1, g1), (-1, x)], paper(metric)) for metric in metrics]
 
 
-def _overall(results: Results, dataset: str, *, rival: str, family: int = len(METRICS)) -> list[Finding]:
-    lead = _lead(results, "table4", dataset, rival)
-    paper = partial(_papers_lead, results, dataset, "table4", "method", (ADIOS, rival))
-    metrics = [metric for metric in METRICS if columns.applies(results, dataset, metric)]
-    return [compare(results, Finding(m, published=paper(m)), lead, family=family) for m in metrics]
+def _overall(results: Results, dataset: str, *, rival: str, only_f1: bool = False) -> list[Finding]:
+    leads = [_in_table4(results, dataset, rival, metric) for metric in _metrics(results, dataset)]
+    name, counted = ("Mean of the F1s", leads[: len(_F1)]) if only_f1 else ("Mean of the metrics", leads)
+    return [paired_mean(results, name, counted), *leads]
 
 
 def _under_one_cut(results: Results, dataset: str) -> list[Finding]:
     """ADIOS fits a threshold for each output layer, which can lift its F1 with no better scores."""
-    metrics = ("macro_f1", "micro_f1")
     lead = [
         (weight, [replace(entry, part="threshold=tuned") for entry in entries])
         for weight, entries in _lead(results, "table4", dataset, "mlp")
     ]
-    return [compare(results, Finding(metric), lead, family=len(metrics)) for metric in metrics]
+    leads = [compare(results, metric, lead) for metric in _F1]
+    return [paired_mean(results, "Mean of the F1s", leads), *leads]
 
 
 def _on_g2(results: Results, dataset: str) -> list[Finding]:
     lead = _lead(results, "figure2", dataset, "mlp", "g1=0.5")
-    metrics = [metric for metric in METRICS if columns.applies(results, dataset, metric)]
-    return [compare(results, Finding(metric), lead, family=len(METRICS)) for metric in metrics]
+    return [compare(results, metric, lead) for metric in _metrics(results, dataset)]
 
 
 def _on_g2_at_equal_size(results: Results, dataset: str) -> list[Finding]:
-    sizes = settings_of(results.select("figure2", dataset=dataset), "g1")
-    return [
-        compare(
-            results,
-            Finding("macro_f1", f"{share:.0%} in G1"),
-            _lead(results, "figure2", dataset, "mlp-matched", setting),
-            family=len(sizes),
-        )
-        for share, setting in sizes.items()
+    lead = partial(_lead, results, "figure2", dataset, "mlp-matched")
+    leads = [
+        compare(results, "macro_f1", lead(setting), case=f"{share:.0%} in G1")
+        for share, setting in settings_of(results.select("figure2", dataset=dataset), "g1").items()
     ]
+    return [paired_mean(results, "Mean over the sizes", leads), *leads]
 
 
 def _little_data(results: Results, dataset: str) -> list[Finding]:
-    shares = settings_of(results.select("figure2", dataset=dataset), "train")
-    shares.pop(1, None)
-    less_whole = [(-weight, cell) for weight, cell in _lead(results, "figure2", dataset, "mlp", "train=1")]
-    return [
-        compare(
-            results,
-            Finding("macro_f1", f"{share:.0%} of rows"),
-            _lead(results, "figure2", dataset, "mlp", setting) + less_whole,
-            family=len(shares),
-        )
-        for share, setting in shares.items()
-    ]
+    lead = partial(_lead, results, "figure2", dataset, "mlp")
+    less_whole = [(-weight, cell) for weight, cell in lead("train=1")]
+    gains = {
+        share: compare(results, "macro_f1", lead(setting) + less_whole, case=f"{share:.0%} of rows")
+        for share, setting in settings_of(results.select("figure2", dataset=dataset), "train").items()
+        if share < 1
+    }
+    little = [gain for share, gain in gains.items() if share <= _LITTLE]
+    return [paired_mean(results, f"Mean up to {_LITTLE:.0%} of rows", little), *gains.values()]
 
 
 def _stable(results: Results, dataset: str) -> list[Finding]:
-    rules, overlaps = Rules.of(results.config), stability.overlaps(results, dataset, _STABILITY_SETTING)
-    entries = [
-        e for e in results.select("stability", dataset=dataset) if e.setting in ("all", _STABILITY_SETTING)
-    ]
-    found = Finding("overlap", bar=rules.stable, entries=tuple(entries))
-    if overlaps:
-        found = replace(found, effect=float(np.mean(overlaps)), seeds=len(overlaps))
-    if not rules.too_few(len(overlaps)):
-        found = replace(found, interval=intervals.of_mean(np.array(overlaps), alpha=rules.level))
+    overlaps = np.array(stability.overlaps(results, dataset, _STABILITY_SETTING))
+    wholes, subsets = (
+        results.select("stability", dataset=dataset, setting=name, state="done")
+        for name in ("all", _STABILITY_SETTING)
+    )
+    repeats = [(e.fold, e.seed) for e in subsets if e.fold in {whole.fold for whole in wholes}]
+    found = Finding("Overlap", entries=(*wholes, *subsets))
+    if repeats:
+        found = replace(found, effect=float(overlaps.mean()), fits=len(repeats))
+    if not Rules.of(results.config).too_few(len(repeats)):
+        found = replace(found, interval=partial(intervals.of_mean, overlaps, repeats=repeats))
     return [found]
 
 
 def _best(results: Results, dataset: str) -> list[Finding]:
     rivals = [row["method"] for row in printed_table("table5") if row["method"] != ADIOS]
-    leads = [_overall(results, dataset, rival=rival, family=len(rivals) * len(METRICS)) for rival in rivals]
-    return [_deciding(dict(zip(rivals, on_metric, strict=True))) for on_metric in zip(*leads, strict=True)]
+
+    def against(rival: str, metric: str) -> Finding:
+        lead = _in_table4(results, dataset, rival, metric)
+        return replace(lead, name=rival, remark=f"Not run: {rival}." if lead.effect is None else lead.remark)
+
+    leads = [
+        least(f"{columns.title(metric)}, nearest rival: {{}}", [against(rival, metric) for rival in rivals])
+        for metric in _metrics(results, dataset)
+    ]
+    return [least("Smallest lead ({})", leads), *leads]
 
 
-def _deciding(leads: dict[str, Finding]) -> Finding:
-    """The lead that stands worst for the claim: by its verdict, then by its size."""
-    order = ("contradicted", "no verdict", "inconclusive", "supported", "not run")
-    rival = min(leads, key=lambda name: (order.index(leads[name].verdict), leads[name].effect or 0))
-    found, absent = leads[rival], [name for name, lead in leads.items() if lead.effect is None]
-    if found.effect is None:
-        return replace(found, published=None)
-    remarks = [f"Against {rival}.", f"Not run: {', '.join(absent)}." if absent else "", found.remark]
-    return replace(found, remark=" ".join(filter(None, remarks)), complete=not absent)
+def _metrics(results: Results, dataset: str) -> list[str]:
+    return [metric for metric in METRICS if columns.applies(results, dataset, metric)]
+
+
+def _in_table4(results: Results, dataset: str, rival: str, metric: str) -> Finding:
+    paper = _papers_lead(results, dataset, "table4", "method", (ADIOS, rival), metric)
+    return compare(results, metric, _lead(results, "table4", dataset, rival), paper)
 
 
 def _lead(results: Results, experiment: str, dataset: str, rival: str, setting: str = "") -> list[Term]:
@@ -127,58 +127,65 @@ CLAIMS = [
     Claim(
         "best",
         "ADIOS-MBC is best on every metric",
-        "adios-mbc minus whichever of the paper's six other methods decides the verdict",
+        "ADIOS's smallest lead over any of the paper's six other methods, in any of its five metrics",
         "table4",
         _best,
+        pass_mark=lambda _: 0,
         universal=True,
     ),
-    Claim("mlp", "ADIOS beats an MLP", "adios-mbc minus mlp", "table4", partial(_overall, rival="mlp")),
+    Claim(
+        "mlp",
+        "ADIOS beats an MLP",
+        "ADIOS's lead over the MLP, as a mean of the paper's five metrics",
+        "table4",
+        partial(_overall, rival="mlp"),
+    ),
     Claim(
         "mlp-one-cut",
         "ADIOS beats an MLP under the same threshold",
-        "adios-mbc minus mlp, each with one tuned cut, where in Table 4 ADIOS has a threshold a layer",
+        "ADIOS's lead over the MLP when each has one tuned threshold, as a mean of macro-F1 and micro-F1",
         "table4",
         _under_one_cut,
     ),
     Claim(
         "matched",
         "ADIOS beats an MLP of equal size",
-        "adios-mbc minus mlp-matched",
+        "ADIOS's lead over an MLP with as many weights, as a mean of the paper's five metrics",
         "table4",
         partial(_overall, rival="mlp-matched"),
     ),
     Claim(
         "mlp-g2",
         "On G2's labels, ADIOS beats an MLP",
-        "adios-mbc minus mlp on G2, with half of the labels in G1",
+        "ADIOS's lead over the MLP in macro-F1 on G2, with half of the labels in G1",
         "figure2",
         _on_g2,
     ),
     Claim(
         "matched-g2",
         "On G2's labels, ADIOS beats an MLP of equal size",
-        "adios-mbc minus mlp-matched on G2, at each size of G1",
+        "ADIOS's lead over an MLP with as many weights in macro-F1 on G2, as a mean over the sizes of G1",
         "figure2",
         _on_g2_at_equal_size,
     ),
     Claim(
         "partition",
         "A learned partition beats a random one",
-        "adios-mbc minus adios-rnd",
+        "the learned partition's lead over a random one, as a mean of macro-F1 and micro-F1",
         "table4",
-        partial(_overall, rival="adios-rnd"),
+        partial(_overall, rival="adios-rnd", only_f1=True),
     ),
     Claim(
         "little-data",
         "ADIOS gains more on little data",
-        "adios-mbc's lead over mlp on part of the training rows, minus its lead on all of them",
+        f"ADIOS's lead over the MLP in macro-F1 on up to {_LITTLE:.0%} of the rows, minus its lead on all",
         "figure2",
         _little_data,
     ),
     Claim(
         "g1",
         "G1 predicts G2 better than the features do",
-        "an MLP's score on G2 from the true labels of G1, minus its score from X",
+        "an MLP's macro-F1 on G2 (P@5 on NUS-WIDE) from the true labels of G1, minus that from the features",
         "table3",
         _g1_against_x,
     ),
@@ -189,5 +196,6 @@ CLAIMS = [
         "stability",
         _stable,
         PERCENT,
+        pass_mark=lambda rules: rules.stable,
     ),
 ]

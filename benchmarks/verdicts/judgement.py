@@ -5,9 +5,12 @@ from typing import Self
 
 from benchmarks.records import formats, locations
 from benchmarks.records.results import Results
+from benchmarks.verdicts import adios_claims, poster_claims
 from benchmarks.verdicts.claims import Assessment, assess
 from benchmarks.verdicts.matches import Match, match
 from benchmarks.verdicts.rules import Rules
+
+WORKS = {"ADIOS": adios_claims.CLAIMS, "The SSFL poster": poster_claims.CLAIMS}
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,12 @@ class Judgement:
 
     @classmethod
     def of(cls, results: Results) -> Self:
-        return cls(results, Rules.of(results.config), assess(results), match(results))
+        claims = {claim.key: assess(results, claim) for claims in WORKS.values() for claim in claims}
+        return cls(results, Rules.of(results.config), claims, match(results))
 
     @property
     def has_verdicts(self) -> bool:
-        return any(assessment.basis for assessment in self.claims.values())
+        return any(assessment.has_intervals for assessment in self.claims.values())
 
 
 def of_reference(beside: Results) -> Judgement | None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from benchmarks.analysis import intervals
 from benchmarks.experiments import _ssfl, ssfl_variance
 from benchmarks.experiments._ssfl import Pipeline
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
 from benchmarks.records.results import Results
-from benchmarks.verdicts.findings import AUC, RATIO, Claim, Finding, compare
+from benchmarks.verdicts.claims import AUC, RATIO, Claim
+from benchmarks.verdicts.findings import Finding, compare, paired_mean, unpaired_mean
 from benchmarks.verdicts.rules import Rules
 
 _ALL_FEATURES = "sparse-logistic"
@@ -23,13 +25,14 @@ def _nearly_all(results: Results, dataset: str) -> list[Finding]:
         Pipeline("neural-20-20", "ABCD", None, landmarks),
     ]
     full = results.select("ssfl-baselines", dataset=dataset, method=_ALL_FEATURES)
-    bar, findings = -Rules.of(results.config).nearly_all, []
+    findings = []
     for pipeline in pipelines:
         rows = _row("ssfl-method", pipeline), poster_row("ssfl-baselines", _ALL_FEATURES, "")
-        asked = Finding("auc", pipeline.kernel, bar, _posters_lead(results, dataset, *rows))
         terms = [(1, entries_of(results, "ssfl-method", dataset, pipeline)), (-1, full)]
-        findings.append(compare(results, asked, terms, family=len(pipelines)))
-    return findings
+        findings.append(
+            compare(results, "auc", terms, _posters_lead(results, dataset, *rows), pipeline.kernel)
+        )
+    return [paired_mean(results, "Mean over the kernels", findings), *findings]
 
 
 def _variance(results: Results, dataset: str) -> list[Finding]:
@@ -38,13 +41,15 @@ def _variance(results: Results, dataset: str) -> list[Finding]:
     for kernel in ("stumps", "grids"):
         fewest, *more = (row for row in rows if row[0].kernel == kernel)
         pairs += zip(fewest, more[-1], strict=True) if more else []
-    return [_spread_ratio(results, dataset, few, many, family=len(pairs)) for few, many in pairs]
+    ratios = [_spread_ratio(results, dataset, few, many) for few, many in pairs]
+    # The pipelines share their draws of the landmarks.
+    return [unpaired_mean("Geometric mean", ratios, independent=False, ratios=True), *ratios]
 
 
-def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline, *, family: int) -> Finding:
+def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline) -> Finding:
     cells = [ssfl_variance.draws(results, dataset, pipeline) for pipeline in (few, many)]
     case = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} against {many.landmarks}"
-    found = Finding("spread", case, bar=1, entries=(*cells[0], *cells[1]))
+    found = Finding(case, entries=(*cells[0], *cells[1]))
     printed = [_row("ssfl-variance", pipeline) for pipeline in (few, many)]
     if results.is_papers(dataset) and all(printed):
         found = replace(found, published=float(printed[0]["sd"]) / float(printed[1]["sd"]))
@@ -53,10 +58,11 @@ def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline,
         return found
     if not (first[0] and second[0]):
         return replace(found, remark="The AUC is the same in every draw, so there is no ratio.")
-    rules, ratio = Rules.of(results.config), first[0] / second[0]
-    seeds = min(len({entry.seed for entry in cell if entry.state == "done"}) for cell in cells)
-    interval = intervals.of_spread_ratio(ratio, (first[1], second[1]), alpha=rules.level / family)
-    return replace(found, effect=ratio, seeds=seeds, interval=None if rules.too_few(seeds) else interval)
+    fits = min(len({(entry.fold, entry.seed) for entry in cell if entry.state == "done"}) for cell in cells)
+    found = replace(found, effect=first[0] / second[0], fits=fits)
+    if Rules.of(results.config).too_few(fits):
+        return found
+    return replace(found, interval=partial(intervals.of_spread_ratio, found.effect, (first[1], second[1])))
 
 
 def _stumps_projection(results: Results, dataset: str) -> list[Finding]:
@@ -90,9 +96,8 @@ def _stage_leads(
     for case, pair in pairs.items():
         better, worse = (entries_of(results, "ssfl-stages", dataset, pipeline) for pipeline in pair)
         paper = _posters_lead(results, dataset, *(_row("ssfl-stages", pipeline) for pipeline in pair))
-        asked = Finding("auc", case, published=paper)
-        findings.append(compare(results, asked, [(1, better), (-1, worse)], family=len(pairs)))
-    return findings
+        findings.append(compare(results, "auc", [(1, better), (-1, worse)], paper, case))
+    return [paired_mean(results, "Mean over the settings", findings), *findings]
 
 
 def _row(experiment: str, pipeline: Pipeline) -> dict[str, str]:
@@ -113,10 +118,11 @@ CLAIMS = [
     Claim(
         "nearly-all",
         "100 features keep nearly all of the AUC",
-        "each kernel's A→B→C→D, as in its best row on the poster, minus sparse-logistic on all features",
+        "the AUC of A→B→C→D, as a mean of three kernels, minus sparse logistic regression's on all features",
         "ssfl-method",
         _nearly_all,
         AUC,
+        pass_mark=lambda rules: -rules.nearly_all,
     ),
     Claim(
         "variance",
@@ -129,17 +135,19 @@ CLAIMS = [
     Claim(
         "stumps",
         "Unexplained: with stumps, A→C→D beats A→B→D",
-        "A→C→D minus A→B→D, at both scales of the features",
+        "the AUC of A→C→D minus that of A→B→D, as a mean over I_sample and both scales of the features",
         "ssfl-stages",
         _stumps_projection,
         AUC,
+        observation=True,
     ),
     Claim(
         "grids",
         "Unexplained: with grids, A→D does badly",
-        "each longer pipeline minus A→D, at both scales of the features",
+        "the AUC of the longer pipelines minus A→D's, as a mean over them and both scales of the features",
         "ssfl-stages",
         _grids_direct,
         AUC,
+        observation=True,
     ),
 ]

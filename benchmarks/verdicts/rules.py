@@ -1,6 +1,6 @@
 """The rules of judgement: the configuration's section `verdicts`, as the run had it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 
@@ -11,6 +11,8 @@ class Rules:
     matches: dict[str, float]
     stable: float
     nearly_all: float
+    # For results that were stored without it.
+    negligible: dict[str, float] = field(default_factory=lambda: {"score": 0.01, "auc": 0.001, "ratio": 1.25})
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> Self:

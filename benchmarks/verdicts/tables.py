@@ -1,34 +1,20 @@
-"""The verdicts as tables: one on the claims, one on the published numbers."""
+"""The verdicts as tables: on the claims, and on the published numbers."""
 
 from dataclasses import replace
 from itertools import groupby
 
 from benchmarks.analysis import columns
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
-from benchmarks.experiments._values import dataset_label, gap, method_label
-from benchmarks.records.results import Results
-from benchmarks.verdicts.claims import Assessment
-from benchmarks.verdicts.findings import Finding, Unit
+from benchmarks.experiments._values import gap, method_label
+from benchmarks.verdicts import wording
+from benchmarks.verdicts.claims import Assessment, Unit
+from benchmarks.verdicts.findings import Finding
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.matches import TITLES, Match
 from benchmarks.verdicts.rules import Rules
 
-_NAMES = {"overlap": "Overlap", "spread": "Spread", "cardinality": "labels a row"}
+_RULED_OUT = {True: "yes", False: "no", None: ""}
 NOT_COMPARABLE = Note("Not strictly comparable: our features or split are not the paper's.", "≈")
-
-
-def title(metric: str) -> str:
-    return _NAMES.get(metric) or columns.title(metric)
-
-
-def claims_rule(rules: Rules) -> str:
-    return (
-        "A claim is supported where the whole interval of its effect lies above the claim's bar, "
-        "contradicted where it lies below, and otherwise inconclusive, which does not show that there is no "
-        "effect. Differences of scores are paired over folds, seeds and resampled test rows. The intervals "
-        f"of one claim on one dataset hold together with {100 * (1 - rules.level):g}% confidence "
-        f"(Bonferroni). A random method gets no verdict from fewer than {rules.min_seeds} seeds or folds."
-    )
 
 
 def matches_rule(rules: Rules) -> str:
@@ -43,46 +29,41 @@ def matches_rule(rules: Rules) -> str:
     )
 
 
-def definition(assessment: Assessment) -> str:
-    """What the claim's effect is, and what it has to exceed."""
-    claim, bars = assessment.claim, [each.bar for found in assessment.findings.values() for each in found]
-    bar = f" The claim holds above a bar of {claim.unit.scale * bars[0]:g}.".replace("-", "−") if bars else ""
-    return f"Effect, {claim.unit.name}: {claim.effect}.{bar}"
-
-
-def name_of(finding: Finding) -> str:
-    return ", ".join(filter(None, [title(finding.metric), finding.case]))
-
-
-def interval_of(finding: Finding, unit: Unit) -> str:
-    interval = finding.interval
-    return f"{unit.text(interval.low)} to {unit.text(interval.high)}" if interval else ""
-
-
-def data_label(results: Results, dataset: str) -> Value:
-    """Like `dataset_label`, but it also says of other data that it is not the work's."""
-    if results.role(dataset) in ("other", "own"):
-        return Value(f"{dataset} (other data)")
-    return Value(dataset_label(results, dataset).text)
+def headlines(run: Judgement) -> list[dict[str, str | float | None]]:
+    """A row for each claim. Its numbers are in its unit."""
+    rows = []
+    for key, assessment in run.claims.items():
+        claim, headline = assessment.claim, assessment.headline
+        found = headline.finding if headline else Finding("")
+        interval = assessment.interval(found)
+        ends = {"low": interval.low, "high": interval.high} if interval else dict.fromkeys(["low", "high"])
+        numbers = {"effect": found.effect, **ends, "bar": assessment.bar, "paper": found.published}
+        rows.append(
+            {"claim": claim.statement, "verdict": assessment.overall}
+            | {name: None if value is None else claim.unit.scale * value for name, value in numbers.items()}
+            | {
+                "paper_ruled_out": _RULED_OUT[assessment.rules_out(found)],
+                "unit": claim.unit.name,
+                "data": headline.kind if headline else "",
+                "datasets": ", ".join(headline.datasets) if headline else "",
+                "reason": wording.reason(assessment),
+                "elsewhere": wording.elsewhere(assessment),
+                "definition": wording.definition(assessment),
+                "key": key,
+            }
+        )
+    return rows
 
 
 def claims_table(run: Judgement, reference: Judgement | None) -> Table:
     blocks = []
-    for key, assessment in run.claims.items():
-        claim = assessment.claim
-        heading = f"{claim.statement}: {_overall(run, assessment)}"
-        rows = _finding_rows(run.results, assessment)
-        blocks.append(
-            Block(rows, Value(heading, notes=(Note(f"{claim.statement}. {definition(assessment)}"),)))
-        )
-        if reference and reference.claims[key].basis:
-            theirs = reference.claims[key]
-            heading = f"In the reference run: {_overall(reference, theirs)}"
-            blocks.append(
-                Block(_finding_rows(reference.results, theirs), Value(f"{claim.statement}. {heading}"))
-            )
-    header = ["Dataset", "Test", "Verdict", "Effect", "Interval", "Paper", "Fits"]
-    return Table("Verdicts on the claims", header, blocks, [claims_rule(run.rules)])
+    for key, ours in run.claims.items():
+        note = Note(f"{ours.claim.statement}. {wording.definition(ours)}")
+        blocks.append(_block(run, ours, ": ", note))
+        if reference and reference.claims[key].has_intervals:
+            blocks.append(_block(reference, reference.claims[key], ". In the reference run: "))
+    header = ["Dataset", "Test", "Verdict", "Effect", "Interval", "Paper", "Ruled out", "Fits"]
+    return Table("Verdicts on the claims", header, blocks, wording.rules(run.rules))
 
 
 def matches_table(run: Judgement, reference: Judgement | None) -> Table:
@@ -99,31 +80,25 @@ def matches_table(run: Judgement, reference: Judgement | None) -> Table:
     return Table("The published numbers, and ours", header, blocks, [matches_rule(run.rules)])
 
 
-def _overall(judgement: Judgement, assessment: Assessment) -> str:
-    basis = ", ".join(data_label(judgement.results, dataset).text for dataset in assessment.basis)
-    return f"{assessment.overall} on {basis}" if basis else assessment.overall
-
-
-def _finding_rows(results: Results, assessment: Assessment) -> list[Row]:
+def _block(judgement: Judgement, assessment: Assessment, joint: str, *notes: Note) -> Block:
     unit = assessment.claim.unit
-    return [
+    rows = [
         [
-            _brief_label(results, dataset),
-            method_label(f"{name_of(finding)}. {finding.remark}".removesuffix(". "), finding.entries),
-            Value(finding.verdict),
+            Value(data),
+            method_label(f"{finding.name}. {finding.remark}".removesuffix(". "), finding.entries),
+            Value(assessment.verdict(finding)),
             _number(finding.effect, unit),
-            Value(interval_of(finding, unit)),
+            Value(wording.interval(assessment, finding)),
             replace(_number(finding.published, unit), published=True),
-            Value(str(finding.seeds), finding.seeds) if finding.seeds else Value(),
+            Value(_RULED_OUT[assessment.rules_out(finding)]),
+            Value(str(finding.fits), finding.fits) if finding.fits else Value(),
         ]
-        for dataset, findings in assessment.findings.items()
+        for data, findings in wording.evidence(judgement.results, assessment).items()
         for finding in findings
     ]
-
-
-def _brief_label(results: Results, dataset: str) -> Value:
-    is_stand_in = results.role(dataset) == "stand-in"
-    return Value(f"{dataset} (stand-in)") if is_stand_in else data_label(results, dataset)
+    verdict = " ".join(filter(None, [assessment.overall, wording.basis(assessment.headline)]))
+    heading = f"{assessment.claim.statement}{joint}{verdict}. {wording.reason(assessment)}"
+    return Block(rows, Value(heading.removesuffix(". "), notes=notes))
 
 
 def _number(value: float | None, unit: Unit) -> Value:
@@ -138,7 +113,7 @@ def _match_row(cell: Match) -> Row:
     number = float(cell.printed)
     return [
         method_label(cell.row, cell.entries),
-        Value(title(cell.metric)),
+        Value("labels a row" if cell.metric == "cardinality" else columns.title(cell.metric)),
         replace(ours, entries=cell.entries),
         Value(f"{number:,.{_digits(cell)}f}", number, published=True),
         difference,

@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.verdicts.claims import assess
-from tests.verdicts.folders import KERNELS, METRICS, PAPERS_METHODS, add_scores, fill, folder
+from benchmarks.analysis.intervals import Interval
+from benchmarks.verdicts import wording
+from benchmarks.verdicts.findings import Finding
+from benchmarks.verdicts.judgement import Judgement
+from benchmarks.verdicts.rules import Rules
+from tests.verdicts.folders import KERNELS, METRICS, PAPERS_METHODS, RULES, add_scores, fill, folder
 
 
 @pytest.fixture
@@ -11,87 +15,155 @@ def made(tmp_path):
     return folder(tmp_path / "run")
 
 
+def assess(results):
+    return Judgement.of(results).claims
+
+
 def verdicts(assessment, dataset="delicious"):
-    return [finding.verdict for finding in assessment.findings[dataset]]
+    """The dataset's headline, then its detail."""
+    return [assessment.verdict(finding) for finding in assessment.findings[dataset]]
 
 
-def test_a_claim_can_go_each_way(made):
-    add_scores(made, "adios-mbc", dict(zip(METRICS, [0.55, 0.45, 0.5, 0.5, 0.5], strict=True)))
-    add_scores(made, "mlp", 0.5)
-    found = assess(made.load())["mlp"]
-    assert verdicts(found) == ["supported", "contradicted", *["inconclusive"] * 3]
-    assert found.overall == "mixed"
-    first = found.findings["delicious"][0]
-    assert first.interval.low < first.effect == pytest.approx(0.05)
-    assert first.published == pytest.approx(0.1769 - 0.1512)
+def ends(assessment):
+    interval = assessment.interval(assessment.headline.finding)
+    return interval.low, interval.high
 
 
 @pytest.mark.parametrize(
-    ("scores", "overall"),
+    ("key", "low", "high", "verdict"),
     [
-        ([0.6] * 5, "supported"),
-        ([0.6, *[0.5] * 4], "partly supported"),
-        ([0.5] * 5, "inconclusive"),
-        ([0.4, *[0.5] * 4], "partly contradicted"),
-        ([0.4] * 5, "contradicted"),
+        ("mlp", 0.003, 0.019, "supported"),
+        ("mlp", -0.025, -0.002, "contradicted"),
+        ("mlp", -0.004, 0.016, "undecided"),
+        ("mlp", -0.004, 0.009, "negligible"),
+        ("mlp", 0.001, 0.007, "negligible"),
+        ("mlp", -0.007, -0.001, "negligible"),
+        ("best", 0.001, 0.007, "supported"),
+        ("best", -0.007, -0.001, "contradicted"),
+        ("best", -0.004, 0.009, "negligible"),
+        ("stable", 0.801, 0.807, "supported"),
+        ("stable", 0.795, 0.807, "negligible"),
+        ("nearly-all", -0.0048, -0.0042, "supported"),
+        ("stumps", 0.0002, 0.0009, "negligible"),
+        ("stumps", 0.0002, 0.002, "supported"),
+        ("variance", 0.81, 1.24, "negligible"),
+        ("variance", 0.78, 1.24, "undecided"),
+        ("variance", 1.1, 1.3, "supported"),
     ],
 )
-def test_the_overall_word_rests_on_the_papers_data(made, scores, overall):
-    made.dataset("pubmed", role="stand-in", stands_in_for="bioasq")
-    add_scores(made, "adios-mbc", dict(zip(METRICS, scores, strict=True)))
-    add_scores(made, "adios-mbc", 0.9, dataset="pubmed")
-    for dataset in ("delicious", "pubmed"):
-        add_scores(made, "adios-rnd", 0.5, dataset=dataset)
-    found = assess(made.load())["partition"]
-    assert (found.overall, found.basis) == (overall, ["delicious"])
-    assert found.findings["pubmed"][0].published is None
+def test_the_word_that_an_interval_earns(made, key, low, high, verdict):
+    found = Finding("", effect=(low + high) / 2, interval=lambda alpha: Interval(low, high))
+    assert assess(made.load())[key].verdict(found) == verdict
 
 
-def test_two_seeds_give_an_effect_but_no_verdict(made):
+def test_rules_stored_without_the_margins_get_the_shipped_ones():
+    stored = {key: value for key, value in RULES.items() if key != "negligible"}
+    assert Rules.of({"verdicts": stored}) == Rules.of({"verdicts": RULES})
+
+
+def test_one_headline_stands_for_metrics_that_go_each_way(made):
+    add_scores(made, "adios-mbc", dict(zip(METRICS, [0.55, 0.47, 0.5, 0.5, 0.5], strict=True)))
+    for rival in ("mlp", "adios-rnd"):
+        add_scores(made, rival, 0.5)
+    claims = assess(made.load())
+    assert verdicts(claims["mlp"]) == ["negligible", "supported", "contradicted", *["negligible"] * 3]
+    found = claims["mlp"].headline.finding
+    assert (found.effect, found.published) == pytest.approx((0.004, (2.57 + 0.5 + 1.54 + 1.99 + 0.55) / 500))
+    assert claims["mlp"].rules_out(found)
+    found = claims["partition"].headline.finding
+    assert (found.effect, found.published) == pytest.approx((0.01, 0.013))
+    assert claims["partition"].rules_out(found) is False
+
+
+@pytest.mark.parametrize("role", ["stand-in", "other"])
+def test_the_verdict_rests_on_the_papers_data(made, role):
+    made.dataset("pubmed", role=role, stands_in_for="bioasq")
+    for dataset, score in {"pubmed": 0.9, "delicious": 0.4}.items():
+        add_scores(made, "adios-mbc", score, dataset=dataset)
+        add_scores(made, "mlp", 0.5, dataset=dataset)
+    found = assess(made.load())["mlp"]
+    assert (found.overall, found.headline.datasets) == ("contradicted", ["delicious"])
+    assert wording.elsewhere(found).startswith("Supported: +40.00 points")
+    assert wording.elsewhere(found).endswith(f"on {role} data (pubmed).")
+
+
+def test_two_seeds_give_an_effect_but_decide_nothing(made):
     add_scores(made, "adios-mbc", 0.9)
     add_scores(made, "mlp", 0.5, seeds=2)
     claims = assess(made.load())
-    assert claims["mlp"].overall == "no verdict"
-    assert claims["mlp"].findings["delicious"][0].effect == pytest.approx(0.4, abs=0.002)
-    assert claims["matched"].overall == claims["variance"].overall == "not run"
+    assert claims["mlp"].overall == "undecided"
+    assert wording.reason(claims["mlp"]).startswith("2 fits decide nothing")
+    assert claims["mlp"].headline.finding.effect == pytest.approx(0.4, abs=0.002)
+    assert claims["matched"].overall == claims["variance"].overall == "untested"
 
 
-def test_the_level_is_shared_by_a_claims_five_metrics(made):
-    for seed, score in enumerate([0.51, 0.52, 0.54]):
-        made.add("table4", "delicious", "adios-mbc", dict.fromkeys(METRICS, score), seed=seed, noise=0)
-    add_scores(made, "mlp", 0.5, seeds=1, random=False, noise=0)
-    interval = assess(made.load())["mlp"].findings["delicious"][0].interval
-    expected = stats.ttest_1samp([0.01, 0.02, 0.04], 0).confidence_interval(0.99)
-    assert (interval.low, interval.high) == pytest.approx(expected)
+def add_leads(made, dataset, leads, by="seed"):
+    for index, lead in enumerate(leads):
+        scores = dict(zip(METRICS, 0.5 + np.broadcast_to(lead, 5), strict=True))
+        made.add("table4", dataset, "adios-mbc", scores, noise=0, **{by: index})
+        made.add("table4", dataset, "mlp", dict.fromkeys(METRICS, 0.5), noise=0, **{by: index})
+
+
+def test_the_metrics_are_averaged_within_each_seed(made):
+    leads = np.random.default_rng(0).normal(0.02, 0.01, (4, 5))
+    add_leads(made, "delicious", leads)
+    expected = stats.ttest_1samp(leads.mean(axis=1), 0).confidence_interval()
+    assert ends(assess(made.load())["mlp"]) == pytest.approx(expected)
+
+
+def test_five_folds_of_one_dataset_join_three_seeds_of_another(made):
+    add_leads(made, "delicious", [0.01, 0.03, 0.02, 0.05, 0.04], by="fold")
+    add_leads(made, "nus-wide", [0.06, 0.07, 0.08])
+    add_leads(made, "mediamill", [0.3])
+    found = assess(made.load())["mlp"]
+    half = np.hypot(2.7764 * np.sqrt(0.00025 * (1 / 5 + 1 / 4)), 4.3027 * 0.01 / np.sqrt(3)) / 2
+    assert ends(found) == pytest.approx((0.05 - half, 0.05 + half), abs=1e-6)
+    assert found.headline.datasets == ["delicious", "nus-wide"]
+    assert found.headline.finding.published == pytest.approx((7.15 + 8.53) / 1000)
 
 
 @pytest.mark.parametrize(
-    ("changes", "overall", "remark"),
+    ("changes", "overall", "words"),
     [
-        ({}, "supported", "Against"),
-        ({"fastxml": dict.fromkeys(METRICS, 0.3) | {"p@10": 0.8}}, "contradicted", "Against fastxml."),
-        ({"mlcs": None}, "inconclusive", "Not run: mlcs."),
-        ({"mlcs": None, "br": 0.8}, "contradicted", "Against br."),
-        ({"adios-plus": 0.9}, "supported", "Against"),
+        ({}, "supported", "nearest rival"),
+        (
+            {"fastxml": dict.fromkeys(METRICS, 0.3) | {"p@10": 0.8}},
+            "contradicted",
+            "P@10, nearest rival: fastxml",
+        ),
+        ({"mlcs": None}, "undecided", "Not run: mlcs."),
+        ({"mlcs": None, "br": 0.8}, "contradicted", "nearest rival: br"),
+        ({"adios-plus": 0.9}, "supported", "nearest rival"),
     ],
 )
-def test_best_means_ahead_of_all_six_rivals(made, changes, overall, remark):
+def test_best_means_ahead_of_all_six_rivals(made, changes, overall, words):
     for method, score in (dict.fromkeys(PAPERS_METHODS, 0.3) | {"adios-mbc": 0.6} | changes).items():
         if score:
             add_scores(made, method, score)
     found = assess(made.load())["best"]
     assert found.overall == overall
-    assert remark in found.findings["delicious"][-1].remark
+    assert words in found.headline.finding.name + wording.reason(found)
+    assert found.headline.finding.published == pytest.approx(0.4936 - 0.4950)
+
+
+def test_best_is_corrected_only_at_its_upper_end(made):
+    add_leads(made, "delicious", [0.01, 0.02, 0.04])
+    add_leads(made, "mediamill", [0.31, 0.32, 0.34])
+    for dataset in ("delicious", "mediamill"):
+        for rival in set(PAPERS_METHODS) - {"mlp", "adios-mbc"}:
+            add_scores(made, rival, 0.01, dataset=dataset)
+    interval = stats.ttest_1samp([0.01, 0.02, 0.04], 0).confidence_interval
+    assert ends(assess(made.load())["best"]) == pytest.approx((interval().low, interval(1 - 0.05 / 60).high))
 
 
 def test_little_data_is_a_difference_of_differences(made):
-    scores = {0.1: (0.30, 0.10), 0.2: (0.40, 0.30), 0.4: (0.42, 0.40), 1: (0.60, 0.50)}
+    scores = {0.1: (0.30, 0.10), 0.4: (0.42, 0.40), 0.7: (0.50, 0.40), 1: (0.60, 0.50)}
     for share, pair in scores.items():
         for method, score in zip(("adios-mbc", "mlp"), pair, strict=True):
             add_scores(made, method, score, experiment="figure2", setting=f"train={share}")
     found = assess(made.load())["little-data"]
-    assert [each.effect for each in found.findings["delicious"]] == pytest.approx([0.1, 0, -0.08])
-    assert verdicts(found) == ["supported", "inconclusive", "contradicted"]
+    assert [each.effect for each in found.findings["delicious"]] == pytest.approx([0.01, 0.1, -0.08, 0])
+    assert verdicts(found)[1:] == ["supported", "contradicted", "negligible"]
 
 
 def test_g2_claims_take_the_right_rival(made):
@@ -107,24 +179,27 @@ def test_g2_claims_take_the_right_rival(made):
     )
     claims = assess(made.load())
     assert verdicts(claims["mlp-g2"]) == ["supported"] * 5
-    assert verdicts(claims["matched-g2"]) == ["contradicted"] * 2
+    assert verdicts(claims["matched-g2"]) == ["contradicted"] * 3
 
 
 def test_g1_against_the_features(made):
-    add_scores(made, "mlp", {"macro_f1": 0.4, "p@5": 0.4}, experiment="table3", setting="g1")
-    add_scores(made, "mlp", {"macro_f1": 0.2, "p@5": 0.6}, experiment="table3", setting="x")
+    for dataset in ("delicious", "nus-wide"):
+        how = {"experiment": "table3", "dataset": dataset}
+        add_scores(made, "mlp", {"macro_f1": 0.4, "p@5": 0.4}, setting="g1", **how)
+        add_scores(made, "mlp", {"macro_f1": 0.2, "p@5": 0.6}, setting="x", **how)
     found = assess(made.load())["g1"]
     assert verdicts(found) == ["supported", "contradicted"]
     assert [each.published for each in found.findings["delicious"]] == pytest.approx([0.1716, -0.0817])
+    assert found.headline.finding.published == pytest.approx((0.1716 + 0.1253) / 2)
 
 
 @pytest.mark.parametrize(
     ("moved", "verdict"),
     [
         ([4, 5, 6], "supported"),
-        ([15, 20, 25], "inconclusive"),
+        ([15, 20, 25], "undecided"),
         ([39, 40, 41], "contradicted"),
-        ([0], "no verdict"),
+        ([0], "undecided"),
     ],
 )
 def test_stability_is_judged_against_its_margin(made, moved, verdict):
@@ -132,12 +207,26 @@ def test_stability_is_judged_against_its_margin(made, moved, verdict):
     for seed, count in enumerate(moved):
         order = np.roll(range(200), count).tolist()
         made.add("stability", "delicious", "mbc", setting="train=0.3", seed=seed, facts={"order": order})
-    (found,) = assess(made.load())["stable"].findings["delicious"]
-    assert (found.verdict, found.effect) == (verdict, pytest.approx(1 - np.mean(moved) / 100))
+    found = assess(made.load())["stable"]
+    assert (found.overall, found.headline.finding.effect) == (
+        verdict,
+        pytest.approx(1 - np.mean(moved) / 100),
+    )
 
 
-def poster(made, experiments, auc, **settings):
-    made.dataset("ssfl", task="binary")
+def test_stability_allows_for_the_rows_that_folds_share(made):
+    for fold, count in enumerate([1, 3, 2, 5, 4]):
+        for setting, order in {
+            "all": list(range(200)),
+            "train=0.3": np.roll(range(200), count).tolist(),
+        }.items():
+            made.add("stability", "delicious", "mbc", setting=setting, fold=fold, facts={"order": order})
+    half = 2.7764 * np.sqrt(0.00025 * (1 / 5 + 1 / 4))
+    assert ends(assess(made.load())["stable"]) == pytest.approx((0.97 - half, 0.97 + half), abs=1e-6)
+
+
+def poster(made, experiments, auc, role="paper", **settings):
+    made.dataset("ssfl", task="binary", role=role)
     for experiment in experiments:
         fill(
             made,
@@ -154,15 +243,26 @@ def test_nearly_all_allows_the_stated_loss(made):
     found = poster(made, ["ssfl-baselines", "ssfl-method"], lambda method, _: aucs.get(method, 0.5))[
         "nearly-all"
     ]
-    assert verdicts(found, "ssfl") == ["supported", "inconclusive", "contradicted"]
-    assert [each.published for each in found.findings["ssfl"]] == pytest.approx([-0.0026, -0.0003, -0.003])
+    assert verdicts(found, "ssfl") == ["contradicted", "supported", "negligible", "contradicted"]
+    assert [each.published for each in found.findings["ssfl"]] == pytest.approx(
+        [-0.0059 / 3, -0.0026, -0.0003, -0.003]
+    )
 
 
 def test_the_unexplained_results_are_found_where_planted(made):
     aucs = {"stages=AD": 0.90, "stages=ABD": 0.95, "stages=ACD": 0.93, "stages=ABCD": 0.92}
     claims = poster(made, ["ssfl-stages"], lambda _, setting: aucs[setting.split()[0]])
     assert (claims["stumps"].overall, claims["grids"].overall) == ("contradicted", "supported")
-    assert claims["stumps"].findings["ssfl"][0].published == pytest.approx(0.99517 - 0.99280)
+    assert claims["stumps"].findings["ssfl"][0].published == pytest.approx(0.99517 - (0.99280 + 0.99296) / 2)
+
+
+def test_a_stand_in_cannot_test_what_happened_on_the_challenges_data(made):
+    found = poster(made, ["ssfl-stages"], lambda _, setting: 0.8 + 0.1 * ("ACD" in setting), "stand-in")[
+        "stumps"
+    ]
+    assert found.overall == "untested"
+    assert "own data" in wording.reason(found)
+    assert wording.elsewhere(found).startswith("Supported: +0.1000 AUC")
 
 
 def test_variance_compares_the_fewest_samples_with_the_most(made):
@@ -173,16 +273,28 @@ def test_variance_compares_the_fewest_samples_with_the_most(made):
         return random.normal(0.9, 0.01 if wide else 0.001)
 
     found = poster(made, ["ssfl-variance"], auc, draws=4)["variance"]
-    assert verdicts(found, "ssfl") == ["supported"] * 2 + ["contradicted"] * 2
-    assert found.findings["ssfl"][0].published == pytest.approx(15)
+    assert verdicts(found, "ssfl") == ["undecided"] + ["supported"] * 2 + ["contradicted"] * 2
+    assert found.headline.finding.published == pytest.approx((15 * 17 / 4 * 5 / 4 * 3 / 7) ** 0.25)
+
+
+def test_the_folds_of_one_seed_decide_the_variance(made):
+    random = np.random.default_rng(0)
+
+    def auc(_, setting):
+        return random.normal(0.9, 0.01 if "landmarks=100" in setting.split() else 0.001)
+
+    poster(made, ["ssfl-variance"], auc, draws=4)
+    for cell in made.index["cells"]:
+        cell["run"] |= {"fold": cell["run"]["seed"], "seed": 0}
+    assert assess(made.load())["variance"].overall == "supported"
 
 
 def test_damaged_replicates_are_named_and_give_no_verdict(made):
     add_scores(made, "adios-mbc", 0.9)[0].with_suffix(".npz").write_bytes(b"broken")
     add_scores(made, "mlp", 0.5)
-    found = assess(made.load())["mlp"].findings["delicious"][0]
-    assert found.verdict == "no verdict"
-    assert found.remark.startswith("runs/0.npz is damaged")
+    found = assess(made.load())["mlp"]
+    assert found.overall == "undecided"
+    assert wording.reason(found).startswith("runs/0.npz is damaged")
 
 
 def test_a_lead_that_only_the_thresholds_give_is_lost_under_one_cut(tmp_path):

@@ -55,7 +55,19 @@ def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     assert sections == ["verdicts", "numbers", "tables", "figures", "cost", "data", "gaps"]
     assert "2 contradicted" in shown.text
     rows = [row for row in shown.table("verdicts") if row["Block"].startswith("ADIOS beats an MLP:")]
-    assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 5
+    assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 6
+    claims = {row["key"]: row for row in shown.table("claims")}
+    ours, lacking = claims["mlp"], claims["g1"]
+    assert len(claims) == 14
+    assert (ours["claim"], ours["verdict"], ours["paper_ruled_out"]) == (
+        "ADIOS beats an MLP",
+        "contradicted",
+        "yes",
+    )
+    assert float(ours["low"]) < float(ours["effect"]) == -10 < float(ours["high"]) < -9
+    assert (lacking["verdict"], lacking["effect"], lacking["low"]) == ("untested", "", "")
+    assert "table3" in lacking["reason"]
+    assert "on delicious. The paper's +1.43 is ruled out." in shown.text
     assert len(shown.table("matches")) == 300
     assert {path.suffix for path in (shown.out / "tables").glob("matches.*")} == {".md", ".tex", ".csv"}
 
@@ -65,7 +77,11 @@ def test_one_seed_shows_the_reference_runs_verdicts_and_values(tmp_path, referen
     shown = Page(contest(tmp_path / "run", seeds=1))
     assert "Reference run 2 contradicted" in shown.text
     assert "60.0043.21" in shown.text.replace(" ", "")
-    assert {"no verdict", "contradicted"} <= {row["Verdict"] for row in shown.table("verdicts")}
+    assert "One fold decides nothing." in shown.text
+    ours = shown.table("claims")[1]
+    assert (ours["verdict"], ours["effect"], ours["low"]) == ("undecided", "10", "")
+    assert ours["reason"].startswith("One fold decides nothing")
+    assert {"undecided", "contradicted"} <= {row["Verdict"] for row in shown.table("verdicts")}
     assert {("no verdict", "higher")} <= {(r["Verdict"], r["Its verdict"]) for r in shown.table("matches")}
 
 
@@ -138,7 +154,18 @@ def test_the_page_is_whole_in_itself(tmp_path):
 def test_a_verdict_on_other_data_is_labelled(tmp_path, role, label):
     made = contest(tmp_path / "run", seeds=3)
     made.dataset("delicious", role=role, stands_in_for="bioasq")
-    assert f"supported {label}" in Page(made).text
+    shown = Page(made)
+    assert f"{label} (delicious)." in shown.text
+    assert f"ADIOS beats an MLP: supported {label} (delicious)" in {
+        row["Block"] for row in shown.table("verdicts")
+    }
+
+
+def test_a_datasets_name_is_no_formula(tmp_path):
+    made = folder(tmp_path / "run")
+    for method in ("adios-mbc", "mlp"):
+        add_scores(made, method, 0.5, dataset="=1+1")
+    assert Page(made).table("claims")[1]["datasets"] == "'=1+1"
 
 
 def test_a_users_method_is_compared_first_and_by_kind_of_label(tmp_path):
@@ -194,7 +221,8 @@ def test_generated_rows_are_never_scored_against_the_papers_numbers(tmp_path):
     made = contest(tmp_path / "run", seeds=3)
     made.dataset("delicious", generated=True)
     shown = Page(made)
-    assert "The rows of delicious are generated" in shown.text and "supported on generated data" in shown.text
+    assert "The rows of delicious are generated" in shown.text
+    assert {row["verdict"] for row in shown.table("claims")} == {"untested"}
     assert {row["Verdict"] for row in shown.table("matches")} == {"not run"}
     findings = [row for row in shown.table("verdicts") if row["Dataset"]]
     assert {(row["Dataset"], row["Paper"]) for row in findings} == {("delicious (generated)", "")}

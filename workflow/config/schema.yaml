@@ -104,6 +104,13 @@ properties:
       min_seeds: {type: integer, minimum: 2}
       stable: {$ref: "#/$defs/share"}
       nearly_all: {$ref: "#/$defs/share"}
+      negligible:
+        type: object
+        additionalProperties: false
+        properties:
+          score: {$ref: "#/$defs/share"}
+          auc: {$ref: "#/$defs/share"}
+          ratio: {type: number, exclusiveMinimum: 1}
       matches:
         type: object
         additionalProperties: false

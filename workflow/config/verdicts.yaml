@@ -1,10 +1,19 @@
-# The rules of judgement, fixed before any result was measured. docs/verdicts.md explains their use.
+# The rules of judgement. None was chosen by our scores. docs/verdicts.md explains their use.
 verdicts:
-  # The chance of any false verdict within one family: one claim on one dataset.
+  # The chance that an interval misses the true effect.
   level: 0.05
 
-  # Two seeds leave their spread one degree of freedom, too few to say anything by.
+  # Each fold of a seed counts as one. Two leave their spread one degree of freedom, too few to say anything by.
   min_seeds: 3
+
+  # An effect is negligible if its whole interval lies this near to no effect.
+  negligible:
+    # One point of F1, of P@k or of overlap: half of the margin under `matches`.
+    score: 0.01
+    # Likewise half. A whole point would swallow every effect that the poster remarks on.
+    auc: 0.001
+    # From 1/1.25 to 1.25. The poster prints most deviations to one digit, which tells no finer ratio.
+    ratio: 1.25
 
   # How far our value may lie from a published one and still match it.
   matches:

@@ -1,0 +1,94 @@
+"""The verdicts on the claims, in words for a reader of the paper."""
+
+from benchmarks.records.results import Results
+from benchmarks.verdicts.claims import Assessment, Summary, kind_of
+from benchmarks.verdicts.findings import Finding
+from benchmarks.verdicts.rules import Rules
+
+_NAMED = 5  # More datasets than this are only counted.
+
+
+def rules(rules: Rules) -> list[str]:
+    return [
+        f"Each claim has one effect, with a {100 * (1 - rules.level):g}% interval. It is supported if the "
+        "whole interval is on the claim's side, and contradicted if it is on the other. It is negligible if "
+        f"the whole interval lies within ±{100 * rules.negligible['score']:g} point of no effect, or the "
+        "like in other units. Otherwise it is undecided, which does not show that there is no effect.",
+        "The paper's effect is ruled out if it lies outside our interval on the same datasets.",
+        "A verdict rests on the work's own datasets if the run has any. Each dataset's first row counts "
+        "towards it. The other rows are detail, and among so many a few will mislead by chance.",
+    ]
+
+
+def definition(assessment: Assessment) -> str:
+    claim, margin = assessment.claim, assessment.negligible
+    bar, low, high = map(claim.unit.text, (assessment.bar, margin.low, margin.high))
+    unless = ", unless it is clear of that mark" if claim.pass_mark else ""
+    return (
+        f"The effect is {claim.effect}. The claim needs it above {bar} {claim.unit.name}. "
+        f"An interval within {low} to {high} is negligible{unless}."
+    )
+
+
+def basis(summary: Summary | None) -> str:
+    if not summary:
+        return ""
+    names = (
+        ", ".join(summary.datasets)
+        if len(summary.datasets) <= _NAMED
+        else f"{len(summary.datasets)} datasets"
+    )
+    return f"on {names}" if summary.kind == "original" else f"on {summary.kind} data ({names})"
+
+
+def interval(assessment: Assessment, finding: Finding) -> str:
+    ends, text = assessment.interval(finding), assessment.claim.unit.text
+    return f"{text(ends.low)} to {text(ends.high)}" if ends else ""
+
+
+def measured(assessment: Assessment, summary: Summary) -> str:
+    """Such as "+0.40 points (+0.10 to +0.70) on delicious. The paper's +1.43 is ruled out." """
+    found, unit = summary.finding, assessment.claim.unit
+    ends = f" ({interval(assessment, found)})" if found.interval else ""
+    ours = f"{unit.text(found.effect or 0)} {unit.name}{ends} {basis(summary)}."
+    if found.published is None:
+        return ours
+    fate = {True: "is ruled out", False: "is not ruled out", None: "is untested"}[assessment.rules_out(found)]
+    return f"{ours} The paper's {unit.text(found.published)} {fate}."
+
+
+def reason(assessment: Assessment) -> str:
+    """Why a claim is untested, or lacks an interval or a part."""
+    if not assessment.summaries:
+        return f"This run lacks fits or data that it takes, in the experiment {assessment.claim.experiment}."
+    if not assessment.headline:
+        if assessment.claim.observation:
+            return "It tells what happened on the work's own data, which this run lacks."
+        return "Generated rows say nothing about it."
+    found = assessment.headline.finding
+    if assessment.rules.too_few(found.fits) and not found.interval:
+        few = "One fold decides nothing" if found.fits == 1 else f"{found.fits} fits decide nothing"
+        return f"{few}: a verdict takes {assessment.rules.min_seeds} folds or seeds."
+    return found.remark
+
+
+def elsewhere(assessment: Assessment) -> str:
+    """What the data that the verdict does not rest on shows."""
+    return " ".join(
+        f"{assessment.verdict(summary.finding).capitalize()}: {measured(assessment, summary)}"
+        for summary in assessment.summaries
+        if summary is not assessment.headline
+    )
+
+
+def evidence(results: Results, assessment: Assessment) -> dict[str, list[Finding]]:
+    """Every finding under the name of its data: those over several datasets, then the work's own datasets."""
+    rows = {
+        f"{len(summary.datasets)} {summary.kind} datasets": [summary.finding]
+        for summary in assessment.summaries
+        if len(summary.datasets) > 1
+    }
+    for dataset in sorted(assessment.findings, key=lambda name: not results.is_papers(name)):
+        kind = kind_of(results, dataset)
+        rows[dataset if kind == "original" else f"{dataset} ({kind})"] = assessment.findings[dataset]
+    return rows
