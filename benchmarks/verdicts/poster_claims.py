@@ -59,10 +59,11 @@ def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline)
     if not (first[0] and second[0]):
         return replace(found, remark="The AUC is the same in every draw, so there is no ratio.")
     fits = min(len({(entry.fold, entry.seed) for entry in cell if entry.state == "done"}) for cell in cells)
-    found = replace(found, effect=first[0] / second[0], fits=fits)
+    ratio = first[0] / second[0]
+    found = replace(found, effect=ratio, fits=fits)
     if Rules.of(results.config).too_few(fits):
         return found
-    return replace(found, interval=partial(intervals.of_spread_ratio, found.effect, (first[1], second[1])))
+    return replace(found, interval=partial(intervals.of_spread_ratio, ratio, (first[1], second[1])))
 
 
 def _stumps_projection(results: Results, dataset: str) -> list[Finding]:

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from benchmarks.analysis import columns
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
-from benchmarks.experiments._values import gap, method_label
+from benchmarks.experiments._values import dataset_label, gap, method_label
+from benchmarks.records.results import Results
 from benchmarks.verdicts import wording
 from benchmarks.verdicts.claims import Assessment, Unit
 from benchmarks.verdicts.findings import Finding
@@ -27,6 +28,13 @@ def matches_rule(rules: Rules) -> str:
         "and Table 5 takes all five of the paper's. "
         f"A random method gets no verdict from fewer than {rules.min_seeds} seeds."
     )
+
+
+def data_label(results: Results, dataset: str) -> Value:
+    """Like `dataset_label`, but it also says of other data that it is not the work's."""
+    if results.role(dataset) in ("other", "own"):
+        return Value(f"{dataset} (other data)")
+    return Value(dataset_label(results, dataset).text)
 
 
 def headlines(run: Judgement) -> list[dict[str, str | float | None]]:

@@ -47,18 +47,19 @@ def interval(assessment: Assessment, finding: Finding) -> str:
 
 
 def measured(assessment: Assessment, summary: Summary) -> str:
-    """Such as "+0.40 points (+0.10 to +0.70) on delicious. The paper's +1.43 is ruled out." """
+    """The effect, its interval and its data, and what becomes of the paper's effect."""
     found, unit = summary.finding, assessment.claim.unit
     ends = f" ({interval(assessment, found)})" if found.interval else ""
     ours = f"{unit.text(found.effect or 0)} {unit.name}{ends} {basis(summary)}."
     if found.published is None:
         return ours
-    fate = {True: "is ruled out", False: "is not ruled out", None: "is untested"}[assessment.rules_out(found)]
-    return f"{ours} The paper's {unit.text(found.published)} {fate}."
+    size = "larger" if (found.effect or 0) > found.published else "smaller"
+    fate = f"ruled out: ours is {size}" if assessment.rules_out(found) else "not ruled out"
+    return f"{ours} The paper's {unit.text(found.published)} is {fate}."
 
 
 def reason(assessment: Assessment) -> str:
-    """Why a claim is untested, or lacks an interval or a part."""
+    """What the verdict and its effect leave unsaid, such as why a claim is untested."""
     if not assessment.summaries:
         return f"This run lacks fits or data that it takes, in the experiment {assessment.claim.experiment}."
     if not assessment.headline:
@@ -69,6 +70,8 @@ def reason(assessment: Assessment) -> str:
     if assessment.rules.too_few(found.fits) and not found.interval:
         few = "One fold decides nothing" if found.fits == 1 else f"{found.fits} fits decide nothing"
         return f"{few}: a verdict takes {assessment.rules.min_seeds} folds or seeds."
+    if assessment.overall == "negligible" and assessment.claim.universal:
+        return "Where it does worst, it ties with its nearest rival."
     return found.remark
 
 

@@ -69,10 +69,16 @@ def test_one_headline_stands_for_metrics_that_go_each_way(made):
     assert verdicts(claims["mlp"]) == ["negligible", "supported", "contradicted", *["negligible"] * 3]
     found = claims["mlp"].headline.finding
     assert (found.effect, found.published) == pytest.approx((0.004, (2.57 + 0.5 + 1.54 + 1.99 + 0.55) / 500))
-    assert claims["mlp"].rules_out(found)
     found = claims["partition"].headline.finding
     assert (found.effect, found.published) == pytest.approx((0.01, 0.013))
-    assert claims["partition"].rules_out(found) is False
+
+
+@pytest.mark.parametrize(("lead", "is_ruled_out"), [(0.005, True), (0.014, False), (0.03, True)])
+def test_the_papers_effect_can_be_ruled_out_from_either_side(made, lead, is_ruled_out):
+    add_scores(made, "adios-mbc", 0.5 + lead)
+    add_scores(made, "mlp", 0.5)
+    found = assess(made.load())["mlp"]
+    assert found.rules_out(found.headline.finding) is is_ruled_out
 
 
 @pytest.mark.parametrize("role", ["stand-in", "other"])

@@ -67,7 +67,7 @@ def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     assert float(ours["low"]) < float(ours["effect"]) == -10 < float(ours["high"]) < -9
     assert (lacking["verdict"], lacking["effect"], lacking["low"]) == ("untested", "", "")
     assert "table3" in lacking["reason"]
-    assert "on delicious. The paper's +1.43 is ruled out." in shown.text
+    assert "on delicious. The paper's +1.43 is ruled out: ours is smaller." in shown.text
     assert len(shown.table("matches")) == 300
     assert {path.suffix for path in (shown.out / "tables").glob("matches.*")} == {".md", ".tex", ".csv"}
 
