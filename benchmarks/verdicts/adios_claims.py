@@ -94,10 +94,10 @@ def _best(results: Results, dataset: str) -> list[Finding]:
         return replace(lead, name=rival, remark=f"Not run: {rival}." if lead.effect is None else lead.remark)
 
     leads = [
-        least(f"{columns.title(metric)}, nearest rival: {{}}", [against(rival, metric) for rival in rivals])
+        least(f"{columns.title(metric)} against {{}}", [against(rival, metric) for rival in rivals])
         for metric in _metrics(results, dataset)
     ]
-    return [least("Smallest lead ({})", leads), *leads]
+    return [least("Least: {}", leads), *leads]
 
 
 def _metrics(results: Results, dataset: str) -> list[str]:

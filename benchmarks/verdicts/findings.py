@@ -31,7 +31,7 @@ class Finding:
 def compare(
     results: Results, metric: str, terms: Sequence[Term], published: float | None = None, case: str = ""
 ) -> Finding:
-    name = ", ".join(filter(None, [columns.title(metric), case]))
+    name = ", ".join(filter(None, ["" if metric == "auc" else columns.title(metric), case]))
     return _measured(results, Finding(name, published, terms={metric: terms}))
 
 

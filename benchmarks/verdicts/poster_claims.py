@@ -48,7 +48,7 @@ def _variance(results: Results, dataset: str) -> list[Finding]:
 
 def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline) -> Finding:
     cells = [ssfl_variance.draws(results, dataset, pipeline) for pipeline in (few, many)]
-    case = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} against {many.landmarks}"
+    case = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} vs {many.landmarks}"
     found = Finding(case, entries=(*cells[0], *cells[1]))
     printed = [_row("ssfl-variance", pipeline) for pipeline in (few, many)]
     if results.is_papers(dataset) and all(printed):
@@ -79,7 +79,7 @@ def _grids_direct(results: Results, dataset: str) -> list[Finding]:
     for row in _stage_rows(results, "grids"):
         direct = row.pop("AD")
         for longer in row.values():
-            size = f", I_sample {longer.landmarks}" if longer.landmarks else ""
+            size = f" on {longer.landmarks} rows" if longer.landmarks else ""
             pairs[f"{arrows(longer.stages)}{size}, {longer.scale}"] = (longer, direct)
     return _stage_leads(results, dataset, pairs)
 

@@ -1,7 +1,7 @@
 """The verdicts on the claims, in words for a reader of the paper."""
 
 from benchmarks.records.results import Results
-from benchmarks.verdicts.claims import Assessment, Summary, kind_of
+from benchmarks.verdicts.claims import POINTS, Assessment, Summary, kind_of
 from benchmarks.verdicts.findings import Finding
 from benchmarks.verdicts.rules import Rules
 
@@ -14,6 +14,7 @@ def rules(rules: Rules) -> list[str]:
         "whole interval is on the claim's side, and contradicted if it is on the other. It is negligible if "
         f"the whole interval lies within ±{100 * rules.negligible['score']:g} point of no effect, or the "
         "like in other units. Otherwise it is undecided, which does not show that there is no effect.",
+        "Where a claim needs its effect above a stated mark, a clear side counts however near the mark. "
         "The paper's effect is ruled out if it lies outside our interval on the same datasets.",
         "A verdict rests on the work's own datasets if the run has any. Each dataset's first row counts "
         "towards it. The other rows are detail, and among so many a few will mislead by chance.",
@@ -23,10 +24,10 @@ def rules(rules: Rules) -> list[str]:
 def definition(assessment: Assessment) -> str:
     claim, margin = assessment.claim, assessment.negligible
     bar, low, high = map(claim.unit.text, (assessment.bar, margin.low, margin.high))
-    unless = ", unless it is clear of that mark" if claim.pass_mark else ""
-    return (
-        f"The effect is {claim.effect}. The claim needs it above {bar} {claim.unit.name}. "
-        f"An interval within {low} to {high} is negligible{unless}."
+    needs = f" The claim needs it above {bar} {claim.unit.name}." if claim.pass_mark else ""
+    usual = claim.unit is POINTS or claim.pass_mark
+    return f"The effect is {claim.effect}.{needs}" + (
+        "" if usual else f" From {low} to {high} is negligible."
     )
 
 

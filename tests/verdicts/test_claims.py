@@ -131,15 +131,15 @@ def test_five_folds_of_one_dataset_join_three_seeds_of_another(made):
 @pytest.mark.parametrize(
     ("changes", "overall", "words"),
     [
-        ({}, "supported", "nearest rival"),
+        ({}, "supported", "against"),
         (
             {"fastxml": dict.fromkeys(METRICS, 0.3) | {"p@10": 0.8}},
             "contradicted",
-            "P@10, nearest rival: fastxml",
+            "P@10 against fastxml",
         ),
         ({"mlcs": None}, "undecided", "Not run: mlcs."),
-        ({"mlcs": None, "br": 0.8}, "contradicted", "nearest rival: br"),
-        ({"adios-plus": 0.9}, "supported", "nearest rival"),
+        ({"mlcs": None, "br": 0.8}, "contradicted", "against br"),
+        ({"adios-plus": 0.9}, "supported", "against"),
     ],
 )
 def test_best_means_ahead_of_all_six_rivals(made, changes, overall, words):
