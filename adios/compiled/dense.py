@@ -21,13 +21,13 @@ class DenseLink:
         self.rate, self.decay, self.steps = rate, decay, [torch.zeros(())]
 
     def add_product(self, x: Tensor, sums: Tensor) -> None:
-        sums.addmm_(x, self.weights)
+        sums += _product(x, self.weights)
 
     def pass_back(self, gradient: Tensor, input_gradient: Tensor) -> None:
-        input_gradient.addmm_(gradient, self.weights.T)
+        input_gradient += _product(gradient, self.weights.T)
 
     def step(self, x: Tensor, gradient: Tensor) -> None:
-        torch.mm(x.T, gradient, out=self.slopes)
+        _product(x.T, gradient, out=self.slopes)
         settings: dict[str, Any] = {
             "lr": self.rate,
             "weight_decay": self.decay,
@@ -37,6 +37,13 @@ class DenseLink:
         fused_adagrad(
             [self.weights], [self.slopes], [self.squares], self.steps, fused=True, maximize=False, **settings
         )
+
+
+def _product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
+    """NumPy's BLAS beats PyTorch's on AMD's processors, but their two pools of threads would fight."""
+    if torch.get_num_threads() > 1:
+        return torch.mm(left, right, out=out)
+    return torch.from_numpy(np.matmul(left.numpy(), right.numpy(), out=None if out is None else out.numpy()))
 
 
 class RoundedLink(DenseLink):
@@ -56,9 +63,9 @@ class RoundedLink(DenseLink):
     def step(self, x: Tensor, gradient: Tensor) -> None:
         """Follows `add_product` with the same rows."""
         torch.mm(self.x.T, gradient.bfloat16(), out=self.slopes)
-        exact = (each.view(-1).numpy() for each in (self.weights, self.squares))
-        halves = (each.view(-1).view(torch.uint16).numpy() for each in (self.slopes, self.rounded))
-        _rounded_adagrad(*exact, *halves, np.float32(self.rate), np.float32(self.decay))  # type: ignore[call-arg]
+        weights, squares = (each.view(-1).numpy() for each in (self.weights, self.squares))
+        slopes, rounded = (each.view(-1).view(torch.uint16).numpy() for each in (self.slopes, self.rounded))
+        _rounded_adagrad(weights, squares, slopes, rounded, np.float32(self.rate), np.float32(self.decay))
 
 
 @kernel

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 _THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 _SECONDS_TO_TIDY_UP = 2
+# glibc would hand each batch's arrays back to the system, and fault them in again for the next.
+_MEMORY_KEPT = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 _bookkeeping = threading.RLock()  # Starting a process polls the others, which two threads must not do.
 _running: set[int] = set()
@@ -104,7 +107,7 @@ def warm(modules: Iterable[str]) -> None:
     """Import these once, in a process that later jobs of one thread are forked from."""
     global _is_warm
     with _starting():
-        multiprocessing.set_forkserver_preload(["__main__", __name__, *sorted(modules)])
+        multiprocessing.set_forkserver_preload([__name__, *sorted(modules)])
         multiprocessing.forkserver.ensure_running()
         _is_warm = True
 
@@ -122,14 +125,18 @@ def _starting() -> Iterator[None]:
         os.environ.update(_environment(1), PYTHONSAFEPATH="1")
         multiprocessing.resource_tracker.ensure_running()
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # Under this name the main program is not run again in the child, which needs nothing from it.
+        main = sys.modules["__main__"]
+        spec, main.__spec__ = main.__spec__, ModuleSpec("__main__", None)
         try:
             yield
         finally:
+            main.__spec__ = spec
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _environment(threads: int) -> dict[str, str]:
-    return {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_COUNTS}
+    return {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_COUNTS} | _MEMORY_KEPT
 
 
 def _answer(connection: Connection) -> tuple[str | None, Any] | None:

@@ -13,7 +13,7 @@ import numpy as np
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument, train_document_dbow
 from tqdm import tqdm
 
-from benchmarks.data import fingerprint
+from benchmarks.data import hashes
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
@@ -42,7 +42,7 @@ def embed(corpus: Path, *, n_rows: int, train: np.ndarray, entry: Entry) -> tupl
     }
     with corpus.open("rb") as file:
         texts = hashlib.file_digest(file, "sha256").hexdigest()
-    made_from = fingerprint.of_values(texts, fingerprint.of_integers([train]), settings)
+    made_from = hashes.of_values(texts, hashes.of_integers([train]), settings)
     path = corpus.with_name(f"doc2vec-{made_from}.npy")
     if not path.is_file():
         model = _fit(_Documents(corpus, rows=set(train.tolist())), settings)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data import fingerprint, manifest
+from benchmarks.data import hashes, manifest
 from benchmarks.data.audit import audit
 from benchmarks.data.catalogue import Entry, own_files, recipe_module, with_defaults
 from benchmarks.data.impute import impute
@@ -88,7 +88,7 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
 
     stored = load(folder)
     findings = audit({part: (getattr(stored, part).X, getattr(stored, part).Y) for part in PARTS})
-    content = None if X is None else fingerprint.of_matrix(X)
+    content = None if X is None else hashes.of_matrix(X)
     features = rows.made_from or content
     return {
         "rows": int(Y.shape[0]),
@@ -101,8 +101,8 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
         "notes": rows.notes,
         "audit": findings | {"unlabelled_rows": dropped},
         "fingerprints": {
-            "data": fingerprint.of_values(features, fingerprint.of_matrix(Y), rows.label_names),
-            "split": fingerprint.of_integers(rows.split),
+            "data": hashes.of_values(features, hashes.of_matrix(Y), rows.label_names),
+            "split": hashes.of_integers(rows.split),
             # Learned features differ in their last bits between machines, so `data` names their inputs.
             # Results here must still follow the values themselves.
             **({"features": content} if rows.made_from else {}),
@@ -140,10 +140,8 @@ def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
         "notes": rows.notes,
         "audit": audit({"train": (stored.train.X, y[train]), "test": (stored.test.X, y[test])}),
         "fingerprints": {
-            "data": fingerprint.of_values(
-                fingerprint.of_matrix(X), fingerprint.of_integers([y[train], y[test]])
-            ),
-            "split": fingerprint.of_integers([*rows.split, held_out]),
+            "data": hashes.of_values(hashes.of_matrix(X), hashes.of_integers([y[train], y[test]])),
+            "split": hashes.of_integers([*rows.split, held_out]),
         },
     }
 

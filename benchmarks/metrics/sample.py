@@ -100,7 +100,7 @@ class RankedByDecisions(Sample):
 
     @cached_property
     def places(self) -> Places:
-        is_hit = self._marks[2][self.row_of, self.truth.indices] > 0
+        is_hit: np.ndarray = self._marks[2][self.row_of, self.truth.indices] > 0
         hits, n_true, n_predicted = self.row_counts[:, self.row_of]
         return Places(
             above=np.where(is_hit, 0, n_predicted),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from benchmarks.data import fingerprint, store
+from benchmarks.data import hashes, store
 from benchmarks.data.catalogue import entry_for_file, own_files
 from benchmarks.data.impute import impute
 from benchmarks.data.store import load, load_binary
@@ -117,7 +117,7 @@ def test_fingerprints_see_content_and_not_form(made, tmp_path, monkeypatch):
     sparse.save_npz(tmp_path / "X.npz", sparse.csc_array(X.astype(np.int16)))
     np.savez(tmp_path / "Y.npz", Y)
     dense = made(features=tmp_path / "X.npy", labels=tmp_path / "Y.npy")[0]["fingerprints"]
-    monkeypatch.setattr(fingerprint, "BLOCK_ROWS", 3)
+    monkeypatch.setattr(hashes, "BLOCK_ROWS", 3)
     assert made(features=tmp_path / "X.npz", labels=tmp_path / "Y.npz")[0]["fingerprints"] == dense
     X[19, 1] += 1
     np.save(tmp_path / "X.npy", X)

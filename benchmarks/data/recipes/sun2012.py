@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.preprocessing import MultiLabelBinarizer
 from tqdm import tqdm
 
-from benchmarks.data import encoders, fingerprint
+from benchmarks.data import encoders
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, inputs
 from benchmarks.data.rows import MultiLabelRows, check_counts, keep_shared_labels, labelled
@@ -49,9 +49,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         n_rows = max(entry["rows"], len(photos))
         copies = np.bincount(np.arange(n_rows) % len(photos))
         hashes = [photo.sha256 for photo in photos]
-        made_from = fingerprint.of_values(
-            hashes, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE
-        )
+        made_from = hashes.of_values(hashes, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE)
         X = _features(tar, photos, copies, entry=entry, shards=work / made_from)
 
     binarizer = MultiLabelBinarizer(sparse_output=True)
