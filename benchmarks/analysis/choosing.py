@@ -31,7 +31,8 @@ def narrowed(
     entries = [
         entry
         for entry in results.entries
-        if entry.dataset in kept and (not methods or entry.method in methods or entry.experiment != "table4")
+        if entry.dataset in kept
+        and (not methods or entry.method in methods or entry.experiment not in ("table4", "leaderboard"))
     ]
     config = results.config | {key: list(v) for key, v in [("metrics", metrics), ("rows", methods)] if v}
     return replace(results, config=config, datasets=kept, entries=entries, narrowed_from=results.whole)

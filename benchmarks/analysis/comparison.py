@@ -12,6 +12,7 @@ from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.contrasts import Unpaired, contrast
 from benchmarks.analysis.intervals import Interval
+from benchmarks.analysis.ranks import by_family
 from benchmarks.errors import UserError
 from benchmarks.records.formats import Damaged
 from benchmarks.records.results import Entry, Results
@@ -54,7 +55,7 @@ class Tally:
 
     column: Column
     outcomes: Counter[Outcome]
-    p: float | None = None  # Of Wilcoxon's signed-rank test. None if the datasets are too few.
+    p: float | None = None  # Of Wilcoxon's signed-rank test. None if the families of datasets are too few.
     verdict: str = "too few datasets"
 
 
@@ -97,7 +98,8 @@ class Comparison:
 
 
 def compare(results: Results, first: str, second: str) -> Comparison:
-    own = [[e for e in results.main_entries if e.method == method] for method in (first, second)]
+    results = replace(results, entries=results.main_entries)
+    own = [[e for e in results.entries if e.method == method] for method in (first, second)]
     finished = [{entry.dataset for entry in entries if entry.state == "done"} for entries in own]
     datasets = [name for name in results.datasets if all(name in each for each in finished)]
     if not datasets:
@@ -117,7 +119,8 @@ def compare(results: Results, first: str, second: str) -> Comparison:
     counted = [name for name in datasets if results.datasets[name].get("stands_in_for") not in datasets]
     by_column = ([d for d in differences if d.column == c and d.dataset in counted] for c in shown)
     left_out = sorted(finished[0] ^ finished[1])
-    return Comparison((first, second), differences, [_tally(d) for d in by_column if d], counted, left_out)
+    tallies = [_tally(results, found) for found in by_column if found]
+    return Comparison((first, second), differences, tallies, counted, left_out)
 
 
 def columns_of(results: Results, experiment: str) -> list[Column]:
@@ -143,11 +146,12 @@ def difference(column: Column, first: Sequence[Entry], second: Sequence[Entry]) 
         return replace(found, remark=str(error))
 
 
-def _tally(differences: list[Difference]) -> Tally:
+def _tally(results: Results, differences: list[Difference]) -> Tally:
     tally = Tally(differences[0].column, Counter(each.outcome for each in differences))
-    gains = np.array([each.column.sign * each.value for each in differences if each.value])
-    if len(differences) < ENOUGH_DATASETS:
+    leads = by_family({each.dataset: each.column.sign * each.value for each in differences}, results.datasets)
+    if len(leads) < ENOUGH_DATASETS:
         return tally
+    gains = np.array([lead for lead in leads if lead])
     from scipy import stats  # Here, because it takes a second.
 
     p = float(stats.wilcoxon(gains).pvalue) if len(gains) else 1.0

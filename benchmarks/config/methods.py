@@ -28,6 +28,8 @@ class Method:
     partition: bool = False  # Gets Algorithm 1's order, and is also scored on G2 alone.
     display_name: str | None = None  # In place of the class's.
     on_request: bool = False  # Runs only when asked for by name.
+    needs: list[str] = field(default_factory=list)  # Packages, without which it is left out unless named.
+    developed_on: list[str] = field(default_factory=list)  # Datasets, which the leaderboard marks.
     borrow: Settings | None = None  # Takes another method's settings: all, or those named.
 
     def fixed(self, dataset: str) -> Settings:

@@ -1,4 +1,4 @@
-"""What in a dataset can flatter or spoil a result."""
+"""What in a dataset can flatter, spoil or explain a result."""
 
 import hashlib
 import itertools
@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
+from scipy.sparse.csgraph import minimum_spanning_tree
 
 _BATCH_VALUES = 2**21
+_MOST_LABELS = 1000  # Of the dependence, which takes a table of every pair.
 
 
 def audit(parts: Mapping[str, tuple[Any, Any]]) -> dict[str, Any]:
@@ -40,6 +42,32 @@ def audit(parts: Mapping[str, tuple[Any, Any]]) -> dict[str, Any]:
         "duplicate_rows": duplicates,
         "test_rows_in_train": leaked,
     }
+
+
+def label_dependence(Y: Any) -> float:
+    """The share of the labels' entropy that their best tree explains (Chow and Liu 1968), beyond chance.
+
+    It is near 0 for independent labels, and near 1 where many are copies of one. Rare labels coincide by
+    luck, so chance is the same measure with each label dealt to random rows.
+    """
+    n_rows, counts = Y.shape[0], _counts(Y, axis=0)
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_LABELS]
+    real, counts = sparse.csc_array(Y != 0, dtype=np.int32)[:, commonest], counts[commonest]
+    random, dealt = np.random.default_rng(0), real.copy()
+    dealt.indices[:] = np.concatenate([random.choice(n_rows, count, replace=False) for count in counts])
+    entropies = special.entr(counts / n_rows) + special.entr(1 - counts / n_rows)
+
+    def explained(labels: sparse.csc_array) -> float:
+        both = (labels.T @ labels).toarray()
+        first, second = counts[:, None] - both, counts - both
+        joint = sum(special.entr(n / n_rows) for n in (both, first, second, n_rows - both - first - second))
+        information = entropies[:, None] + entropies - joint
+        # As a sparse matrix, since SciPy takes a dense one's small weights for missing edges.
+        return -minimum_spanning_tree(sparse.csr_array(np.triu(-information, 1))).sum()
+
+    chance = explained(dealt)
+    room = entropies.sum() - chance
+    return round(float((explained(real) - chance) / room), 6) if room > 0 else 0.0
 
 
 def _counts(Y: Any, *, axis: int) -> np.ndarray:

@@ -26,6 +26,15 @@ def with_defaults(entry: Entry) -> Entry:
     return {"task": "multilabel", "role": "own", **entry}
 
 
+def with_relatives(names: list[str], entries: dict[str, Entry]) -> list[str]:
+    """These datasets, with the others of their families, their stand-ins and what they stand in for."""
+
+    def source(name: str) -> str:
+        return entries[name].get("family") or entries[name].get("stands_in_for") or name
+
+    return [name for name in entries if source(name) in map(source, names)]
+
+
 def entry_for_file(
     path: str | Path, labels: str | int | None = None, *, test: str | Path | None = None, **reading: Any
 ) -> tuple[str, Entry]:

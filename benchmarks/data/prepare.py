@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data import hashes, manifest
-from benchmarks.data.audit import audit
+from benchmarks.data.audit import audit, label_dependence
 from benchmarks.data.catalogue import Entry, own_files, recipe_module, with_defaults
 from benchmarks.data.impute import impute
 from benchmarks.data.rows import BinaryRows, MultiLabelRows, check_counts
@@ -50,6 +50,7 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
         "task": entry["task"],
         "role": entry["role"],
         "stands_in_for": entry.get("stands_in_for"),
+        "family": entry.get("family"),
         "comparable": entry.get("comparable", entry["role"] == "paper"),
         "credit": entry.get("credit", ""),
         "has_features": rows.X is not None,
@@ -97,6 +98,7 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
         "values_a_row": None if X is None else X.size / X.shape[0],
         "labels": int(Y.shape[1]),
         "cardinality": Y.nnz / n_labelled,
+        "label_dependence": label_dependence(stored.train.Y),
         "split": {part: len(chosen) for part, chosen in parts.items()},
         "notes": rows.notes,
         "audit": findings | {"unlabelled_rows": dropped},

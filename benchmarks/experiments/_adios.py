@@ -12,6 +12,8 @@ from benchmarks.records.results import Entry, Results
 
 TASK = "multilabel"
 METRICS = columns.PAPERS
+QUALITY = ("macro_f1", "micro_f1", "p@5")  # Every method is tuned to their mean.
+SHORTEST = 0.001  # Seconds that a fit counts for, since zero has no logarithm.
 PLUS = ("adios-plus", "mlp-plus", "mlp-matched-plus")  # Our method, and its two controls.
 
 

@@ -71,6 +71,7 @@ def sentence(results: Results, comparison: Comparison) -> str:
         across = "across the datasets neither is clearly better"
     else:
         across = f"that is too few datasets to say which is better in general, which takes {ENOUGH_DATASETS}"
+        across += " unrelated ones" * bool(values.family_notes(results, comparison.counted))
     generated = ", with generated data" * ("generated" in kinds)
     return (
         f"Of {outcomes.total()} comparison{'s' * (outcomes.total() > 1)} on {n} dataset{'s' * (n > 1)}"
@@ -101,6 +102,7 @@ def tables(results: Results, comparison: Comparison) -> dict[str, Table]:
             f"Wilcoxon's two-sided test, on each dataset's difference. It takes {ENOUGH_DATASETS} datasets "
             f"to reach the {LEVEL:.0%} level.",
             f"Over {values.listed(counted)}.",
+            *(f"For the test, {note}" for note in values.family_notes(results, comparison.counted)),
         ],
     )
     made = {"": Table(title, ["Metric", *header], _blocks(results, rows), notes), "-across": across}
@@ -112,8 +114,13 @@ def tables(results: Results, comparison: Comparison) -> dict[str, Table]:
     return made
 
 
+def remarks(found: Difference) -> tuple[Note, ...]:
+    """Why it has no interval, or what its interval leaves out."""
+    return (_ONE_SEED,) * (found.seeds == 1) if found.interval else (Note(for_a_footnote(found.remark)),)
+
+
 def _by_band(results: Results, comparison: Comparison) -> list[tuple[str, Difference]]:
-    found = []
+    found, results = [], replace(results, entries=results.main_entries)
     for dataset in dict.fromkeys(each.dataset for each in comparison.differences):
         own = [results.select("table4", dataset=dataset, method=method) for method in comparison.methods]
         for part in LABEL_BANDS:
@@ -144,10 +151,10 @@ def _row(name: str, found: Difference) -> Row:
         )
         for mean, own in zip(found.means, (found.entries[:half], found.entries[half:]), strict=True)
     ]
-    interval = Value("none", notes=(Note(for_a_footnote(found.remark)),))
+    interval = Value("none", notes=remarks(found))
     if found.interval:
         ends = f"{column.signed(found.interval.low)} to {column.signed(found.interval.high)}"
-        interval = Value(ends, notes=(_ONE_SEED,) * (found.seeds == 1))
+        interval = Value(ends, notes=remarks(found))
     is_clear = found.outcome in ("win", "loss")
     lead = Value(column.signed(found.value), column.scale * found.value, bold=is_clear)
     return [Value(name), *means, lead, interval, Value(found.outcome)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from benchmarks.analysis.columns import Column, applies
+from benchmarks.analysis.ranks import families
 from benchmarks.experiments._shareable import for_a_footnote
 from benchmarks.experiments._table import Block, Note, Row, Value
 from benchmarks.records.results import PROBLEMS, Entry, Results
@@ -93,6 +94,11 @@ def spread_note(entries: Iterable[Entry]) -> str:
     ]
     unvaried = " A score without ± never varied." * any("seeds" in words for words in datasets)
     return f"Mean ± standard deviation over {'; over '.join(over)}.{unvaried}" if over else ""
+
+
+def family_notes(results: Results, datasets: Sequence[str]) -> list[str]:
+    related = [listed(family) for family in families(datasets, results.datasets) if len(family) > 1]
+    return [f"these count once, by their mean: {'; '.join(related)}."] if related else []
 
 
 def listed(names: Sequence[str]) -> str:

@@ -4,26 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.analysis import columns
-from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.experiments._adios import by_method, methods_of
+from benchmarks.analysis.ranks import ALPHA, Ranking
+from benchmarks.experiments._adios import by_method
 from benchmarks.experiments._rankings import (
     CONTROL,
+    coverage,
     on_generated,
     paper_rankings,
     ranked_datasets,
-    ranked_methods,
     rankings,
+    statistic_rows,
     without_plus,
 )
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.experiments._values import (
     NOT_APPLICABLE,
     best_in_bold,
-    count,
-    dataset_label,
     gap,
     method_label,
-    p_value,
     paper_label,
     printed,
 )
@@ -59,7 +57,7 @@ def tables(results: Results) -> dict[str, Table]:
         [
             "1 is best, and tied methods share the mean of their places. Ranks in one block cannot be "
             "compared with those in the other unless the methods and datasets are the same.",
-            *_coverage(papers),
+            *coverage(papers),
         ],
     )
     if len(papers.select("table4")) == len(results.select("table4")):
@@ -74,7 +72,7 @@ def tables(results: Results) -> dict[str, Table]:
         [
             "adios-plus is our method, so Table 5 leaves it out. 1 is best. Its cuts are scaled by label "
             "frequency, which by itself raises macro-F1, so the second block gives every method that rule.",
-            *_coverage(results),
+            *coverage(results),
         ],
     )
     return {"table5": table, "table5-plus": with_plus}
@@ -107,7 +105,7 @@ def _our_rows(results: Results) -> list[Row]:
         rows.append([method_label(results.name_of(method), entries), *ranks])
     return [
         *best_in_bold(rows, columns=range(1, len(metrics) + 1), lowest=True),
-        *_tests(ranked, metrics, gap()),
+        *statistic_rows(ranked, metrics, gap()),
     ]
 
 
@@ -123,37 +121,9 @@ def _paper_rows(metrics: list[str]) -> Iterator[Row]:
         }
         yield [Value(f"{row['method']} (recomputed)"), *(ranks.get(m, NOT_APPLICABLE) for m in metrics)]
         yield [paper_label(row["method"]), *(as_printed.get(m, NOT_APPLICABLE) for m in metrics)]
-    yield from _tests(ranked, metrics, NOT_APPLICABLE)
+    yield from statistic_rows(ranked, metrics, NOT_APPLICABLE)
 
 
 def _rank(ranking: Ranking, method: str) -> Value:
     rank, differs = ranking.mean_ranks[method], ranking.differs(method, control=CONTROL)
     return Value(f"{rank:.2f}", rank, notes=(_SIGNIFICANT,) if differs else ())
-
-
-def _tests(ranked: dict[str, Ranking], metrics: list[str], unranked: Value) -> list[Row]:
-    names = ("Datasets", "Friedman p", "Critical difference")
-    by_metric = [_statistics(ranked[metric]) if metric in ranked else [unranked] * 3 for metric in metrics]
-    return [[Value(name), *values] for name, *values in zip(names, *by_metric, strict=True)]
-
-
-def _statistics(ranking: Ranking) -> list[Value]:
-    p, difference = ranking.friedman_p, ranking.critical_difference
-    return [count(ranking.n_datasets), p_value(p), Value(f"{difference:.2f}", difference)]
-
-
-def _coverage(results: Results) -> Iterator[str]:
-    datasets = ranked_datasets(results)
-    if not rankings(results):
-        yield "We have nothing to rank: that takes two methods, and a dataset that every method finished."
-    else:
-        yield f"Ours are over {', '.join(dataset_label(results, name).text for name in datasets)}."
-        if unranked := [m for m in methods_of(results.select("table4")) if m not in ranked_methods(results)]:
-            yield f"Not ranked, since they did not finish on those datasets: {', '.join(unranked)}."
-        if len(datasets) < ENOUGH_DATASETS:
-            yield f"That is too few datasets to conclude anything: the tests need {ENOUGH_DATASETS} or more."
-    for name in results.datasets_in("table4"):
-        if (original := results.datasets[name].get("stands_in_for")) in datasets:
-            yield f"{name} is left out, since {original} itself is ranked."
-        elif name not in datasets:
-            yield f"{name} is left out, since not every method finished it: see Table 4."

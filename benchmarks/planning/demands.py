@@ -1,6 +1,7 @@
 """What a job asks of the machine or the cluster, and whether it could finish there."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.data import needs
@@ -79,6 +80,10 @@ def of_preparation(preparation: Preparation, request: Request, host: Host) -> De
 
 def obstacle(task: Task, demand: Demand, request: Request) -> str:
     """Why a task is not started, if it is not. A guess is no ground for that."""
+    method = request.methods.get(task.run.method)
+    for package in method.needs if method and method.name not in request.named("methods") else ():
+        if not find_spec(package):
+            return f"{task.run.method} needs the package {package}, which is not installed."
     limit = request.config["limits"]["job_minutes"]
     if demand.is_guess or demand.seconds <= 60 * limit:
         return ""

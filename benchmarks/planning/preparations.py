@@ -14,7 +14,7 @@ DOWNLOADS = Path("data/downloads")
 ONE_SPLIT = {"folds": 1, "standard": False}
 
 _SINGLE = [0, 5]  # The one split is fold 0 of five.
-_DESCRIPTIVE = ("credit", "cost", "expected", "sources", "standard_split")
+_DESCRIPTIVE = ("credit", "cost", "expected", "family", "sources", "standard_split")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks import config
 from benchmarks.analysis import choosing, columns
 from benchmarks.config.methods import Method
+from benchmarks.data.catalogue import with_relatives
 from benchmarks.metrics import own
 from benchmarks.planning.request import Request
 from benchmarks.records.reference import Reference
@@ -36,8 +37,13 @@ def methods(request: Request, reference: Reference) -> dict[str, Settings]:
     return {
         name: {"own": name not in ours and (method.file is None or method.file.is_relative_to(folder))}
         | _display_name(method)
+        | _developed_on(method, request.config["datasets"])
         for name, method in request.methods.items()
     }
+
+
+def _developed_on(method: Method, datasets: dict[str, Settings]) -> Settings:
+    return {"developed_on": with_relatives(method.developed_on, datasets)} if method.developed_on else {}
 
 
 def _display_name(method: Method) -> Settings:

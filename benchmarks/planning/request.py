@@ -151,9 +151,12 @@ class Request:
         datasets = self.config["datasets"]
         for name in set(self.named("experiments")) - self.config["experiments"].keys():
             raise unknown("experiment", name, self.config["experiments"])
+        multilabel = [name for name, method in self.methods.items() if method.task == "multilabel"]
+        board = self.settings("leaderboard")
         for kind, names, known in [
+            ("multi-label method", [*board["methods"], board["gain_of"], board["gain_over"]], multilabel),
             ("dataset", [*self.named("datasets"), *self._suite["datasets"]], datasets),
-            ("dataset", [name for method in self.methods.values() for name in method.datasets], datasets),
+            ("dataset", [n for m in self.methods.values() for n in (*m.datasets, *m.developed_on)], datasets),
             (
                 "dataset",
                 [n for e in self.experiments for n in self.settings(e).get("datasets") or ()],

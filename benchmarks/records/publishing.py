@@ -121,7 +121,8 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     )
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
-            parts[cell["record"]] |= {cell["part"], *(_COMPARED if cell["experiment"] == "table4" else ())}
+            is_main = cell["experiment"] in ("table4", "leaderboard")
+            parts[cell["record"]] |= {cell["part"], *(_COMPARED if is_main else ())}
     contents, arrays = {}, {}
     for path in sorted(parts):
         name = packs.place(source / path)[1]

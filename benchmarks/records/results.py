@@ -1,7 +1,7 @@
 """A results folder, read: all that tables, figures and the report are drawn from."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
@@ -67,6 +67,7 @@ class Results:
     own_methods: tuple[str, ...] = ()  # The user's.
     tunings: dict[str, dict[str, str]] = field(default_factory=dict)  # Their records, as in the index.
     narrowed_from: "Results | None" = field(default=None, repr=False)
+    developed_on: dict[str, list[str]] = field(default_factory=dict)  # Datasets, by method.
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -93,6 +94,7 @@ class Results:
             entries,
             own_methods=tuple(name for name in methods if methods[name].get("own")),
             tunings=index.get("tunings", {}),
+            developed_on={name: methods[name].get("developed_on", []) for name in methods},
         )
 
     @property
@@ -102,8 +104,15 @@ class Results:
 
     @cached_property
     def main_entries(self) -> list[Entry]:
-        """The fits that users compare and export: one for each dataset, method, fold and seed."""
-        return [entry for name in MAIN_EXPERIMENTS for entry in self.select(name, setting="")]
+        """The fits that users compare and export: one for each dataset, method, fold and seed.
+
+        Those that the leaderboard adds are given as further rows of Table 4.
+        """
+        return [entry for name in MAIN_EXPERIMENTS for entry in self.select(name, setting="")] + [
+            replace(entry, experiment="table4")
+            for entry in self.select("leaderboard")
+            if not self.select("table4", dataset=entry.dataset, method=entry.method)
+        ]
 
     def select(self, experiment: str, **wanted: Any) -> list[Entry]:
         """An experiment's entries in any state, narrowed by `dataset`, `method`, `setting` or `state`."""

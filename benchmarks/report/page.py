@@ -32,6 +32,8 @@ _CAPTIONS = {
     "figure1": "Figure 1. The networks, as they were trained",
     "figure2": "Figure 2. Macro-F1 as G1 grows, and as the training set shrinks",
     "critical-difference": "Table 5's ranks, and the critical difference between two of them",
+    "leaderboard": "The leaderboard: mean rank, and quality against time",
+    "dependence": "The gain of one method over another, against the dependence among the labels",
     "ssfl-pipeline": "The poster's four stages",
     "ssfl-rounds": "RankBoost's AUC against its rounds",
     "ssfl-stages": "AUC by stage",

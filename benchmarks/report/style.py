@@ -53,8 +53,8 @@ def nth_look(place: int) -> dict[str, Any]:
 
 def look(results: Results, method: str) -> dict[str, Any]:
     """A method's, the same in every figure of a run."""
-    others = {method, *(entry.method for entry in results.whole.select("table4"))}.difference(_FIRST)
-    return nth_look([*_FIRST, *sorted(others)].index(method))
+    others = {method, *(e.method for e in results.whole.main_entries if e.experiment == "table4")}
+    return nth_look([*_FIRST, *sorted(others.difference(_FIRST))].index(method))
 
 
 def band(axes: Axes, x: Any, y: Any, low: Any, high: Any, **line: Any) -> None:

@@ -16,6 +16,7 @@ experiments:
   figure2: {g1_fractions: [0.25, 0.5], train_fractions: [0.4, 1]}
   stability: {datasets: [delicious]}
   ablation: {datasets: [delicious], variants: [{gain: exact}, {h0: 0}]}
+  leaderboard: {datasets: [delicious, mediamill]}
   chains: {lengths: [2, 3]}
   known-labels: {reveal: [0.5], given: [0, 3]}
   ssfl-baselines: &poster
@@ -35,6 +36,8 @@ methods:
   plst: {params: {n_components: 20}}
   mlcs: {params: {n_components: 20, n_draws: 1}}
   fastxml: {params: {n_trees: 2}}
+  classifier-chains: {params: {max_iter: 5}}
+  random-forest: {params: {n_trees: 2}}
   mlp: {params: &network {hidden: 32, max_epochs: 2}}
   mlp-matched: {params: {max_epochs: 2}}
   adios-rnd: {params: {max_epochs: 2}}

@@ -39,6 +39,13 @@ experiments:
       - {l1: 0.001} # Tuning may have chosen either.
       - {stop_on: loss}
       - {stop_on: macro_f1}
+  leaderboard:
+    datasets: null
+    seeds: null
+    methods: [ml-knn, classifier-chains, label-tree, random-forest] # Beside those of Table 4.
+    # The gain that is drawn against the dependence among the labels.
+    gain_of: adios-mbc
+    gain_over: mlp-matched
   # What the paper's section 6 leaves open.
   chains:
     datasets: [delicious]
@@ -84,8 +91,10 @@ suites:
       table5: {}
       figure1: {}
       figure2: {}
-      stability: {}
+      stability:
+        datasets: [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part, pubmed, bibtex, corel5k]
       ablation: {}
+      leaderboard: {}
       chains: {}
       targets: {}
       known-labels: {}

@@ -38,6 +38,8 @@ suites:
   paper:
     datasets:
       [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part, pubmed, bibtex, corel5k,
+       yeast, emotions, corel16k001, stackex-cooking, stackex-cs, stackex-chess, rcv1subset1, reuters-k500,
+       yahoo-arts, langlog, slashdot, ohsumed, 20ng, tmc2007-500, plant-pseaac, water-quality, foodtruck,
        ssfl, url-reputation, phishing-urls]
     seeds: 5
     tune: true
@@ -68,6 +70,7 @@ methods:
       digits: {hidden: 256, h0: 128}
   adios-plus:
     partition: true
+    developed_on: [delicious, bibtex, corel5k, mediamill-part]
     datasets:
       digits: {n_networks: 2, hidden: 256, h0: 128}
   mlp-plus:
@@ -83,5 +86,5 @@ methods:
     on_request: true
   ml-knn: {on_request: true}
   classifier-chains: {on_request: true}
-  label-tree: {on_request: true}
+  label-tree: {on_request: true, needs: [napkinxc]}
   random-forest: {on_request: true}

@@ -6,6 +6,7 @@ properties:
   task: {enum: [multilabel, binary], default: multilabel}
   role: {enum: [paper, stand-in, other, built-in, own], default: own}
   stands_in_for: {type: string}
+  family: {type: string, minLength: 1, description: "Datasets of one family share a source, and count once in a test."}
   comparable: {type: boolean, description: Whether its results are strictly comparable with the paper's.}
   credit: {type: string}
   generated: {type: boolean, description: "Its files are made up, so it is labelled and never enters the reference."}

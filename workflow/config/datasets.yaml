@@ -343,6 +343,7 @@ datasets:
   corel5k:
     task: multilabel
     role: other
+    family: corel
     credit: Duygulu et al. 2002
     expected:
       {download_mb: 0.4, disk_mb: 0.6, prepare_seconds: 1, prepare_mb: 70,
@@ -442,6 +443,231 @@ datasets:
             sha256: cb6a67c8ae72fd9b47d89f77aa5b7f6cafb4ba9c20b1124c65a95a3f2caec38d
             urls:
               - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/tmc2007/tmc2007-500.xml
+
+  corel16k001:
+    task: multilabel
+    role: other
+    family: corel
+    credit: Barnard et al. 2003
+    expected:
+      {download_mb: 18, disk_mb: 28, prepare_seconds: 1.5, prepare_mb: 170,
+       labels_a_row: 2.9}
+    shape: {rows: 13766, features: 500, labels: 153}
+    sources:
+      - files:
+          Corel16k001.arff:
+            sha256: 59beb9a4cca30e8a941187780c5723810f2755481ebf3e0785e018c7f48dfedf
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/c035e2e8ee86ef29e71132660499c6873a87ada2/data/multi-label/corel16k/Corel16k001.arff
+          Corel16k001.xml:
+            sha256: 98dd73595b67dff0681c9af9993e251de40ba414b4c0792821bd5b51022f38bf
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/c035e2e8ee86ef29e71132660499c6873a87ada2/data/multi-label/corel16k/Corel16k001.xml
+
+  stackex-cooking:
+    task: multilabel
+    role: other
+    family: stack-exchange
+    credit: Charte, Rivera, del Jesus and Herrera 2015
+    expected:
+      {download_mb: 21, disk_mb: 24, prepare_seconds: 2, prepare_mb: 180,
+       unlabelled_rows: 134, labels_a_row: 2.3}
+    shape: {rows: 10491, features: 577, labels: 400}
+    sources:
+      - files:
+          Stackex_cooking.arff:
+            sha256: 67b6419f30e486f16b988511a3970b89881d79e4a4b8ac6f0b2779630ec42eb9
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/b807650ac1e70bb3965113e9be6ccf84b74c75c6/datasets/Stackex_cooking.arff
+
+  stackex-cs:
+    task: multilabel
+    role: other
+    family: stack-exchange
+    credit: Charte, Rivera, del Jesus and Herrera 2015
+    expected:
+      {download_mb: 17, disk_mb: 24, prepare_seconds: 1.5, prepare_mb: 170,
+       unlabelled_rows: 36, labels_a_row: 2.6}
+    shape: {rows: 9270, features: 635, labels: 274}
+    sources:
+      - files:
+          Stackex_cs.arff:
+            sha256: 0d1c74b202d099becc4e61dbf1b4a7c8ec58233271e6424358a1d9f074724743
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/b807650ac1e70bb3965113e9be6ccf84b74c75c6/datasets/Stackex_cs.arff
+
+  stackex-chess:
+    task: multilabel
+    role: other
+    family: stack-exchange
+    credit: Charte, Rivera, del Jesus and Herrera 2015
+    expected:
+      {download_mb: 2.7, disk_mb: 4, prepare_seconds: 1, prepare_mb: 100,
+       unlabelled_rows: 3, labels_a_row: 2.4}
+    shape: {rows: 1675, features: 585, labels: 227}
+    sources:
+      - files:
+          Stackex_chess.arff:
+            sha256: 302a35d2aeed91111dfbbe263456195e84c1032af8dae3e0a42f7bab099de86b
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/47098a2878ebf71758e58bec288a8ba8ed54d387/datasets/Stackex_chess.arff
+
+  rcv1subset1:
+    task: multilabel
+    role: other
+    family: reuters
+    credit: Lewis, Yang, Rose and Li 2004
+    expected:
+      {download_mb: 8.3, disk_mb: 4, prepare_seconds: 1.5, prepare_mb: 120,
+       values_a_row: 77.2, labels_a_row: 2.9}
+    shape: {rows: 6000, features: 47236, labels: 101}
+    sources:
+      - files:
+          rcv1subset1.arff:
+            sha256: 7c7aa2443d08b2acff05c78fd834a642ee8d8809671d0153cd07d508fce53357
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/b807650ac1e70bb3965113e9be6ccf84b74c75c6/datasets/rcv1subset1.arff
+
+  reuters-k500:
+    task: multilabel
+    role: other
+    family: reuters
+    credit: Lewis, Yang, Rose and Li 2004
+    expected:
+      {download_mb: 0.7, disk_mb: 0.6, prepare_seconds: 1, prepare_mb: 90,
+       values_a_row: 7.9, labels_a_row: 1.5}
+    shape: {rows: 6000, features: 500, labels: 103}
+    sources:
+      - files:
+          REUTERS-K500-EX2.arff:
+            sha256: c00409c37e3af4c855ec88f604d81f31dc989c7e6596d25a9a0e08b5607d1a3b
+            urls:
+              - https://raw.githubusercontent.com/abuyukcakir/gooweml/544122a6985949162373948ca6f0abacead47526/datasets/REUTERS-K500-EX2.arff
+
+  langlog:
+    task: multilabel
+    role: other
+    credit: Read 2010
+    expected:
+      {download_mb: 3.2, disk_mb: 5.1, prepare_seconds: 1, prepare_mb: 100,
+       unlabelled_rows: 207, labels_a_row: 1.4}
+    labels: -75 # Its header says that they come first.
+    shape: {rows: 1460, features: 1004, labels: 75}
+    sources:
+      - files:
+          llog.arff:
+            sha256: 9c6901d26eda4a704910a4894d83bbc4e2f801b963500a6b8c86bf5b1645c5af
+            urls:
+              - https://raw.githubusercontent.com/lehneres/edu.uni-tuebingen/c3276a50e69e076dc9e1dd41632c898fe10987de/data/llog.arff
+
+  slashdot:
+    task: multilabel
+    role: other
+    credit: Read 2010
+    expected:
+      {download_mb: 0.2, disk_mb: 0.4, prepare_seconds: 1, prepare_mb: 80,
+       values_a_row: 8.1, labels_a_row: 1.2}
+    shape: {rows: 3782, features: 1079, labels: 22}
+    sources:
+      - files:
+          SLASHDOT-F.arff:
+            sha256: 34159872618a6164f7a98ad3fdd4374f34a3b261678129227db378eec20ac36d
+            urls:
+              - https://raw.githubusercontent.com/abuyukcakir/gooweml/544122a6985949162373948ca6f0abacead47526/datasets/SLASHDOT-F.arff
+
+  ohsumed:
+    task: multilabel
+    role: other
+    credit: Joachims 1998
+    expected:
+      {download_mb: 3.4, disk_mb: 4.8, prepare_seconds: 1, prepare_mb: 100,
+       values_a_row: 39.8, labels_a_row: 1.7}
+    shape: {rows: 13929, features: 1002, labels: 23}
+    sources:
+      - files:
+          OHSUMED-F.arff:
+            sha256: ce91256e06bd48140ecf5c03e6e4c28285ee0b8e161583b77a8fbc0c88c20b62
+            urls:
+              - https://raw.githubusercontent.com/abuyukcakir/gooweml/544122a6985949162373948ca6f0abacead47526/datasets/OHSUMED-F.arff
+
+  20ng:
+    task: multilabel
+    role: other
+    credit: Lang 1995
+    expected:
+      {download_mb: 3.8, disk_mb: 5.4, prepare_seconds: 1, prepare_mb: 100,
+       values_a_row: 32.1, labels_a_row: 1.0}
+    shape: {rows: 19300, features: 1006, labels: 20}
+    sources:
+      - files:
+          20NG-F.arff:
+            sha256: 25e12aa11aa37ffedc3bc60460a2875227a80dd5dacd43ce45f5651629611208
+            urls:
+              - https://raw.githubusercontent.com/abuyukcakir/gooweml/544122a6985949162373948ca6f0abacead47526/datasets/20NG-F.arff
+
+  plant-pseaac:
+    task: multilabel
+    role: other
+    credit: Xu, Liu, Yin and Sun 2016
+    expected:
+      {download_mb: 2.2, disk_mb: 1.9, prepare_seconds: 1, prepare_mb: 90,
+       values_a_row: 236.1, labels_a_row: 1.1}
+    shape: {rows: 978, features: 440, labels: 12}
+    sources:
+      - files:
+          PlantPseAAC.arff:
+            sha256: 7d2eecc9abc6276e2956ef6a47cd3a5800cbf7ef77271d27d6bf5ed820e22d78
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/283c55d114ef0ceea1ba1283eb7039c1d1704bde/datasets/PlantPseAAC.arff
+
+  water-quality:
+    task: multilabel
+    role: other
+    credit: Džeroski and colleagues 1999
+    expected:
+      {download_mb: 0.3, disk_mb: 0.1, prepare_seconds: 1, prepare_mb: 80,
+       unlabelled_rows: 6, labels_a_row: 5.1}
+    shape: {rows: 1060, features: 16, labels: 14}
+    sources:
+      - files:
+          Water-quality.arff:
+            sha256: f67700df9a2fb22dcd114385363756bb53bcd6483a5c82fd12820474c1e1f4d1
+            urls:
+              - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/1bb11491d85da7b3b2764e3f0c3bb248f0766726/datasets/Water-quality.arff
+
+  foodtruck:
+    task: multilabel
+    role: other
+    credit: Rivolli, Parker and de Carvalho 2017
+    expected:
+      {download_mb: 0.1, disk_mb: 0.1, prepare_seconds: 1, prepare_mb: 80,
+       labels_a_row: 2.3}
+    shape: {rows: 407, features: 32, labels: 12} # Its 21 columns, with one for each category.
+    sources:
+      - files:
+          foodtruck.arff:
+            sha256: f69e028cd3427b009a2b3147d78e6c955bc43c9dc1434d23e589a206fa332be3
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/foodtruck/foodtruck.arff
+          foodtruck.xml:
+            sha256: a018e2a20480ef0c90c588ecc0bc4912f272a091fc26b00482377338e48b0c0d
+            urls:
+              - https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/foodtruck/foodtruck.xml
+
+  imdb:
+    task: multilabel
+    role: other
+    credit: Read 2010
+    expected:
+      {download_mb: 2.4, disk_mb: 23, prepare_seconds: 2.5, prepare_mb: 170,
+       values_a_row: 19.4, labels_a_row: 2.0}
+    shape: {rows: 120919, features: 1001, labels: 28}
+    sources:
+      - files:
+          Imdb.arff.bz2:
+            sha256: edc1eb0acbcd3d5864eb61f1ef9c13bd21fc098fb68412434ca06c07a10e1122
+            urls:
+              - https://raw.githubusercontent.com/Waikato/meka/f9ffe231e06ebaa75b4a95c5cdeb737419731621/src/main/data/Imdb.arff.bz2
 
   # Built in: generated, with no network
 

@@ -140,6 +140,8 @@ properties:
         partition: {type: boolean}
         display_name: {type: string}
         on_request: {type: boolean}
+        needs: {type: array, items: {type: string, pattern: '^\w+$'}}
+        developed_on: {$ref: "#/$defs/names"}
         borrow:
           type: object
           additionalProperties: false

@@ -34,3 +34,7 @@ def gaps(entries: Sequence[Entry], estimates: Iterable[Estimate], *, table: str)
     if missing := sum(entry.state != "done" for entry in entries):
         yield f"Missing: {missing} of {len(entries)} results; {table} says why."
     yield from dict.fromkeys(each.problem for each in estimates if each.problem)
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -6,15 +6,12 @@ import statistics
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.experiments._adios import methods_of
+from benchmarks.experiments._adios import QUALITY, SHORTEST, methods_of
 from benchmarks.experiments._values import dataset_label, gap
 from benchmarks.records.results import Results
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
 from benchmarks.report.uncertainty import Estimate, estimate
-
-_QUALITY = ("macro_f1", "micro_f1", "p@5")  # What every method is tuned to.
-_SHORTEST = 0.001  # Seconds. A logarithmic axis has no place for zero.
 
 
 def draw(results: Results) -> Figure:
@@ -23,7 +20,7 @@ def draw(results: Results) -> Figure:
         figure = style.figure(3)
         style.placeholder(figure.subplots(), "Quality against training time: this run trains no method.")
         return figure
-    n_rows = math.ceil(len(datasets) / 3)
+    n_rows = math.ceil(len(datasets) / (3 if len(datasets) < 10 else 4))
     n_columns = math.ceil(len(datasets) / n_rows)
     figure = style.figure(1.1 + 2.3 * n_rows)
     estimates = []
@@ -55,16 +52,20 @@ def _panel(axes: Axes, results: Results, dataset: str) -> list[Estimate]:
     estimates, times = [], []
     for method in methods_of(done):
         own = [entry for entry in done if entry.method == method]
-        quality, look = estimate(own, _QUALITY), style.look(results, method)
-        seconds = max(statistics.fmean(entry.metrics["fit_seconds"] for entry in own), _SHORTEST)
+        quality, look = estimate(own, QUALITY), style.look(results, method)
+        seconds = max(statistics.fmean(entry.metrics["fit_seconds"] for entry in own), SHORTEST)
         fill = "white" if any(entry.from_reference for entry in own) else look["color"]
         axes.vlines(seconds, quality.low, quality.high, color=look["color"], linewidth=0.9)
         axes.plot(seconds, quality.mean, markersize=5.5, markerfacecolor=fill, **look)
         estimates.append(quality)
         times.append(seconds)
+    time_axis(axes, times)
+    return estimates
+
+
+def time_axis(axes: Axes, times: list[float]) -> None:
     style.log_axis(axes)
     # Out to whole decades, so that there are always two labelled ticks.
     axes.set_xlim(
         10 ** math.floor(math.log10(min(times) / 1.3)), 10 ** math.ceil(math.log10(max(times) * 1.3))
     )
-    return estimates

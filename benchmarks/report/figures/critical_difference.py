@@ -10,6 +10,9 @@ from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
 from benchmarks.experiments._rankings import CONTROL, on_generated, paper_rankings, rankings, without_plus
 from benchmarks.records.results import Results
 from benchmarks.report import style
+from benchmarks.report.figures import _panels
+
+NOTHING = "Nothing to rank: no dataset was finished by every method."
 
 
 def draw(results: Results) -> Figure:
@@ -23,38 +26,41 @@ def draw(results: Results) -> Figure:
         figure,
         f"Mean rank over the datasets; 1 is best. Shaded: within the Bonferroni-Dunn critical difference "
         f"(CD) of {CONTROL}, at {ALPHA:.0%}. A method outside the shading differs from it, if the "
-        f"Friedman test's p is below {ALPHA} and there are at least {ENOUGH_DATASETS} datasets.",
+        f"Friedman test's p is below {ALPHA} and there are at least {ENOUGH_DATASETS} datasets. "
+        "A family of datasets counts once.",
     )
     return figure
 
 
 def _diagrams(figure: SubFigure, results: Results, ranked: dict[str, Ranking], title: str) -> None:
     if ranked:
-        n = max(ranking.n_datasets for ranking in ranked.values())
-        title += f": {n} dataset{'s' * (n > 1)}{', too few to conclude' * (n < ENOUGH_DATASETS)}"
+        title += f": {extent(max(ranking.n_datasets for ranking in ranked.values()))}"
         methods = _order(ranked)
         panels = figure.subplots(1, len(ranked), sharey=True, squeeze=False)[0]
         for axes, (metric, ranking) in zip(panels, ranked.items(), strict=True):
-            _diagram(axes, results, ranking, methods)
+            diagram(axes, results, ranking, methods, CONTROL)
             axes.set_title(columns.title(metric))
     else:
-        style.placeholder(figure.subplots(), "Nothing to rank: no dataset was finished by every method.")
+        style.placeholder(figure.subplots(), NOTHING)
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
 
 
-def _diagram(axes: Axes, results: Results, ranking: Ranking, methods: list[str]) -> None:
+def extent(n: int) -> str:
+    return f"{n} dataset{'s' * (n > 1)}{', too few to conclude' * (n < ENOUGH_DATASETS)}"
+
+
+def diagram(axes: Axes, results: Results, ranking: Ranking, methods: list[str], around: str) -> None:
+    """The mean ranks, with the critical difference shaded `around` one method."""
     k, difference, p = len(methods), ranking.critical_difference, ranking.friedman_p
-    if control := ranking.mean_ranks.get(CONTROL):
-        colour = style.look(results, CONTROL)["color"]
+    if control := ranking.mean_ranks.get(around):
+        colour = style.look(results, around)["color"]
         axes.axvspan(control - difference, control + difference, color=colour, alpha=0.12, linewidth=0)
         axes.axvline(control, color=colour, linewidth=0.6)
     for place, method in enumerate(methods):
         axes.plot(ranking.mean_ranks[method], place, **style.look(results, method))
     axes.set_yticks(range(k), map(results.name_of, methods))
     axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 8))
-    axes.set_xlabel(
-        f"Mean rank\nCD {difference:.1f}, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}", fontsize=7
-    )
+    axes.set_xlabel(f"Mean rank\nCD {difference:.1f}, {_panels.p_text(p)}", fontsize=7)
     axes.tick_params(axis="y", length=0)
     axes.grid(visible=False, axis="x")
 

@@ -1,0 +1,110 @@
+"""One method's gain over another on each dataset, against the dependence among the dataset's labels."""
+
+from dataclasses import dataclass
+
+from benchmarks.analysis import columns
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.comparison import ENOUGH_DATASETS, LEVEL, Difference, difference
+from benchmarks.analysis.ranks import by_family
+from benchmarks.experiments import _values as values
+from benchmarks.experiments._adios import QUALITY, without_stand_ins_for
+from benchmarks.experiments._comparison import remarks
+from benchmarks.experiments._table import Block, Note, Row, Table, Value
+from benchmarks.records.results import Results
+
+MEASURE = (
+    "Dependence is the share of the training labels' entropy that their best tree explains, beyond chance."
+)
+_UNKNOWN = Value("none", gap=True, notes=(Note("The dependence was not recorded. Run the dataset again."),))
+
+
+@dataclass(frozen=True)
+class Gains:
+    title: str
+    datasets: list[str]  # Those with a gain, from the least dependent to the most.
+    dependence: dict[str, float]  # In percent. Older results have none.
+    found: dict[Column, dict[str, Difference]]
+
+
+def gains(board: Results) -> Gains:
+    settings = board.config["experiments"]["leaderboard"]
+    pair = settings["gain_of"], settings["gain_over"]
+    found = {
+        column: {
+            name: each
+            for name in board.datasets_in("table4")
+            if columns.applies(board, name, column.name)
+            and (each := difference(column, *(board.select("table4", dataset=name, method=m) for m in pair)))
+        }
+        for column in columns.chosen(board, "table4", QUALITY)
+    }
+    datasets = [name for name in board.datasets if any(name in own for own in found.values())]
+    datasets = without_stand_ins_for(datasets, board.datasets)
+    known = [name for name in datasets if "label_dependence" in board.datasets[name]]
+    dependence = {name: 100 * board.datasets[name]["label_dependence"] for name in known}
+    return Gains(
+        "The gain of {} over {}".format(*map(board.name_of, pair)),
+        sorted(datasets, key=lambda name: dependence.get(name, float("inf"))),
+        dependence,
+        found,
+    )
+
+
+def trend(board: Results, gains: Gains, column: Column) -> tuple[float, float] | None:
+    """Spearman's correlation over the families, and its p. None where they are too few, or all alike."""
+    own = {name: each.value for name, each in gains.found[column].items() if name in gains.dependence}
+    x = by_family({name: gains.dependence[name] for name in own}, board.datasets)
+    y = by_family(own, board.datasets)
+    if len(x) < ENOUGH_DATASETS or len(set(x)) == 1 or len(set(y)) == 1:
+        return None
+    from scipy import stats  # Here, because it takes a second.
+
+    # By permutation, since the usual p is too small for a few points. The seed keeps a table's bytes.
+    by_chance = stats.PermutationMethod(random_state=0)
+    rho, p = stats.pearsonr(stats.rankdata(x), stats.rankdata(y), method=by_chance)
+    return float(rho), float(p)
+
+
+def table(board: Results) -> Table:
+    found = gains(board)
+    rows = [_row(board, found, name) for name in found.datasets]
+    rhos, ps = [Value("Spearman's correlation"), Value()], [Value("Its p"), Value()]
+    for column in found.found:
+        each = trend(board, found, column)
+        rhos += [
+            Value(f"{each[0]:+.2f}".replace("-", "−"), each[0]) if each else values.NOT_APPLICABLE,
+            Value(),
+        ]
+        ps += [values.p_value(each[1]) if each else values.NOT_APPLICABLE, Value()]
+    return Table(
+        f"{found.title}, against the dependence among the labels",
+        ["Dataset", "Dependence", *(name for c in found.found for name in (c.title, f"{c.title} ±"))],
+        [Block([*rows, rhos, ps] if rows else [])],
+        [
+            f"{MEASURE} It is in percent.",
+            f"Percentages differ in points. ± is half the width of a paired {1 - LEVEL:.0%} interval. Bold: "
+            "it excludes zero. Nothing corrects for reading many metrics or datasets. "
+            f"{values.lower_note(list(found.found))}".strip(),
+            f"The correlation takes {ENOUGH_DATASETS} unrelated datasets. They differ in size and kind too, "
+            "so it shows no cause.",
+            *(f"For the correlation, {note}" for note in values.family_notes(board, found.datasets)),
+        ],
+    )
+
+
+def _row(board: Results, gains: Gains, dataset: str) -> Row:
+    share = gains.dependence.get(dataset)
+    row = [values.dataset_label(board, dataset), _UNKNOWN if share is None else Value(f"{share:.1f}", share)]
+    for column, own in gains.found.items():
+        if (each := own.get(dataset)) is None:
+            row += [values.NOT_APPLICABLE, Value()]
+            continue
+        marks, is_clear = values.method_label("", each.entries).notes, each.outcome in ("win", "loss")
+        gain = column.scale * each.value
+        row.append(Value(column.signed(each.value), gain, bold=is_clear, notes=marks, entries=each.entries))
+        if each.interval:
+            half_width = column.scale * (each.interval.high - each.interval.low) / 2
+            row.append(Value(f"{half_width:.{column.digits}f}", half_width, notes=remarks(each)))
+        else:
+            row.append(Value("none", notes=remarks(each)))
+    return row
