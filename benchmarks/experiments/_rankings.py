@@ -9,7 +9,7 @@ from benchmarks.analysis.columns import Column
 from benchmarks.analysis.ranks import ENOUGH_DATASETS, Ranking, by_family, families
 from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
 from benchmarks.experiments._table import Row, Value
-from benchmarks.experiments._values import count, dataset_label, family_notes, p_value
+from benchmarks.experiments._values import count, dataset_label, family_notes, gap, p_value
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 
@@ -104,7 +104,9 @@ def coverage(results: Results, *, scores_in: str = "Table 4") -> Iterator[str]:
         yield f"Ours are over {', '.join(dataset_label(results, name).text for name in datasets)}."
         yield from (f"Of those, {note}" for note in family_notes(results, datasets))
         if unranked := [m for m in methods_of(results.select("table4")) if m not in ranked_methods(results)]:
+            left_out = [e for e in results.select("table4") if e.method in unranked and e.is_left_out]
             yield f"Not ranked, since they did not finish on those datasets: {', '.join(unranked)}."
+            yield from (note.text for note in gap(left_out).notes)
         if len(families(datasets, results.datasets)) < ENOUGH_DATASETS:
             yield f"That is too few datasets to conclude anything: the tests need {ENOUGH_DATASETS} or more."
     for name in results.datasets_in("table4"):

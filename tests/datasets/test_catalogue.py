@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from benchmarks.data.catalogue import entry_for_file, own_files, recipe_module, resolve_paths
+from benchmarks.data.catalogue import entry_for_file, own_files, recipe_module, resolve_paths, with_relatives
 from benchmarks.errors import UserError
 
 
@@ -32,7 +32,7 @@ def test_the_pins_are_the_mirrors(catalogue, mirror):
         for source in entry.get("sources", [])
         for file, spec in source["files"].items()
     }
-    assert len(listed.keys() & pins.keys()) == 38
+    assert len(listed.keys() & pins.keys()) == 56
     for key in listed.keys() & pins.keys():
         assert listed[key]["sha256"] == pins[key]["sha256"]
         assert listed[key].get("urls", [""]) == [pins[key]["url"] or ""]
@@ -69,6 +69,11 @@ def test_a_files_task(tmp_path, content, task):
     path.write_bytes(gzip.compress(content.encode()))
     assert entry_for_file(path, None) == ("my-data-1", {"task": task, "role": "own", "path": str(path)})
     assert entry_for_file(path, "3")[1]["task"] == "multilabel"
+
+
+def test_relatives_are_a_family_and_what_a_stand_in_stands_for(catalogue):
+    found = with_relatives(["corel5k", "mediamill-part", "yeast"], catalogue)
+    assert set(found) == {"corel5k", "corel16k001", "mediamill", "mediamill-part", "yeast"}
 
 
 def test_a_missing_file(tmp_path):

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
+from benchmarks.data.audit import label_dependence
+from benchmarks.data.outlook import expected_shape
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
 from scripts.rehearsal import containers
@@ -59,6 +61,46 @@ def test_labels_a_row(real, made, name, per_row):
     summary, _ = made(name)
     assert summary["cardinality"] * summary["labelled_rows"] / summary["rows"] == pytest.approx(
         per_row, abs=5e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "features", "labels", "per_row", "family"),
+    [
+        ("corel16k001", 13_766, 500, 153, 2.859, "corel"),
+        ("stackex-cooking", 10_491, 577, 400, 2.225, "stack-exchange"),
+        ("stackex-cs", 9270, 635, 274, 2.556, "stack-exchange"),
+        ("stackex-chess", 1675, 585, 227, 2.411, "stack-exchange"),
+        ("rcv1subset1", 6000, 47_236, 101, 2.880, "reuters"),
+        ("reuters-k500", 6000, 500, 103, 1.462, "reuters"),
+        ("yahoo-arts", 7484, 23_146, 26, 1.654, None),
+        ("langlog", 1460, 1004, 75, 1.180, None),
+        ("slashdot", 3782, 1079, 22, 1.181, None),
+        ("ohsumed", 13_929, 1002, 23, 1.663, None),
+        ("20ng", 19_300, 1006, 20, 1.029, None),
+        ("tmc2007-500", 21_519 + 7077, 500, 22, 2.158, None),
+        ("plant-pseaac", 978, 440, 12, 1.079, None),
+        ("water-quality", 1060, 16, 14, 5.073, None),
+        ("foodtruck", 407, 17 + 5 + 5 + 2 + 3, 12, 2.290, None),  # Four of its 21 columns are categories.
+        ("imdb", 120_919, 1001, 28, 2.000, None),
+    ],
+)
+def test_the_wider_collection_has_its_published_counts(
+    real, made, catalogue, name, rows, features, labels, per_row, family
+):
+    summary, folder = made(name)
+    assert [summary[key] for key in ("rows", "features", "labels", "family")] == [
+        rows,
+        features,
+        labels,
+        family,
+    ]
+    assert summary["cardinality"] * summary["labelled_rows"] / rows == pytest.approx(per_row, abs=5e-4)
+    assert summary["label_dependence"] == label_dependence(load(folder).train.Y)
+    foreseen = expected_shape(catalogue[name])
+    assert foreseen.rows - foreseen.unlabelled_rows == summary["labelled_rows"]
+    assert (foreseen.values_a_row, foreseen.labels_a_row) == pytest.approx(
+        (summary["values_a_row"], summary["cardinality"]), abs=0.051
     )
 
 

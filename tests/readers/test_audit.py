@@ -1,10 +1,12 @@
 import json
+from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, stats
+from sklearn.metrics import mutual_info_score
 
-from benchmarks.data.audit import audit
+from benchmarks.data.audit import audit, label_dependence
 from benchmarks.data.inspection import describe, inspect
 from benchmarks.data.split import shuffled_split
 
@@ -66,3 +68,21 @@ def test_inspect_splits_only_the_labelled_rows(write):
 def test_inspect_takes_a_binary_svmlight_file(write):
     facts = inspect(write("a.svm", "-1 1:2\n+1 2:3\n"))
     assert (facts["format"], facts["features"], facts["feature_sum"]) == ("binary svmlight", 2, 5)
+
+
+def test_dependence_is_that_of_the_best_of_all_trees():
+    random = np.random.default_rng(0)
+    Y = random.random((50_000, 4)) + random.random((50_000, 1)) * [0.3, 0.6, 1, 2] > 1
+    pairs = {pair: mutual_info_score(*Y[:, pair].T) for pair in combinations(range(4), 2)}
+    # Three edges that touch all four labels are a tree.
+    trees = [edges for edges in combinations(pairs, 3) if len(np.unique(edges)) == 4]
+    best = max(sum(map(pairs.get, edges)) for edges in trees)
+    entropy = stats.bernoulli(Y.mean(axis=0)).entropy().sum()
+    assert label_dependence(sparse.csr_array(Y)) == pytest.approx(best / entropy, abs=1e-4)
+
+
+def test_dependence_of_copies_of_rare_independent_labels_and_of_constant_ones():
+    rare = np.random.default_rng(1).random((600, 1200)) < 0.005
+    assert label_dependence(np.tile([[0] * 5, [1] * 5], (300, 1))) == pytest.approx(4 / 5, abs=0.01)
+    assert label_dependence(rare) == pytest.approx(0, abs=0.02)
+    assert label_dependence(rare[:, :1]) == label_dependence(np.tile([0, 1], (9, 1))) == 0

@@ -13,6 +13,7 @@ EXPERIMENTS = [
     "figure2",
     "stability",
     "ablation",
+    "leaderboard",
     "chains",
     "targets",
     "known-labels",
@@ -41,7 +42,7 @@ def made_up(tmp_path):
 def everything(tmp_path_factory):
     """Every experiment, on datasets of each kind, with a few gaps."""
     made_up = MadeUp(tmp_path_factory.mktemp("everything"))
-    made_up.dataset("delicious")
+    made_up.dataset("delicious", label_dependence=0.2)
     made_up.unavailable("mediamill")
     made_up.dataset("nus-wide", has_features=False, incomplete="Only the labels could be had.")
     made_up.dataset("mediamill-part", role="stand-in", stands_in_for="mediamill")

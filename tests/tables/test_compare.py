@@ -59,6 +59,15 @@ def test_a_stand_in_does_not_count_beside_its_original(made_up, answer):
     assert answer()["across"][0]["wins"] == 1
 
 
+@pytest.mark.parametrize("related", [2, 3])
+def test_a_family_counts_once_in_the_test(made_up, answer, related):
+    for number in range(related):
+        made_up.dataset(f"d{number}", family="first")
+    add_leads(made_up, [0.01, -0.06, 0.02, 0.03, 0.04, 0.05, 0.06])
+    expected = stats.wilcoxon([-0.025, 0.02, 0.03, 0.04, 0.05, 0.06]).pvalue
+    assert answer()["across"][0]["p"] == (pytest.approx(expected) if related == 2 else None)
+
+
 @pytest.mark.parametrize("folds", [1, 5])
 def test_a_users_metric_has_an_interval_only_over_folds(made_up, answer, folds):
     leads = [1.0, 1.2, 0.9, 1.1, 0.8][:folds]

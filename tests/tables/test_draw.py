@@ -10,7 +10,7 @@ from benchmarks.report.figures import cost, figure1, figure2
 from benchmarks.report.uncertainty import estimate
 from tests.tables.conftest import EXPERIMENTS, METHODS
 
-FIGURES = ["cost", "critical-difference", "figure1", "figure2"]
+FIGURES = ["cost", "critical-difference", "figure1", "figure2", "leaderboard", "dependence"]
 
 
 def test_what_the_snakefile_imports_loads_nothing_numerical():
@@ -26,7 +26,8 @@ assert not {{"numpy", "matplotlib", "scipy", "torch"}} & set(sys.modules)
 def test_every_table_is_written_three_ways_and_fits_a_terminal(drawn):
     for name in EXPERIMENTS:
         assert {path.suffix for path in drawn.glob(f"tables/{name}.*")} == {".md", ".tex", ".csv"}
-    lines = [line for path in drawn.glob("tables/*.md") for line in path.read_text("utf-8").splitlines()]
+    tables = set(drawn.glob("tables/*.md")) - {drawn / "tables/leaderboard-pairs.md"}  # A column a method.
+    lines = [line for path in tables for line in path.read_text("utf-8").splitlines()]
     assert len(max(lines, key=len)) <= 110
 
 
@@ -56,7 +57,7 @@ def test_everything_is_drawn_when_nothing_was_measured(made_up, tmp_path, state)
     for name in EXPERIMENTS:
         draw.write_tables(results, name, tmp_path)
         text = (tmp_path / "tables" / f"{name}.md").read_text("utf-8")
-        if name not in ("table2", "table5"):
+        if name not in ("table2", "table5", "leaderboard"):
             assert ("No network." if state == "no dataset" else "logs/made-up.log") in text
     for name in FIGURES:
         draw.write_figure(results, name, tmp_path)

@@ -34,3 +34,9 @@ def test_equal_methods_are_seldom_told_apart():
     random = np.random.default_rng(0)
     rankings = (Ranking.of(dict(enumerate(random.random((7, 5))))) for _ in range(1000))
     assert np.mean([any(r.differs(method, control=0) for method in range(7)) for r in rankings]) < 0.05
+
+
+@pytest.mark.parametrize(("k", "q"), [(2, 1.960), (4, 2.569), (7, 2.949), (10, 3.164)])
+def test_for_any_pair_it_follows_the_tabulated_nemenyi_values(k, q):
+    ranking = Ranking.of({method: [method] * 14 for method in range(k)}, any_pair=True)
+    assert ranking.critical_difference == pytest.approx(q * (k * (k + 1) / (6 * 14)) ** 0.5, rel=3e-4)

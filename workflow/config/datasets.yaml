@@ -426,7 +426,7 @@ datasets:
     credit: Srivastava and Zane-Ulman 2005
     expected:
       {download_mb: 4.2, disk_mb: 6.1, prepare_seconds: 1.5, prepare_mb: 90,
-       values_a_row: 22.6, labels_a_row: 2.2}
+       values_a_row: 22.7, labels_a_row: 2.2}
     shape: {rows: 28596, features: 500, labels: 22}
     standard_split: {test_rows: [21519, 28596]}
     sources:

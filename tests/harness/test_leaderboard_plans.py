@@ -1,0 +1,52 @@
+"""What the leaderboard adds to a plan. Nothing is trained."""
+
+import pytest
+
+from benchmarks.errors import UserError
+from benchmarks.planning import selection
+from benchmarks.planning.request import Request
+from benchmarks.records import locations
+from benchmarks.records.publishing import publish
+from benchmarks.records.results import Results
+from tests.harness.test_plans import run
+
+
+@pytest.fixture(autouse=True)
+def reference(tmp_path, monkeypatch):
+    monkeypatch.setattr(locations, "reference", lambda: tmp_path / "reference")
+    return tmp_path / "reference"
+
+
+def states(workdir, named=(), **changes):
+    found = run(workdir, [], only={"experiments": ["leaderboard"], "methods": list(named)}, **changes)
+    return {method: state for (_, method), state in found.items()}
+
+
+def test_the_wider_collection_is_only_for_the_main_tables(tmp_path):
+    request = Request.build({"suite": "paper"}, tmp_path)
+    entries = request.config["datasets"]
+    wider = {name for name in entries if entries[name]["role"] == "other"} - {"bibtex", "corel5k", "imdb"}
+    assert len(wider) == 17 and wider <= set(request.datasets) and "imdb" not in request.datasets
+    covering = {name for name in request.experiments for d in wider if selection.covers(request, name, d)}
+    assert covering == {"table2", "table4", "table5", "leaderboard"}
+
+
+def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_path, reference):
+    lacking = {"label-tree": {"needs": ["not_installed"]}}
+    request = {"only": {"experiments": ["leaderboard"]}, "methods": lacking}
+    run(tmp_path / "theirs", [], **request)
+    theirs = Results.load(tmp_path / "theirs/results/quick")
+    (left_out,) = (entry for entry in theirs.entries if entry.state != "done")
+    assert left_out.reason == "label-tree needs the package not_installed, which is not installed."
+    assert "corel16k001" in theirs.developed_on["adios-plus"]
+    publish(theirs.folder, reference)
+
+    mine = {"mine": {"estimator": "sklearn.tree.DecisionTreeClassifier"}}
+    found = states(tmp_path, ["mine"], methods=mine, with_reference=True)
+    assert [found[name] for name in ("mine", "br", "random-forest")] == ["done", "reference", "reference"]
+
+
+@pytest.mark.parametrize("settings", [{"methods": ["ml-kn"]}, {"methods": ["k-means"]}, {"gain_over": "mpl"}])
+def test_a_wrong_method_is_refused(tmp_path, settings):
+    with pytest.raises(UserError, match="multi-label method"):
+        Request.build({"experiments": {"leaderboard": settings}}, tmp_path)

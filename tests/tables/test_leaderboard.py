@@ -1,0 +1,165 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from benchmarks.analysis.choosing import narrowed
+from benchmarks.analysis.comparison import compare
+from benchmarks.experiments import leaderboard, table4, table5
+from benchmarks.report import page, style
+from benchmarks.report.figures import dependence
+from benchmarks.report.figures import leaderboard as figure
+from tests.tables.made_up import defaults, summary
+from tests.tables.test_choosing import DESCRIBED
+from tests.tables.test_experiments import cells, notes, scores, texts
+
+# By family the scores are: kin 30, 35, 25; solo 40, 40, 10; last 10, 20, 30.
+BY_HAND = {"kin1": (50, 40, 30), "kin2": (10, 30, 20), "solo": (40, 40, 10), "last": (10, 20, 30)}
+
+
+@pytest.fixture
+def made_up(made_up):
+    made_up.fill("leaderboard", methods=[])
+    return made_up
+
+
+@pytest.fixture
+def by_hand(made_up):
+    for (dataset, row), seconds in zip(BY_HAND.items(), (1, 3, 4, 8), strict=True):
+        made_up.dataset(dataset, role="other", family="kin" if dataset.startswith("kin") else None)
+        for method, score, slowness in zip(("br", "mlp", "ml-knn"), row, (1, 10, 100), strict=True):
+            experiment = "leaderboard" if method == "ml-knn" else "table4"
+            made_up.add(experiment, dataset, method, scores(score / 100), fit_seconds=seconds * slowness)
+    return made_up
+
+
+def add_gains(made_up, pairs):
+    for number, (share, gain) in enumerate(pairs):
+        made_up.dataset(f"d{number}", **({} if share is None else {"label_dependence": share}))
+        for method, score in ("adios-mbc", 0.5 + gain), ("mlp-matched", 0.5):
+            made_up.add("table4", f"d{number}", method, scores(score))
+
+
+def test_it_asks_only_for_the_methods_that_it_adds():
+    asked = {cell.run.method for cell in cells("leaderboard", summary("d"))}
+    assert asked == set(defaults("experiments")["leaderboard"]["methods"])
+
+
+def test_ranks_quality_and_time_count_a_family_once(by_hand):
+    drawn = leaderboard.tables(by_hand.load())["leaderboard"]
+    rows = texts(drawn.rows)
+    assert [(name, *row[:3]) for name, row in rows.items()][:4] == [
+        ("mlp", "1.50", "31.67", "40.00"),
+        ("br", "2.17", "26.67", "4.00"),
+        ("ml-knn", "2.33", "21.67", "400.00"),
+        ("Datasets", "3", "", ""),
+    ]
+    assert (
+        rows["Friedman p"][0] == f"{stats.friedmanchisquare([30, 40, 10], [35, 40, 20], [25, 10, 30])[1]:.3f}"
+    )
+    assert rows["Critical difference"][0] == f"{2.343 * (12 / 18) ** 0.5:.2f}"
+    assert "count once, by their mean: kin1 and kin2." in notes(drawn)
+
+
+def test_wins_ties_and_losses_by_pair(by_hand):
+    assert list(texts(leaderboard.tables(by_hand.load())["leaderboard-pairs"].rows).values()) == [
+        ["mlp", "", "2–1–0", "2–0–1"],
+        ["br", "0–1–2", "", "2–0–1"],
+        ["ml-knn", "1–0–2", "1–0–2", ""],
+    ]
+
+
+def test_quality_is_the_mean_of_three_scores_and_a_loss_is_ranked_lowest_first(made_up):
+    for method, micro_f1, loss in ("a", 0.9, 0.2), ("b", 0.3, 0.1):
+        measured = {
+            "macro_f1": 0.1,
+            "micro_f1": micro_f1,
+            "p@5": 0.2,
+            "p@1": 1 - micro_f1,
+            "hamming_loss": loss,
+        }
+        made_up.add("leaderboard", "d", method, measured, record=DESCRIBED)
+    rows = texts(leaderboard.tables(narrowed(made_up.load(), metrics=["hamming_loss"]))["leaderboard"].rows)
+    assert (rows["a"], rows["b"]) == (["1.00", "40.00", "1.00", "2.00"], ["2.00", "20.00", "1.00", "1.00"])
+
+
+def test_the_papers_tables_keep_their_methods_and_table5_counts_a_family_once(by_hand):
+    results = by_hand.load()
+    assert "ml-knn" not in texts(table4.tables(results)["table4"].rows)
+    ours = {name: row[0] for name, row in texts(table5.tables(results)["table5"].blocks[0].rows).items()}
+    assert list(ours.items())[:3] == [("br", "1.83"), ("mlp", "1.17"), ("Datasets", "3")]
+
+
+def test_an_added_method_can_be_compared_and_chosen_and_is_not_counted_twice(by_hand):
+    by_hand.add("table4", "last", "ml-knn", scores(0.3))
+    results = by_hand.load()
+    assert len(results.main_entries) == 12
+    found = compare(results, "ml-knn", "br").differences
+    assert [each.value for each in found if each.column.name == "p@1"] == pytest.approx(
+        [-0.2, 0.1, -0.3, 0.2]
+    )
+    rows = texts(leaderboard.tables(narrowed(results, methods=["br", "mlp"]))["leaderboard"].rows)
+    assert list(rows)[:3] == ["mlp", "br", "Datasets"]
+
+
+def test_where_a_method_was_developed_is_marked_and_also_left_out(by_hand):
+    by_hand.index["methods"] = {"mlp": {"developed_on": ["kin1", "kin2", "elsewhere"]}}
+    drawn = leaderboard.tables(by_hand.load())
+    everywhere, unseen = drawn["leaderboard"].blocks
+    assert [row[0].text for row in everywhere.rows if row[0].marks] == ["mlp"]
+    assert [row[1].text for row in unseen.rows[:4]] == ["1.75", "2.00", "2.25", "2"]
+    assert not any(row[0].marks for row in unseen.rows)
+    blocks = drawn["leaderboard-datasets"].blocks
+    marked = [(block.heading.text, row[0].text) for block in blocks for row in block.rows if row[0].marks]
+    assert marked == [("kin1", "mlp"), ("kin2", "mlp")]
+
+
+def test_a_method_that_was_left_out_shrinks_nothing_and_says_why(by_hand):
+    for dataset in BY_HAND:
+        by_hand.add("leaderboard", dataset, "label-tree", state="not run")
+        by_hand.index["cells"][-1]["left_out"] = "It needs a package."
+    drawn = leaderboard.tables(by_hand.load())
+    assert texts(drawn["leaderboard"].rows)["Datasets"][0] == "3"
+    assert "label-tree. Not run: It needs a package." in notes(drawn["leaderboard"])
+
+
+def test_the_figure_plots_the_tables_numbers(by_hand):
+    with style.applied():
+        ranks, costs = figure.draw(by_hand.load()).axes
+    assert [line.get_xdata()[0] for line in ranks.lines[1:]] == pytest.approx([9 / 6, 13 / 6, 14 / 6])
+    *points, front = (line.get_xydata() for line in costs.lines)
+    np.testing.assert_allclose(np.vstack(points), [[4, 80 / 3], [40, 95 / 3], [400, 65 / 3]])
+    np.testing.assert_allclose(front, np.vstack(points[:2]))
+
+
+def test_the_trend_of_the_gain_is_spearmans_over_families_with_an_exact_p(made_up):
+    shares, gains = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8], [0.02, 0.01, 0.04, -0.03, 0.06, 0.01, 0.09]
+    add_gains(made_up, zip(shares, gains, strict=True))
+    for name in "d5", "d6":
+        made_up.index["datasets"][name]["family"] = "last"
+    results = made_up.load()
+    x, y = [*shares[:5], 0.7], [*gains[:5], 0.05]
+    rho = stats.spearmanr(x, y).statistic
+    by_chance = np.corrcoef(range(6), list(itertools.permutations(range(6))))[0, 1:]
+    rows = texts(leaderboard.tables(results)["leaderboard-dependence"].rows)
+    assert rows["d3"][:2] == ["40.0", "−3.00"]
+    assert rows["Spearman's correlation"][1] == f"{rho:+.2f}"
+    assert rows["Its p"][1] == f"{np.mean(abs(by_chance) > abs(rho) - 1e-9):.3f}"
+    points = [line.get_xydata() for line in dependence.draw(results).axes[0].lines[1:]]
+    np.testing.assert_allclose(np.vstack(points), 100 * np.transpose([shares, gains]))
+
+
+@pytest.mark.parametrize("share", [None, 0.1])
+def test_results_without_the_dependence_still_draw(made_up, share):
+    add_gains(made_up, [(None, 0.02), (share, 0.01)])
+    results = made_up.load()
+    rows = texts(leaderboard.tables(results)["leaderboard-dependence"].rows)
+    assert (rows["d0"][:2], rows["Its p"][1]) == (["none", "+2.00"], "–")
+    drawn = dependence.draw(results)
+    assert "record" in (drawn.get_supxlabel() if share else drawn.axes[0].texts[0].get_text())
+
+
+def test_the_report_holds_it(by_hand, tmp_path):
+    page.write(by_hand.load(), tmp_path)
+    assert 'id="leaderboard-pairs"' in (tmp_path / "report.html").read_text("utf-8")
