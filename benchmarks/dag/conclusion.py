@@ -46,6 +46,8 @@ def conclude(request: Request, plan: Plan) -> list[str]:
     results = Results.load(request.folder)
     tasks = {request.task_of(name) for name in request.datasets}
     shown = [name for name in _MAIN_TABLES["multilabel" not in tasks :] if name in request.experiments]
+    if "leaderboard" in request.named("experiments"):
+        shown = ["leaderboard"]
     for name in shown[:1] or request.experiments:
         if (table := request.folder / "tables" / f"{name}.md").exists():
             print("\n" + table.read_text(encoding="utf-8"))

@@ -13,7 +13,6 @@ from benchmarks.records.results import Entry, Results
 
 OVERALL = Column("Quality")
 QUALITY_NOTE = "Quality is the mean of macro-F1, micro-F1 and P@5, which is what tuning aims at."
-TIME_NOTE = "Time is that of one fit, without tuning or Algorithm 1, as a geometric mean over the datasets."
 
 
 def board(results: Results) -> Results:
@@ -51,6 +50,11 @@ def times(board: Results) -> dict[str, float]:
         method: geometric_mean(max(seconds, SHORTEST) for seconds in own)
         for method, own in family_scores(board, "fit_seconds").items()
     }
+
+
+def time_note(board: Results) -> str:
+    note = "Time is that of one fit, without tuning or Algorithm 1, as a geometric mean over the datasets."
+    return note + " The reference run's times are its machine's." * any(e.from_reference for e in board.entries)
 
 
 def seen_in_development(board: Results) -> list[str]:

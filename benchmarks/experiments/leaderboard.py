@@ -7,8 +7,8 @@ from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA
 from benchmarks.experiments import _rankings, _standings, table4
 from benchmarks.experiments import _values as values
-from benchmarks.experiments._adios import by_method, unavailable
-from benchmarks.experiments._standings import OVERALL, QUALITY_NOTE, TIME_NOTE
+from benchmarks.experiments._adios import QUALITY, by_method, unavailable
+from benchmarks.experiments._standings import OVERALL, QUALITY_NOTE
 from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
@@ -47,11 +47,12 @@ def _ranks(board: Results) -> Table:
             blocks.append(Block(rows, Value("Without the datasets on which a method was developed")))
     return Table(
         "The leaderboard. Mean rank over the datasets",
-        ["Method", "Rank", "Quality", "Time (s)", *(f"{column.title} rank" for column in shown)],
+        ["Method", "Rank", "Quality", "Time (s)", *(column.title for column in shown)],
         blocks,
         [
-            f"Rank is by quality, and 1 is best. {QUALITY_NOTE} It is in percent, on the test rows.",
-            TIME_NOTE,
+            "Rank is by quality, and the columns after the time are ranks by each metric. 1 is best.",
+            f"{QUALITY_NOTE} It is in percent, on the test rows.",
+            _standings.time_note(board),
             f"Two methods differ, at {ALPHA:.0%}, if Friedman's p is below {ALPHA} and their ranks are at "
             "least Nemenyi's critical difference apart.",
             *_rankings.coverage(board, scores_in="the table by dataset"),
@@ -104,15 +105,15 @@ def _pairs(board: Results) -> Table:
         [Block(rows)],
         [
             "The datasets on which the row's method has a higher, the same and a lower quality than the "
-            "method of the column's number. Any lead counts: `adios-bench compare` says which are clear.",
+            "method of the column's number. Any lead counts: the compare command says which are clear.",
             *(f"Of the datasets, {note}" for note in values.family_notes(board, datasets)),
         ],
     )
 
 
 def _by_dataset(board: Results) -> Table:
-    chosen = [OVERALL, *columns.chosen(board, "table4"), columns.described(board, "table4", "fit_seconds")]
-    shown, blocks = list(dict.fromkeys(chosen)), []
+    time = columns.described(board, "table4", "fit_seconds")
+    shown, blocks = list(dict.fromkeys([OVERALL, *columns.chosen(board, "table4", QUALITY), time])), []
     for dataset in board.datasets_in("table4"):
         methods = by_method(board, "table4", dataset=dataset)
         scored = zip(methods, values.scored_rows(board, methods, shown), strict=True)

@@ -1,5 +1,7 @@
 """What the leaderboard adds to a plan. Nothing is trained."""
 
+import sys
+
 import pytest
 
 from benchmarks.errors import UserError
@@ -17,11 +19,6 @@ def reference(tmp_path, monkeypatch):
     return tmp_path / "reference"
 
 
-def states(workdir, named=(), **changes):
-    found = run(workdir, [], only={"experiments": ["leaderboard"], "methods": list(named)}, **changes)
-    return {method: state for (_, method), state in found.items()}
-
-
 def test_the_wider_collection_is_only_for_the_main_tables(tmp_path):
     request = Request.build({"suite": "paper"}, tmp_path)
     entries = request.config["datasets"]
@@ -31,19 +28,20 @@ def test_the_wider_collection_is_only_for_the_main_tables(tmp_path):
     assert covering == {"table2", "table4", "table5", "leaderboard"}
 
 
-def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_path, reference):
-    lacking = {"label-tree": {"needs": ["not_installed"]}}
-    request = {"only": {"experiments": ["leaderboard"]}, "methods": lacking}
-    run(tmp_path / "theirs", [], **request)
+def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_path, reference, monkeypatch):
+    monkeypatch.setitem(sys.modules, "napkinxc", None)
+    run(tmp_path / "theirs", [], only={"experiments": ["leaderboard"]})
     theirs = Results.load(tmp_path / "theirs/results/quick")
     (left_out,) = (entry for entry in theirs.entries if entry.state != "done")
-    assert left_out.reason == "label-tree needs the package not_installed, which is not installed."
+    assert left_out.reason == "label-tree needs the package napkinxc, which is not installed."
     assert "corel16k001" in theirs.developed_on["adios-plus"]
     publish(theirs.folder, reference)
 
-    mine = {"mine": {"estimator": "sklearn.tree.DecisionTreeClassifier"}}
-    found = states(tmp_path, ["mine"], methods=mine, with_reference=True)
-    assert [found[name] for name in ("mine", "br", "random-forest")] == ["done", "reference", "reference"]
+    (tmp_path / "baselines").mkdir()
+    (tmp_path / "baselines/mine.py").touch()
+    found = run(tmp_path, [], only={"experiments": ["leaderboard"], "methods": ["mine"]}, with_reference=True)
+    ours = [found["bibtex", name] for name in ("mine", "br", "random-forest")]
+    assert ours == ["done", "reference", "reference"]
 
 
 @pytest.mark.parametrize("settings", [{"methods": ["ml-kn"]}, {"methods": ["k-means"]}, {"gain_over": "mpl"}])

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchmarks import experiments
 from benchmarks.analysis.choosing import narrowed
 from benchmarks.commands.plots import plots
 from benchmarks.errors import UserError
@@ -174,7 +175,8 @@ def test_a_footnote_names_no_variable_and_no_folder_of_this_machine(made_up, tmp
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_generated_rows_are_called_so_and_never_stand_beside_the_papers(made_up, name):
     made_up.dataset("delicious", generated=True)
-    made_up.fill("table4" if name == "table5" else name, methods=["mlp", "adios-mbc"])
+    for each in [*getattr(experiments.load(name), "NEEDS", ()), name]:
+        made_up.fill(each, methods=["mlp", "adios-mbc"])
     drawn = table(made_up.load(), name)
     labels = [
         value.text

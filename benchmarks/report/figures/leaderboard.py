@@ -37,7 +37,7 @@ def draw(results: Results) -> Figure:
         "Shaded: within the CD of the first. Right: up and to the left is better, and the line joins the "
         "methods that no faster one beats. A family of datasets counts once.",
         _standings.QUALITY_NOTE,
-        _standings.TIME_NOTE,
+        _standings.time_note(board),
         *marks,
         *_panels.gaps(board.entries, [], table="the table by dataset"),
     ]
