@@ -114,11 +114,6 @@ def tables(results: Results, comparison: Comparison) -> dict[str, Table]:
     return made
 
 
-def remarks(found: Difference) -> tuple[Note, ...]:
-    """Why it has no interval, or what its interval leaves out."""
-    return (_ONE_SEED,) * (found.seeds == 1) if found.interval else (Note(for_a_footnote(found.remark)),)
-
-
 def _by_band(results: Results, comparison: Comparison) -> list[tuple[str, Difference]]:
     found, results = [], replace(results, entries=results.main_entries)
     for dataset in dict.fromkeys(each.dataset for each in comparison.differences):
@@ -151,13 +146,17 @@ def _row(name: str, found: Difference) -> Row:
         )
         for mean, own in zip(found.means, (found.entries[:half], found.entries[half:]), strict=True)
     ]
-    interval = Value("none", notes=remarks(found))
+    return [Value(name), *means, *lead_and_interval(found), Value(found.outcome)]
+
+
+def lead_and_interval(found: Difference) -> tuple[Value, Value]:
+    column, interval = found.column, Value("none", notes=(Note(for_a_footnote(found.remark)),))
     if found.interval:
         ends = f"{column.signed(found.interval.low)} to {column.signed(found.interval.high)}"
-        interval = Value(ends, notes=remarks(found))
+        interval = Value(ends, notes=(_ONE_SEED,) * (found.seeds == 1))
     is_clear = found.outcome in ("win", "loss")
     lead = Value(column.signed(found.value), column.scale * found.value, bold=is_clear)
-    return [Value(name), *means, lead, interval, Value(found.outcome)]
+    return lead, interval
 
 
 def _tally_row(tally: Tally) -> Row:

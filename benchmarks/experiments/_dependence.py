@@ -1,6 +1,6 @@
 """One method's gain over another on each dataset, against the dependence among the dataset's labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
@@ -8,7 +8,7 @@ from benchmarks.analysis.comparison import ENOUGH_DATASETS, LEVEL, Difference, d
 from benchmarks.analysis.ranks import by_family
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import QUALITY, without_stand_ins_for
-from benchmarks.experiments._comparison import remarks
+from benchmarks.experiments._comparison import lead_and_interval
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.results import Results
 
@@ -67,23 +67,18 @@ def trend(board: Results, gains: Gains, column: Column) -> tuple[float, float] |
 
 def table(board: Results) -> Table:
     found = gains(board)
-    rows = [_row(board, found, name) for name in found.datasets]
-    rhos, ps = [Value("Spearman's correlation"), Value()], [Value("Its p"), Value()]
-    for column in found.found:
-        each = trend(board, found, column)
-        rhos += [
-            Value(f"{each[0]:+.2f}".replace("-", "−"), each[0]) if each else values.NOT_APPLICABLE,
-            Value(),
-        ]
-        ps += [values.p_value(each[1]) if each else values.NOT_APPLICABLE, Value()]
     return Table(
         f"{found.title}, against the dependence among the labels",
-        ["Dataset", "Dependence", *(name for c in found.found for name in (c.title, f"{c.title} ±"))],
-        [Block([*rows, rhos, ps] if rows else [])],
+        ["Dataset", "Dependence", "Difference", f"{1 - LEVEL:.0%} interval"],
+        [
+            Block(_rows(board, found, column), Value(column.title))
+            for column, own in found.found.items()
+            if own
+        ],
         [
             f"{MEASURE} It is in percent.",
-            f"Percentages differ in points. ± is half the width of a paired {1 - LEVEL:.0%} interval. Bold: "
-            "it excludes zero. Nothing corrects for reading many metrics or datasets. "
+            "Percentages differ in points. Bold: the paired interval excludes zero. Nothing corrects for "
+            "reading many metrics or datasets. "
             f"{values.lower_note(list(found.found))}".strip(),
             f"The correlation takes {ENOUGH_DATASETS} unrelated datasets. They differ in size and kind too, "
             "so it shows no cause.",
@@ -92,19 +87,24 @@ def table(board: Results) -> Table:
     )
 
 
-def _row(board: Results, gains: Gains, dataset: str) -> Row:
-    share = gains.dependence.get(dataset)
-    row = [values.dataset_label(board, dataset), _UNKNOWN if share is None else Value(f"{share:.1f}", share)]
-    for column, own in gains.found.items():
-        if (each := own.get(dataset)) is None:
-            row += [values.NOT_APPLICABLE, Value()]
-            continue
-        marks, is_clear = values.method_label("", each.entries).notes, each.outcome in ("win", "loss")
-        gain = column.scale * each.value
-        row.append(Value(column.signed(each.value), gain, bold=is_clear, notes=marks, entries=each.entries))
-        if each.interval:
-            half_width = column.scale * (each.interval.high - each.interval.low) / 2
-            row.append(Value(f"{half_width:.{column.digits}f}", half_width, notes=remarks(each)))
-        else:
-            row.append(Value("none", notes=remarks(each)))
-    return row
+def _rows(board: Results, gains: Gains, column: Column) -> list[Row]:
+    rows = []
+    for dataset in filter(gains.found[column].__contains__, gains.datasets):
+        each, share = gains.found[column][dataset], gains.dependence.get(dataset)
+        lead, interval = lead_and_interval(each)
+        rows.append(
+            [
+                values.dataset_label(board, dataset),
+                _UNKNOWN if share is None else Value(f"{share:.1f}", share),
+                replace(lead, notes=values.method_label("", each.entries).notes, entries=each.entries),
+                interval,
+            ]
+        )
+    rho = p = values.NOT_APPLICABLE
+    if found := trend(board, gains, column):
+        rho, p = Value(f"{found[0]:+.2f}".replace("-", "−"), found[0]), values.p_value(found[1])
+    return [
+        *rows,
+        [Value("Spearman's correlation"), Value(), rho, Value()],
+        [Value("Its p"), Value(), p, Value()],
+    ]

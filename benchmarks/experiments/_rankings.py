@@ -102,7 +102,7 @@ def coverage(results: Results, *, scores_in: str = "Table 4") -> Iterator[str]:
         yield "We have nothing to rank: that takes two methods, and a dataset that every method finished."
     else:
         yield f"Ours are over {', '.join(dataset_label(results, name).text for name in datasets)}."
-        yield from (f"Of those, {note}" for note in family_notes(results, datasets))
+        yield from (f"In the ranks, {note}" for note in family_notes(results, datasets))
         if unranked := [m for m in methods_of(results.select("table4")) if m not in ranked_methods(results)]:
             left_out = [e for e in results.select("table4") if e.method in unranked and e.is_left_out]
             yield f"Not ranked, since they did not finish on those datasets: {', '.join(unranked)}."

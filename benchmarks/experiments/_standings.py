@@ -54,7 +54,9 @@ def times(board: Results) -> dict[str, float]:
 
 def time_note(board: Results) -> str:
     note = "Time is that of one fit, without tuning or Algorithm 1, as a geometric mean over the datasets."
-    return note + " The reference run's times are its machine's." * any(e.from_reference for e in board.entries)
+    return note + " The reference run's times are its machine's." * any(
+        e.from_reference for e in board.entries
+    )
 
 
 def seen_in_development(board: Results) -> list[str]:

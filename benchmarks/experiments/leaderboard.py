@@ -106,7 +106,7 @@ def _pairs(board: Results) -> Table:
         [
             "The datasets on which the row's method has a higher, the same and a lower quality than the "
             "method of the column's number. Any lead counts: the compare command says which are clear.",
-            *(f"Of the datasets, {note}" for note in values.family_notes(board, datasets)),
+            *(f"In each tally, {note}" for note in values.family_notes(board, datasets)),
         ],
     )
 

@@ -1,7 +1,5 @@
 """One method's gain over another against the dependence among the labels, a panel for each metric."""
 
-import math
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -24,11 +22,11 @@ def draw(results: Results) -> Figure:
         why = "these results do not record the labels' dependence" if gains.datasets else "not measured"
         style.placeholder(figure.subplots(), f"{gains.title}: {why}.")
         return figure
-    n_columns = min(len(gains.found), 3)
-    n_rows = math.ceil(len(gains.found) / n_columns)
-    figure = style.figure(1.3 + 2.5 * n_rows)
-    for index, column in enumerate(gains.found):
-        _panel(figure.add_subplot(n_rows, n_columns, index + 1), board, gains, column, numbers)
+    figure = style.figure(1.4 + 1.7 * len(gains.found))
+    panels = figure.subplots(len(gains.found), sharex=True, squeeze=False)[:, 0]
+    for axes, column in zip(panels, gains.found, strict=True):
+        _panel(axes, board, gains, column, numbers)
+    panels[-1].set_xlabel("Dependence among the labels (%)")
     figure.suptitle(gains.title, x=0.01, ha="left", fontweight="bold")
     entries = [entry for own in gains.found.values() for each in own.values() for entry in each.entries]
     lacking = [name for name in gains.datasets if name not in numbers]
@@ -60,6 +58,5 @@ def _panel(
             axes.annotate(str(numbers[name]), (x, y), (2.5, 1.5), textcoords="offset points", fontsize=6)
     trend = _dependence.trend(board, gains, column)
     said = "" if trend is None else f": ρ = {trend[0]:.2f}, {_panels.p_text(trend[1])}"
-    axes.set(title=column.title + said, xlabel="Dependence (%)")
+    axes.set_title(column.title + said)
     axes.set_ylabel("Gain (points)" if column.percent else "Difference")
-    axes.margins(x=0.08)
