@@ -53,7 +53,7 @@ def times(board: Results) -> dict[str, float]:
 
 
 def time_note(board: Results) -> str:
-    note = "Time is that of one fit, without tuning or Algorithm 1, as a geometric mean over the datasets."
+    note = "Time is one fit's seconds, without tuning or Algorithm 1: a geometric mean over the datasets."
     return note + " The reference run's times are its machine's." * any(
         e.from_reference for e in board.entries
     )

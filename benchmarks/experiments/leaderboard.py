@@ -47,7 +47,7 @@ def _ranks(board: Results) -> Table:
             blocks.append(Block(rows, Value("Without the datasets on which a method was developed")))
     return Table(
         "The leaderboard. Mean rank over the datasets",
-        ["Method", "Rank", "Quality", "Time (s)", *(column.title for column in shown)],
+        ["Method", "Rank", "Quality", "Time", *(column.title for column in shown)],
         blocks,
         [
             "Rank is by quality, and the columns after the time are ranks by each metric. 1 is best.",
