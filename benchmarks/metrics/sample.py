@@ -101,7 +101,7 @@ class RankedByDecisions(Sample):
     @cached_property
     def places(self) -> Places:
         is_hit: np.ndarray = self._marks[2][self.row_of, self.truth.indices] > 0
-        hits, n_true, n_predicted = self.row_counts[:, self.row_of]
+        hits, n_true, n_predicted = (counts[self.row_of] for counts in self.row_counts)
         return Places(
             above=np.where(is_hit, 0, n_predicted),
             tied=np.where(is_hit, n_predicted, self.n_labels - n_predicted),

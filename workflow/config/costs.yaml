@@ -57,6 +57,10 @@ costs:
     seconds: {once: 1.0e-09, rows*labels: 1.0e-09, rows*values*tags: 1.0e-09}
     mb: {once: 400, labels: 0.1, features: 0.001}
     grid: 4
+  random-forest:
+    settings: {n_trees: 100}
+    seconds: {once: 1.0e-09, rows*n_trees: 1.0e-09, rows*values*n_trees: 1.0e-09, rows*labels: 1.0e-09}
+    mb: {once: 400, labels: 0.1, rows*n_trees: 1.0e-05}
   mlp:
     settings: {hidden: 1024}
     seconds: {once: 1.0e-09, rows*hidden: 1.0e-09, rows*values*hidden: 1.0e-09, rows*labels*hidden: 1.0e-09, test_rows*labels: 1.0e-09}

@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.preprocessing import MultiLabelBinarizer
 from tqdm import tqdm
 
-from benchmarks.data import encoders
+from benchmarks.data import encoders, hashes
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, inputs
 from benchmarks.data.rows import MultiLabelRows, check_counts, keep_shared_labels, labelled
@@ -48,8 +48,8 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
             raise UserError(f"{archive} holds no readable image with an annotation. Replace or delete it.")
         n_rows = max(entry["rows"], len(photos))
         copies = np.bincount(np.arange(n_rows) % len(photos))
-        hashes = [photo.sha256 for photo in photos]
-        made_from = hashes.of_values(hashes, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE)
+        checksums = [photo.sha256 for photo in photos]
+        made_from = hashes.of_values(checksums, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE)
         X = _features(tar, photos, copies, entry=entry, shards=work / made_from)
 
     binarizer = MultiLabelBinarizer(sparse_output=True)
@@ -57,7 +57,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     Y = sparse.csr_array(binarizer.fit_transform([photo.tags for photo in photos]), dtype=np.float32)
     Y = Y[photo_of_row]
     # By content, so that a picture filed under two scenes also stays on one side.
-    groups = np.array(hashes, dtype="S")[photo_of_row]
+    groups = np.array(checksums, dtype="S")[photo_of_row]
     notes.append(f"{len(photos):,} images, shifted and rotated to {n_rows:,} rows, and split by image.")
     notes.append(f"Features are from the encoder {Path(entry['encoder']).name}.")
     rows = MultiLabelRows(
