@@ -43,10 +43,10 @@ methods:
   adios-rnd: {params: {max_epochs: 2}}
   adios-mbc:
     params: {<<: *network, h0: 16}
-    datasets: &many-labels
+    datasets:
       sun2012: {g1_size: 0.05}
       bioasq: {g1_size: 0.05}
-  adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, forest: 0}, datasets: *many-labels}
+  adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, forest: 0}}
   mlp-plus: {params: *plus}
   mlp-matched-plus: {params: *plus}
   k-means: &clusters {params: {n_clusters: 10, n_batches: 2}}

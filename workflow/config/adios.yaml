@@ -91,8 +91,7 @@ suites:
       table5: {}
       figure1: {}
       figure2: {}
-      stability:
-        datasets: [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part, pubmed, bibtex, corel5k]
+      stability: {}
       ablation: {}
       leaderboard: {}
       chains: {}
