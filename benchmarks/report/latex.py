@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, Template
 
 from benchmarks.experiments._table import Block, Table, Value
 
-_ROWS_A_PAGE = 40  # A float cannot break, so a longer table becomes several.
+_ROWS_A_PAGE = 36  # A float cannot break, so a longer table becomes several.
 _LONG_TEXT = 32  # Characters: a column with more wraps.
 _LINE = 78  # Characters across a plain article, roughly.
 

@@ -16,6 +16,11 @@ Row = dict[str, Any]
 GENERATED = Path("data/generated")
 BIOASQ = {"rows": 1_181_338, "features": 500, "labels": 4587, "cardinality": 4.7}
 SSFL = {"labelled": 50_000, "unlabelled": 1_000_000, "features": 1_000_000, "per_row": 115}
+# Of the cases `growth-*`, which also run on a tenth of these rows.
+GROWN = {
+    "multilabel": {"rows": 50_000, "features": 500, "labels": 81, "cardinality": 2.4},
+    "binary": SSFL | {"unlabelled": 200_000},
+}
 ADIOS_LIMIT_MB, OTHERS_LIMIT_MB, SSFL_LIMIT_MB = 8_000, 24_000, 6_000
 
 
@@ -29,7 +34,8 @@ def cases(workdir: Path, *, threads: int) -> dict[str, Callable[[], Iterator[Row
             f"ssfl-{method.name}": partial(runner.ssfl, method) for method in found if method.task == "binary"
         },
         "bioasq": runner.bioasq,
-        **{f"bioasq-{m.name}": partial(runner.growth, m) for m in found if m.task == "multilabel"},
+        **{f"bioasq-{m.name}": partial(runner.towards_bioasq, m) for m in found if m.task == "multilabel"},
+        **{f"growth-{method.name}": partial(runner.growth, method) for method in found},
     }
 
 
@@ -60,26 +66,36 @@ class _Runner:
             yield stage | {"data": "NUS-WIDE's real labels"}
 
     def ssfl(self, method: methods.Method) -> Iterator[Row]:
-        folder, poster = self._generated("binary", SSFL), self.config["experiments"]["ssfl-method"]
-        for stage in self._stages("binary", folder, poster=poster, **_recipe(method, "ssfl")):
-            yield stage | {"data": "generated, SSFL's shape", "limit_mb": SSFL_LIMIT_MB}
+        yield self._one(method, SSFL) | {"data": "generated, SSFL's shape", "limit_mb": SSFL_LIMIT_MB}
 
     def bioasq(self) -> Iterator[Row]:
         for stage in self._stages("adios", self._generated("multilabel", BIOASQ), replicates=self.replicates):
             yield stage | {"data": _bioasq_label(BIOASQ["rows"]), "limit_mb": ADIOS_LIMIT_MB}
 
-    def growth(self, method: methods.Method) -> Iterator[Row]:
-        measured: list[Row] = []
-        for rows in (BIOASQ["rows"] // 100, BIOASQ["rows"] // 10):
-            folder = self._generated("multilabel", BIOASQ | {"rows": rows})
-            (row,) = self._stages(
-                "multilabel", folder, replicates=self.replicates, **_recipe(method, "bioasq")
-            )
-            if measured:
-                row["growth"] = {key: row[key] / measured[0][key] for key in ("seconds", "peak_mb")}
+    def towards_bioasq(self, method: methods.Method) -> Iterator[Row]:
+        measured = []
+        for shape, row in self._tenfold(method, _tenth(BIOASQ)):
             measured.append(row)
-            yield row | {"data": _bioasq_label(rows)}
+            yield row | {"data": _bioasq_label(shape["rows"])}
         yield extrapolate(*measured) | {"data": _bioasq_label(BIOASQ["rows"]), "limit_mb": OTHERS_LIMIT_MB}
+
+    def growth(self, method: methods.Method) -> Iterator[Row]:
+        for shape, row in self._tenfold(method, GROWN[method.task]):
+            yield row | {"data": f"generated, {shape.get('rows') or shape['labelled']:,} labelled rows"}
+
+    def _tenfold(self, method: methods.Method, shape: Row) -> Iterator[tuple[Row, Row]]:
+        """A tenth of the shape's rows and then all, each with what was measured."""
+        yield _tenth(shape), (small := self._one(method, _tenth(shape)))
+        large = self._one(method, shape)
+        yield shape, large | {"growth": {key: large[key] / small[key] for key in ("seconds", "peak_mb")}}
+
+    def _one(self, method: methods.Method, shape: Row) -> Row:
+        if method.task == "binary":
+            arguments = _recipe(method, "ssfl") | {"poster": self.config["experiments"]["ssfl-method"]}
+        else:
+            arguments = _recipe(method, "bioasq") | {"replicates": self.replicates}
+        (row,) = self._stages(method.task, self._generated(method.task, shape), **arguments)
+        return row
 
     def _stages(self, workload: str, folder: Path, **arguments: Any) -> Iterator[Row]:
         function = f"benchmarks.speed.workloads:{workload}"
@@ -98,6 +114,10 @@ def generated(task: str, shape: Row, workdir: Path, *, threads: int) -> Path:
     with remote(ensure, threads=threads, folder=str(folder), task=task, shape=shape) as steps:
         next(steps)
     return folder
+
+
+def _tenth(shape: Row) -> Row:
+    return shape | {key: shape[key] // 10 for key in shape.keys() & {"rows", "labelled", "unlabelled"}}
 
 
 def _recipe(method: methods.Method, dataset: str) -> Row:
