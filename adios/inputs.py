@@ -103,6 +103,13 @@ class Scaling(nn.Module):
         return sparse.csr_array((x.data * self.scale.numpy()[x.indices], x.indices, x.indptr), shape=x.shape)
 
 
+def dense_product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
+    """NumPy's BLAS beats PyTorch's on AMD's processors, but their two pools of threads would fight."""
+    if torch.get_num_threads() > 1:
+        return torch.mm(left, right, out=out)
+    return torch.from_numpy(np.matmul(left.numpy(), right.numpy(), out=None if out is None else out.numpy()))
+
+
 def sparse_product(x: sparse.csr_array, dense: Tensor) -> Tensor:
     """`x @ dense`. PyTorch's fastest CSR product is embedding_bag, on a tensor that needs no gradient."""
     columns, starts, values = map(torch.from_numpy, (x.indices, x.indptr, x.data))

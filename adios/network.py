@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from adios.architecture import Layer, fan_ins
 from adios.arrays import Labels, Matrix, label_counts
-from adios.inputs import Batch, Scaling, sparse_product
+from adios.inputs import Batch, Scaling, dense_product, sparse_product
 
 
 class Network(nn.Module):
@@ -71,6 +71,8 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(width))
 
     def forward(self, x: Batch) -> Tensor:
-        if isinstance(x, Tensor):
+        if not isinstance(x, Tensor):
+            return sparse_product(x, self.weight).add_(self.bias)
+        if torch.is_grad_enabled() or torch.is_autocast_enabled("cpu") or not x.is_cpu:
             return torch.addmm(self.bias, x, self.weight)
-        return sparse_product(x, self.weight).add_(self.bias)
+        return dense_product(x, self.weight.detach()).add_(self.bias)

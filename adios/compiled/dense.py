@@ -10,6 +10,7 @@ from torch.optim.adagrad import adagrad as fused_adagrad
 
 from adios.compiled import kernel
 from adios.compiled.adagrad import EPSILON
+from adios.inputs import dense_product
 
 
 class DenseLink:
@@ -21,13 +22,13 @@ class DenseLink:
         self.rate, self.decay, self.steps = rate, decay, [torch.zeros(())]
 
     def add_product(self, x: Tensor, sums: Tensor) -> None:
-        sums += _product(x, self.weights)
+        sums += dense_product(x, self.weights)
 
     def pass_back(self, gradient: Tensor, input_gradient: Tensor) -> None:
-        input_gradient += _product(gradient, self.weights.T)
+        input_gradient += dense_product(gradient, self.weights.T)
 
     def step(self, x: Tensor, gradient: Tensor) -> None:
-        _product(x.T, gradient, out=self.slopes)
+        dense_product(x.T, gradient, out=self.slopes)
         settings: dict[str, Any] = {
             "lr": self.rate,
             "weight_decay": self.decay,
@@ -37,13 +38,6 @@ class DenseLink:
         fused_adagrad(
             [self.weights], [self.slopes], [self.squares], self.steps, fused=True, maximize=False, **settings
         )
-
-
-def _product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
-    """NumPy's BLAS beats PyTorch's on AMD's processors, but their two pools of threads would fight."""
-    if torch.get_num_threads() > 1:
-        return torch.mm(left, right, out=out)
-    return torch.from_numpy(np.matmul(left.numpy(), right.numpy(), out=None if out is None else out.numpy()))
 
 
 class RoundedLink(DenseLink):

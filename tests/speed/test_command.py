@@ -103,6 +103,11 @@ def test_every_kind_of_scale_case_runs_on_small_shapes(tmp_path, monkeypatch, ca
     assert len(rows) == 4 + 3 + 1 + 1 and all("generated" in row for row in rows)
     assert "n_trees=2, memory for all trees" in rows[6] and "I_sample 5000" in rows[7]
 
+    monkeypatch.setattr(scale, "GROWN", {"multilabel": scale.BIOASQ})
+    assert speed(tmp_path, "growth-prior", at_scale=True) == 0
+    small, large = capsys.readouterr().out.splitlines()[4:]
+    assert "500 labelled rows" in small and "5,000 labelled rows" in large and "memory" in large
+
 
 @pytest.mark.slow
 def test_a_real_comparison_runs_from_fetch_to_table(tmp_path, mirror, monkeypatch):
