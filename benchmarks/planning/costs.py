@@ -93,7 +93,10 @@ def _own_coefficients(name: str, request: Request) -> Settings:
     """The method's, or else those of another with the same estimator."""
     estimator = name in request.methods and request.methods[name].estimator
     alike = [
-        method.name for method in request.methods.values() if estimator and method.estimator == estimator
+        other
+        for other, method in request.methods.items()
+        if estimator
+        and (method.estimator == estimator or other.replace("-", "_") in estimator.split(".")[1:-1])
     ]
     costs = request.config["costs"]
     return next((costs[other] for other in (name, *alike) if other in costs), {})

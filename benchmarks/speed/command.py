@@ -30,11 +30,11 @@ def run(names: list[str] | None, *, scale: bool, threads: int | None, repeats: i
         raise UserError("The numbers of threads and of repeats must be at least 1.")
     workdir, threads = workdir.resolve(), threads or usable_cores()
     setting: Row = {"hardware": processor(), "threads": threads, "versions": _versions()}
+    setting["clock"] = "CPU" if threads == 1 else "wall"
     if scale:
         table, cases = tables.SCALE, scale_cases(workdir, threads=threads)
     else:
         table, setting["repeats"] = tables.COMPARISONS, repeats
-        setting["clock"] = "CPU" if threads == 1 else "wall"
         compare = partial(comparisons.compare, workdir=workdir, threads=threads, repeats=repeats)
         cases = {name: partial(compare, each) for name, each in comparisons.COMPARISONS.items()}
     chosen = _select(names or ["*"], cases, "scale case" if scale else "comparison")

@@ -46,6 +46,11 @@ def race(sides: list[str], folder: Path, *, threads: int, repeats: int) -> list[
     ]
 
 
+def clock() -> float:
+    """On one thread the two clocks agree on a quiet machine, and CPU time suffers less on a busy one."""
+    return time.process_time() if given_threads() == 1 else time.perf_counter()
+
+
 def turns(n_sides: int, repeats: int) -> list[int]:
     """Every other round runs backwards, so that a drift in the machine's speed favours no side."""
     return [side for repeat in range(repeats) for side in range(n_sides)[:: -1 if repeat % 2 else 1]]
@@ -55,8 +60,6 @@ def perform(side: str, folder: str, repeats: int) -> Iterator[dict[str, Any]]:
     """One side's steps: get ready, run `repeats` times, be judged."""
     from benchmarks.speed.inputs import Input
 
-    # On one thread the two clocks agree on a quiet machine, and CPU time suffers less on a busy one.
-    clock = time.process_time if given_threads() == 1 else time.perf_counter
     prepare = pkgutil.resolve_name(side)
     with warnings.catch_warnings(action="ignore"):  # Of so few rows, solvers complain.
         prepare(Input(Path(folder), warm_up=True)).run()

@@ -1,7 +1,6 @@
 """The work of the scale cases. Each function runs in its own process and yields its stages as they end."""
 
 import logging
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,6 +18,7 @@ from benchmarks.jobs.fits._predicting import Recorder
 from benchmarks.metrics.scoring import built_in_values
 from benchmarks.records.machine import peak_mb
 from benchmarks.speed.inputs import Input
+from benchmarks.speed.timing import clock
 
 Stages = Iterator[dict[str, Any]]
 
@@ -111,10 +111,10 @@ def _score(model: Any, test: store.Part, replicates: int) -> None:
 
 def _stopwatch() -> Callable[[str], dict[str, Any]]:
     """A function that ends one stage and starts the next."""
-    marks = [time.perf_counter()]
+    marks = [clock()]
 
     def stage(name: str) -> dict[str, Any]:
-        marks.append(time.perf_counter())
+        marks.append(clock())
         return {"stage": name, "seconds": marks[-1] - marks[-2], "peak_mb": peak_mb()}
 
     return stage

@@ -9,7 +9,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from sklearn.metrics import f1_score
 
+from benchmarks import load_results
 from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -49,3 +51,11 @@ def test_a_stored_run_is_reviewed_and_added_to(version, tmp_path):
         assert "digits br: 1 done by 0.1.0." in status and "digits prior: 1 done by 0.1.0." in status
         rows = table(tmp_path / "results/demo/metrics.csv")
         assert [row for row in rows if row[2] != "plst"] == table(HERE / "format-1/metrics.csv")
+
+
+@pytest.mark.parametrize("version", range(2, formats.FORMAT_VERSION + 1))
+def test_stored_predictions_still_give_their_metric(version):
+    results = load_results(HERE / f"format-{version}/run")
+    found = results.predictions("digits", "br")
+    (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
+    assert f1_score(found.truth, found.decisions, average="micro") == pytest.approx(stored)
