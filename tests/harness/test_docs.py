@@ -4,6 +4,7 @@ import re
 from functools import partial
 from statistics import fmean
 
+import pandas as pd
 import pytest
 
 from benchmarks.experiments import stability
@@ -68,12 +69,16 @@ def test_the_readmes_table_is_the_reference_runs():
 
 
 def test_the_readmes_verdicts_are_the_reference_runs():
-    shown = re.findall(
-        r"^\| (.+?) \| \*\*([a-z ]+)\*\* \|", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
-    )
-    verdicts = (locations.reference() / "tables/verdicts.md").read_text(encoding="utf-8")
+    readme = (ROOT / "README.md").read_text("utf-8").replace("−", "-")
+    shown = re.findall(r"^\| (.+?) \| \*\*([a-z ]+)\*\* \| (.+)", readme, re.MULTILINE)
+    claims = pd.read_csv(locations.reference() / "tables/claims.csv", index_col="claim")
     assert len(shown) >= 5
-    assert [claim for claim, word in shown if f"### {claim}: {word} on " not in verdicts] == []
+    for name, word, effect in shown:
+        claim = claims.loc[name]
+        assert word == claim.verdict
+        assert (
+            claim.unit != "points" or f"{claim.effect:+.2f} ({claim.low:+.2f} to {claim.high:+.2f})" in effect
+        )
 
 
 def test_the_figures_in_the_readmes_sentences_are_the_reference_runs():
@@ -94,8 +99,6 @@ def test_the_figures_in_the_readmes_sentences_are_the_reference_runs():
     )
     every_column = auc("ssfl-baselines", method="sparse-logistic")
     sentences = [
-        f"By {points('table4', method='adios-mbc') - points('table4', method='mlp'):.1f} points of macro-F1",
-        f"By {points('table3', setting='g1') - points('table3', setting='x'):.0f} points of macro-F1",
         f"recover {fmean(stability.overlaps(results, 'delicious')):.0%} of G1",
         f"by at most {link:.1f} points",
         f"lose about {every_column - auc('ssfl-method', method='neural-20-20'):.3f} of AUC",
