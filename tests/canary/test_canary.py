@@ -19,15 +19,19 @@ VALUES = Path(__file__).with_name("values.json")
 TOLERANCE = 0.0005  # A twentieth of a point.
 METHODS = methods.discover(config.load({})["methods"], ROOT)
 NEEDS = {"label-tree": "napkinxc"}
-# Rounding differs between processors, and long training would turn that into another result.
+# Rounding differs between processors. Long training turns that into another result, and so does a wide layer:
+# among its many gradients one is nearly zero, and Adagrad's first step goes by the sign alone.
 SHORT = """
 networks: {device: cpu, precision: float32}
 methods:
-  mlp: &short {params: {max_epochs: 3}}
-  mlp-matched: *short
-  adios-mbc: *short
-  adios-plus: &few {params: {max_epochs: 3, n_networks: 2}}
+  mlp: {params: &small {max_epochs: 3, hidden: 32}}
+  mlp-matched: {params: {max_epochs: 3}}
+  adios-mbc: {params: {<<: *small, h0: 16}}
+  adios-plus: &few {params: {<<: *small, h0: 16, n_networks: 2}}
   mlp-plus: *few
+  neural-5: &brief {params: {n_epochs: 2}}
+  neural-20-20: *brief
+  neural-100-10: *brief
 """
 
 pytestmark = pytest.mark.xdist_group("canary")
