@@ -66,10 +66,11 @@ def fit_logistic(
     for done, _ in enumerate(map_threads(solve, blocks), start=1):
         logger.info("Logistic regression: %d of %d blocks of labels", done, len(blocks))
     if n_unfinished := np.count_nonzero(n_iter == max_iter):
-        message = (
-            f"{n_unfinished} labels did not converge in {max_iter} iterations: raise max_iter or lower C."
+        warnings.warn(
+            f"{n_unfinished} labels did not converge in {max_iter} iterations: raise max_iter or lower C.",
+            ConvergenceWarning,
+            stacklevel=2,
         )
-        warnings.warn(message, ConvergenceWarning, stacklevel=2)
     return weights, intercepts, n_iter
 
 

@@ -47,10 +47,11 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         )
         self.intercept_ = intercept - (rows.centre @ self.coef_ if isinstance(rows, DenseRows) else 0)
         if not self.gap_ <= self.tol:
-            message = (
-                f"The SVM did not converge in {self.max_iter} steps: its duality gap is {self.gap_:.2g}."
+            warnings.warn(
+                f"The SVM did not converge in {self.max_iter} steps: its duality gap is {self.gap_:.2g}.",
+                ConvergenceWarning,
+                stacklevel=2,
             )
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def decision_function(self, X: ArrayLike | SparseRows) -> Vector:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from benchmarks.analysis import columns
 from benchmarks.errors import UserError, unknown
@@ -22,6 +23,8 @@ def narrowed(
             raise UserError(
                 f"No fit in {results.folder} has {name}. Choose from: {', '.join(sorted(recorded))}."
             )
+        if name not in recorded and Path("metrics", f"{name}.py").is_file():
+            raise UserError(f"No fit has been scored by {name} yet. Repeat your `run`, which fits nothing.")
     check("metric", metrics, recorded)
     check("method", methods, {entry.method for entry in results.main_entries})
     check("dataset", datasets, results.datasets)

@@ -35,7 +35,7 @@ def compare(
         print(json.dumps({"results": str(loaded.folder), **found.as_json(), "summary": summary}, indent=1))
     else:
         print(
-            f"From {loaded.folder}.\n",
+            f"From {loaded.folder}, as its last run left it.\n",
             *map(markdown.render, words.tables(loaded, found).values()),
             summary,
             sep="\n",

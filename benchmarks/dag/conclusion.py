@@ -85,6 +85,9 @@ def _remarks(request: Request, plan: Plan, earlier: list[Entry]) -> Iterator[str
             yield f"Not run: {summary['unavailable']}"
         elif summary.get("incomplete"):
             yield f"{name}: {summary['incomplete']}"
+    for name, before in plan.datasets.split_before.items():
+        option = "--split standard" if before["standard"] else f"--folds {before['folds']}"
+        yield f"{name} is now split as this run asked. Its earlier results come back with `{option}`."
     yield from (f"Not run: {obstacle}" for obstacle in plan.obstacles)
     for name in plan.datasets.filling_in:
         yield f"The built-in {name} ran instead. Its results say nothing of the papers' datasets."

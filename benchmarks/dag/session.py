@@ -19,8 +19,10 @@ from benchmarks.dag.wiring import EDITED, Wiring
 from benchmarks.errors import UserError
 from benchmarks.planning import fingerprints
 from benchmarks.planning.tasks import code_of
-from benchmarks.records import cache, formats, storage
+from benchmarks.records import cache, formats, indexes, storage
 
+_EVALUATE, _DRAW = "benchmarks.jobs.evaluate:evaluate", "benchmarks.report.redraw:draw_one"
+_TO_START = 1  # Seconds for each job, which is most of what a small fit costs.
 _ALWAYS_WARM = ("benchmarks.jobs.evaluate", "benchmarks.report.redraw", "benchmarks.report.style")
 
 
@@ -55,6 +57,8 @@ class Session:
         work = self._wiring.work
         if not work.is_drawn:
             work.stamp_file.unlink(missing_ok=True)
+        if indexes.is_lost(self._folder):
+            print(indexes.LOST, flush=True)
         work.plan.write()
         self._request.remember()
         self._is_planned = True
@@ -67,7 +71,7 @@ class Session:
         outputs |= {str(formats.scores_file(self._folder / r)): task for r, task in work.to_refit.items()}
         if outputs:
             conclusion.announce(self._request, work.plan)
-        seconds = {output: self._wiring.demand(task.record).seconds for output, task in outputs.items()}
+        seconds = {o: _TO_START + self._wiring.demand(task.record).seconds for o, task in outputs.items()}
         self._progress.expect({output: (task.label, seconds[output]) for output, task in outputs.items()})
         imported = {name for task in outputs.values() for name in code_of(task.sources).libraries}
         libraries = [name for name in imported if name.split(".")[0] in fingerprints.FOUNDATIONS]
@@ -103,7 +107,8 @@ class Session:
         path, scoring = self._folder / record, self._wiring.work.scoring
         try:
             if not scoring.is_met(formats.read_record(path)):
-                self._call("evaluate", log, "benchmarks.jobs.evaluate:evaluate", path, scoring)
+                minutes = self._limits["job_minutes"]  # A user's metric may hang.
+                self._call(Child("evaluate", Path(log), minutes=minutes), _EVALUATE, path, scoring)
         except JobFailed as error:
             failures.note(path, f"Its predictions could not be scored. {error}", Path(log))
             raise
@@ -111,9 +116,7 @@ class Session:
             self._trim(just_scored=record)
 
     def draw(self, log: str, kind: str, name: str = "") -> None:
-        self._call(f"draw {name or kind}", log, "benchmarks.report.redraw:draw_one", self._folder, kind, name)
-        if kind == "page":
-            storage.write_text(self._wiring.work.stamp_file, self._wiring.work.stamp)
+        self._call(Child(f"draw {name or kind}", Path(log)), _DRAW, self._folder, kind, name)
 
     def end(self, *, failed: bool) -> None:
         """Draw what there is after a failure, and have the last word. A run of some files has none."""
@@ -121,24 +124,26 @@ class Session:
             raise SystemExit("Stopped. The same command carries on from there.")
         if failed and self._is_planned:
             self._explain_failures()
-            log = str(self._folder / "logs" / "report.log")
+            log = self._folder / "logs" / "report.log"
             with suppress(JobFailed):
-                self._call("draw the report", log, "benchmarks.report.redraw:draw_one", self._folder, "all")
+                self._call(Child("draw the report", log), _DRAW, self._folder, "all")
         shutil.rmtree(self._wiring.markers, ignore_errors=True)
         if self._is_planned or "all" in self._progress.finished_rules:
             self._trim()
+        if not failed and "all" in self._progress.finished_rules:
+            storage.write_text(self._wiring.work.stamp_file, self._wiring.work.stamp())
         if (failed and self._is_planned) or "all" in self._progress.finished_rules:
             self._problems += conclusion.conclude(self._request, self._wiring.work.plan)
         if self._problems:
             raise SystemExit(conclusion.complaint(self._problems))
 
-    def _call(self, label: str, log: str, function: str, *arguments: Any) -> None:
+    def _call(self, child: Child, function: str, *arguments: Any) -> None:
         try:
-            Child(label, Path(log), minutes=self._limits["job_minutes"]).call(function, *arguments)
+            child.call(function, *arguments)
         except JobFailed as error:
-            problem = f"Could not {label}. {error}"
+            problem = f"Could not {child.label}. {error}"
             if not any(known.startswith(problem) for known in self._problems):
-                self._problems.append(f"{problem} See {log}.")
+                self._problems.append(f"{problem} See {child.log}.")
             raise
 
     def _explain_failures(self) -> None:

@@ -43,7 +43,10 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
 
     (folder / manifest.MANIFEST).unlink(missing_ok=True)
     store = _store_binary if isinstance(rows, BinaryRows) else _store_multilabel
-    measured = store(name, rows, folder)
+    numbers = np.arange(rows.y.shape[0] if isinstance(rows, BinaryRows) else rows.Y.shape[0])
+    if "test_rows" in entry and isinstance(entry.get("path"), list):  # A test file counts its own rows.
+        numbers[slice(*entry["test_rows"])] -= entry["test_rows"][0]
+    measured = store(name, rows, numbers, folder)
     shutil.rmtree(folder / "work", ignore_errors=True)
     return {
         "name": name,
@@ -56,6 +59,7 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
         "has_features": rows.X is not None,
         "incomplete": fetched.get("incomplete"),
         "generated": entry.get("generated", False),
+        "has_given_test": "test_rows" in entry,
         "warnings": [*rows.warnings, *_leakage(measured)],
         **measured,
     }
@@ -71,7 +75,7 @@ def _leakage(measured: dict[str, Any]) -> list[str]:
     ]
 
 
-def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str, Any]:
+def _store_multilabel(name: str, rows: MultiLabelRows, numbers: np.ndarray, folder: Path) -> dict[str, Any]:
     parts = dict(zip(PARTS, rows.split, strict=True))
     for part, chosen in parts.items():
         if not len(chosen):
@@ -83,7 +87,7 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
     if dropped := Y.shape[0] - n_labelled:
         rows.notes.append(f"Dropped {dropped:,} rows without labels.")
 
-    arrays = {"X": X, "Y": Y, "groups": _group_numbers(rows.groups), "rows": np.arange(Y.shape[0])}
+    arrays = {"X": X, "Y": Y, "groups": _group_numbers(rows.groups), "rows": numbers}
     files = [file for part, chosen in parts.items() for file in save_part(folder, part, arrays, chosen)]
     manifest.save(folder, "multilabel", files, rows.label_names)
 
@@ -112,7 +116,7 @@ def _store_multilabel(name: str, rows: MultiLabelRows, folder: Path) -> dict[str
     }
 
 
-def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
+def _store_binary(name: str, rows: BinaryRows, numbers: np.ndarray, folder: Path) -> dict[str, Any]:
     train, test, unlabelled = rows.split
     y, groups = rows.y.astype(np.int64), _group_numbers(rows.groups)
     _require_both_classes(name, {"training": y[train], "test": y[test]})
@@ -120,7 +124,7 @@ def _store_binary(name: str, rows: BinaryRows, folder: Path) -> dict[str, Any]:
     _require_both_classes(name, {"validation": y[train][held_out], "other training": y[train][~held_out]})
     X = _imputed(name, rows)
 
-    arrays = {"X": X, "y": y, "groups": groups, "rows": np.arange(len(y))}
+    arrays = {"X": X, "y": y, "groups": groups, "rows": numbers}
     files = [
         *save_part(folder, "train", arrays, train),
         *save_part(folder, "test", arrays, test),

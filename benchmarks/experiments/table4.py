@@ -49,6 +49,7 @@ def tables(results: Results) -> dict[str, Table]:
         blocks + unavailable(results, "table4"),
         [
             values.scores_note(results.select("table4"), shown),
+            *_caveats(results, shown),
             "Bold is the best mean that we measured. Its lead may be within noise.",
             *[_SAME_AS_RIDGE] * ({"plst", "mlcs"} <= set(methods)),
             *[_FIXED_CUT] * ("fixed" in fastxml_rules),
@@ -56,6 +57,16 @@ def tables(results: Results) -> dict[str, Table]:
         ],
     )
     return {"table4": table} | _by_band(results) | _by_decisions(results)
+
+
+def _caveats(results: Results, shown: Sequence[Column]) -> Iterator[str]:
+    if given := [
+        name for name in results.datasets_in("table4") if results.datasets[name].get("has_given_test")
+    ]:
+        yield f"The test rows of {values.listed(given)} came with the data, and are no random split."
+    empty = dict.fromkeys(e.dataset for e in results.select("table4") if e.metrics.get("empty_labels"))
+    if empty and any(column.name == "macro_f1" for column in shown):
+        yield f"On {values.listed(list(empty))}, macro-F1 counts 0 for labels that a test set lacks."
 
 
 def _rows(results: Results, dataset: str, shown: Sequence[Column]) -> Iterator[Row]:

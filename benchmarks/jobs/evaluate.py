@@ -21,6 +21,7 @@ _COSTS = ("fit_seconds", "peak_rss_mb")  # They stand beside the metrics in metr
 
 def evaluate(path: Path, wanted: Scoring) -> None:
     """Bring a record's metrics up to date. One of the user's that fails does not cost the others."""
+    path = path.absolute()  # A user's metric may change the working directory.
     record = formats.read_record(path)
     due = wanted.due(record)
     for name in record.get("scored_by", {}).keys() - wanted.fingerprints.keys():

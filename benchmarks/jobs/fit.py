@@ -19,6 +19,7 @@ from benchmarks.records.runs import Settings
 
 
 def carry_out(task: Task, folder: Path, matrix_mb: float) -> None:
+    folder = folder.absolute()  # A user's method may change the working directory.
     job = _job(task, folder, matrix_mb)
     described = _described(job, task)
     outcome = importlib.import_module(task.sources[0]).run(job)
@@ -50,6 +51,8 @@ def _job(task: Task, folder: Path, matrix_mb: float) -> Job:
     if label_order is not None:
         offered["order"] = label_order
 
+    data = Path(task.data).absolute()
+
     def estimator(**changes: Any) -> Any:
         from benchmarks.jobs import estimators  # Here, because a partition needs no scikit-learn.
 
@@ -57,7 +60,7 @@ def _job(task: Task, folder: Path, matrix_mb: float) -> Job:
             estimators.load_class(task.sources[1]), settings | changes, if_accepted=offered
         )
 
-    return Job(Path(task.data), task.run.seed, task.run.options, estimator, label_order, matrix_mb)
+    return Job(data, task.run.seed, task.run.options, estimator, label_order, matrix_mb)
 
 
 def _described(job: Job, task: Task) -> Settings:

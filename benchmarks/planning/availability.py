@@ -32,6 +32,12 @@ class Availability:
                 most = len(folds_of(held[name]))
             self.prepared[name] = _summary(summaries[:most]) | {"splitting": splitting}
 
+        self.split_before = {
+            name: before
+            for name in wanted
+            if name in held
+            and (before := held[name].get("splitting", ONE_SPLIT)) != self.prepared[name]["splitting"]
+        }
         available = [name for name in wanted if "unavailable" not in self.prepared[name]]
         covered = {request.task_of(name) for name in available}
         self.filling_in = [

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, fingerprints, presentation, selection, staleness
+from benchmarks.planning import demands, fingerprints, first_release, presentation, selection, staleness
 from benchmarks.planning.availability import Availability, Summaries
 from benchmarks.planning.host import Host, here
 from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
-from benchmarks.planning.tasks import TaskBook
+from benchmarks.planning.tasks import TaskBook, code_of
 from benchmarks.records import formats, indexes, locations
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.reference import Reference
@@ -40,6 +40,7 @@ class Plan:
 
         self.datasets = Availability(request, self._earlier, summary_of, asks=asks)
         self._book = TaskBook(request, self.datasets.listed, self._reference)
+        self._methods = presentation.methods(request, self._reference)
 
         asked = self._asked_for()
         self.tasks = self._with_needs([cell["record"] for cell in asked if "left_out" not in cell])
@@ -144,7 +145,7 @@ class Plan:
             "config": {section: request.config[section] for section in _DRAWN_WITH}
             | {"experiments": {name: request.settings(name) for name in names}}
             | (presentation.choices(request) if self._asks else {}),
-            "methods": presentation.methods(request, self._reference),
+            "methods": self._methods,
             "datasets": self.datasets.listed,
             "fallbacks": self.datasets.fallbacks,
             "experiments": names,
@@ -166,13 +167,18 @@ class Plan:
             yield from (self._placed(experiment, other) for other in others)
 
     def _of_first_release(self, cell: Record, summary: Record) -> Record | None:
-        """Its fingerprints of code cannot be set against today's, so it stands while its rows do."""
+        """It stands while its rows do, and the code of a user's method. Ours has all changed since."""
         record = self.result(cell["record"])
         if record and record["made_by"] == formats.FIRST_RELEASE and not cell.get("withdrawn"):
             rows = ("data", "split")
-            if all(record["fingerprints"][key] == summary["fingerprints"][key] for key in rows):
+            is_same = all(record["fingerprints"][key] == summary["fingerprints"][key] for key in rows)
+            if is_same and not self._is_edited_by_user(Run(**cell["run"]), record):
                 return cell
         return None
+
+    def _is_edited_by_user(self, run: Run, record: Record) -> bool:
+        is_users = self._methods.get(run.method, {}).get("own")
+        return bool(is_users and first_release.edited(record, code_of(self._book.place(run).sources)))
 
     def _from_reference(self) -> list[Record]:
         request = self._request

@@ -16,6 +16,8 @@ def explain(record: Record, task: Task) -> str:
     """What changed between a record and the task that would replace it."""
     before, now = record["fingerprints"], task.fingerprints
     changed = [cause for key, cause in _CAUSES.items() if before.get(key) != now.get(key)]
+    if _CAUSES["split"] in changed:  # Another split has its own tuning and partition.
+        changed = changed[: changed.index(_CAUSES["split"]) + 1]
     if record["made_by"] == FIRST_RELEASE:
         changed = [f"adios-bench itself ({FIRST_RELEASE} made it)", *changed[: changed.count("the data")]]
     elif before["code"] != now["code"]:

@@ -55,18 +55,28 @@ class Work:
                 found.add(record)
         return found
 
-    @cached_property
     def stamp(self) -> str:
+        """Changes with the drawings as they are now, and with what they are made from."""
+        files = [*self._folder.glob("tables/*"), *self._folder.glob("figures/*")]
+        files += [*self._folder.glob("metrics.csv"), *self._folder.glob("report.html")]
+        return fingerprints.digest([self._drawn_from, _hashes(files)])
+
+    @cached_property
+    def _drawn_from(self) -> str:
         """Changes with all that the drawings are made from, but for the records."""
         files = [path for name in _DRAWING_CODE for path in (locations.PACKAGE / name).rglob("*.*")]
         files += locations.reference().glob(formats.INDEX)
-        contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path.suffix != ".pyc"]
-        return fingerprints.digest([sorted(contents), self.plan.index, self.scoring.fingerprints])
+        return fingerprints.digest([_hashes(files), self.plan.index, self.scoring.fingerprints])
 
     @cached_property
     def is_drawn(self) -> bool:
-        is_stamped = self.stamp_file.exists() and self.stamp_file.read_bytes() == self.stamp.encode()
+        is_stamped = self.stamp_file.exists() and self.stamp_file.read_bytes() == self.stamp().encode()
         return is_stamped and self.plan.is_written()
 
     def _has_predictions(self, record: str) -> bool:
         return zipfile.is_zipfile(formats.scores_file(Path(self._folder, record)))
+
+
+def _hashes(paths: list[Path]) -> list[str]:
+    files = (path for path in paths if path.is_file() and path.suffix != ".pyc")
+    return sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in files)

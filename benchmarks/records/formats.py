@@ -8,6 +8,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ INDEX = "index.json"
 # Parts of a multi-label record.
 LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
 BY_DECISIONS = "ranking=decisions"
+_UNREADABLE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 Record = dict[str, Any]
 
@@ -37,7 +39,8 @@ def write(path: Path, content: Record, arrays: Arrays | None = None) -> None:
 
         with storage.atomic(path.with_suffix(".npz")) as scratch:
             np.savez_compressed(scratch, allow_pickle=False, **arrays)
-    storage.write_json(path, {"format_version": FORMAT_VERSION, **content})
+    content = {"format_version": FORMAT_VERSION, **content}
+    storage.write_json(path, content | {"checksum": _checksum(json.loads(json.dumps(content)))})
 
 
 def read_record(path: Path) -> Record:
@@ -51,8 +54,10 @@ def read_record(path: Path) -> Record:
         _require(pack, record, keys)
     else:
         record = _read(path, keys)
-        if record.get("has_arrays") and not zipfile.is_zipfile(path.with_suffix(".npz")):
-            raise Damaged(f"{path} is damaged: the .npz file beside it is missing or cut short.")
+        if record.pop("checksum", None) not in (None, _checksum(record)):
+            raise Damaged(f"{path} is damaged: it has changed since it was written.")
+        if record.get("has_arrays") and not _is_whole(path.with_suffix(".npz")):
+            raise Damaged(f"{path} is damaged: the .npz file beside it is missing or has changed.")
     if "failure" not in record:
         _require(path, record, {"parts": dict, "skipped": dict, "facts": dict, "hyperparameters": dict})
         for metrics in record["parts"].values():
@@ -94,7 +99,7 @@ def read_arrays(path: Path, *names: str) -> Arrays:
             return {name: packed[name] for name in names or packed}
         with np.load(arrays_file(path)) as stored:
             return {name: stored[name] for name in names or stored}
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except _UNREADABLE as error:
         raise Damaged(f"{arrays_file(path)} is damaged: {error}.") from error
 
 
@@ -154,6 +159,16 @@ def read_index(folder: Path) -> Record:
         return index | {"cells": [cell | {"run": runs[cell["run"]]} for cell in index["cells"]]}
     except (LookupError, TypeError, AttributeError) as error:
         raise Damaged(f"{folder / INDEX} is damaged: a cell names no run.") from error
+
+
+def _checksum(content: Record) -> int:
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+
+
+def _is_whole(archive: Path) -> bool:
+    with suppress(*_UNREADABLE), zipfile.ZipFile(archive) as opened:
+        return opened.testzip() is None
+    return False
 
 
 def _is_packed(path: Path) -> bool:

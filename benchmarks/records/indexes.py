@@ -7,6 +7,11 @@ from pathlib import Path
 from benchmarks.records import formats, locations
 from benchmarks.records.formats import INDEX, Damaged, Record
 
+LOST = (
+    f"{INDEX} is damaged and has no spare copy, so the tables will hold only what is asked for from now on. "
+    "Earlier results remain in records/: to show them again, restore it from a backup."
+)
+
 
 def store(folder: Path, index: Record) -> None:
     """With a spare copy. A damaged index is set aside, since a person may still read it."""
@@ -25,6 +30,10 @@ def holds(folder: Path, index: Record) -> bool:
 def recovered(folder: Path) -> Record:
     """The index, or else its spare copy, or else an empty one."""
     return _read(folder) or _read(folder / locations.WORK)
+
+
+def is_lost(folder: Path) -> bool:
+    return (folder / INDEX).exists() and not recovered(folder)
 
 
 def _read(folder: Path) -> Record:

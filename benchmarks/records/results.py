@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from benchmarks.errors import UserError
-from benchmarks.records import formats
+from benchmarks.records import formats, indexes
 from benchmarks.records.formats import Damaged, Record
 
 if TYPE_CHECKING:
@@ -76,7 +76,8 @@ class Results:
         try:
             return cls.from_index(folder, formats.read_index(folder))
         except Damaged as error:
-            raise Damaged(f"{error} `adios-bench run` mends it, and keeps what is fitted.") from error
+            remedy = "`adios-bench run` mends it, and keeps what is fitted."
+            raise Damaged(f"{error} {indexes.LOST if indexes.is_lost(folder) else remedy}") from error
 
     @classmethod
     def from_index(cls, folder: Path, index: Record) -> Self:

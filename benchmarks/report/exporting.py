@@ -25,6 +25,10 @@ def export(results: Results, out: Path, suffix: str) -> list[str]:
     """Returns why any predictions are missing. `suffix` is "csv" or "parquet"."""
     if (out / formats.INDEX).exists():
         raise UserError(f"{out} holds a run, whose files these could replace. Give another --out.")
+    if out.is_file():
+        raise UserError(f"{out} is a file, and the export is a folder. Give another --out.")
+    if (out / f"labels.{suffix}").exists() and not (out / "predictions").is_dir():
+        raise UserError(f"{out} holds a labels.{suffix} that is no earlier export's. Give another --out.")
     if suffix == "csv":
         write_metrics(results, out)
     else:

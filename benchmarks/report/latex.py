@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from textwrap import wrap
+from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader, Template
 
-from benchmarks.experiments._table import Block, Table, Value
+from benchmarks.experiments._table import Block, Row, Table, Value
 
-_ROWS_A_PAGE = 36  # A float cannot break, so a longer table becomes several.
+T = TypeVar("T")
+
+_LINES_A_PAGE = 36  # A float cannot break, so a longer table becomes several.
 _LONG_TEXT = 32  # Characters: a column with more wraps.
 _LINE = 78  # Characters across a plain article, roughly.
 
@@ -50,7 +54,11 @@ _ACCENTS = dict(
 
 def render(table: Table, label: str = "") -> str:
     """Its label is `tab:` and `label`."""
-    kinds = _column_kinds(table)
+    shares = _shares(table)
+    kinds = [
+        "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
+        for share, numeric in zip(shares, table.numeric, strict=True)
+    ]
     spreads = [
         max((row[i].spread_text for row in table.rows), key=len, default="") for i in range(len(kinds))
     ]
@@ -58,7 +66,7 @@ def render(table: Table, label: str = "") -> str:
         table=table,
         caption=re.sub(r"^(Table|Figure) \d\. ", "", table.title),  # LaTeX gives it a number of its own.
         label=re.sub(r"[^\w.+-]", "", label, flags=re.ASCII),
-        pages=list(_pages(table.blocks)),
+        pages=list(_pages(table.blocks, shares)),
         kinds=kinds,
         cells=lambda row: map(_cell, row, kinds, spreads),
         marks=_marks,
@@ -83,15 +91,25 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}]"  # pdfLaTeX has no glyph for it.
 
 
-def _pages(blocks: list[Block]) -> Iterator[list[Block]]:
-    page: list[Block] = []
-    for block in blocks:
-        for start in range(0, len(block.rows) or 1, _ROWS_A_PAGE):
-            piece = Block(block.rows[start : start + _ROWS_A_PAGE], block.heading)
-            if page and sum(len(each.rows) + 1 for each in [*page, piece]) > _ROWS_A_PAGE:
-                yield page
-                page = []
-            page.append(piece)
+def _pages(blocks: list[Block], shares: list[float]) -> Iterator[list[Block]]:
+    def lines(row: Row) -> int:
+        wrapped = (wrap(str(v), int(share * _LINE)) for v, share in zip(row, shares, strict=True) if share)
+        return max([1, *map(len, wrapped)])
+
+    pieces = [
+        Block(rows, block.heading) for block in blocks for rows in _filled(block.rows, lines, _LINES_A_PAGE)
+    ]
+    return _filled(pieces, lambda piece: 1 + sum(map(lines, piece.rows)), _LINES_A_PAGE)
+
+
+def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterator[list[T]]:
+    """The items in order, as many together as there is room for."""
+    page: list[T] = []
+    for item in items:
+        if page and sum(map(height, [*page, item])) > room:
+            yield page
+            page = []
+        page.append(item)
     yield page
 
 
@@ -108,17 +126,14 @@ def _template() -> Template:
     return environment.get_template("table.tex")
 
 
-def _column_kinds(table: Table) -> list[str]:
-    """Columns of long text wrap, and share what the others leave of the line."""
+def _shares(table: Table) -> list[float]:
+    """Columns of long text wrap, and share what the others leave of the line. The others have 0."""
     widths = [
         max([len(name), *(len(str(row[i])) for row in table.rows)]) for i, name in enumerate(table.header)
     ]
     left = 1 - sum(width + 2 for width in widths if width <= _LONG_TEXT) / _LINE
     share = max(left / max(sum(width > _LONG_TEXT for width in widths), 1) - 2 / _LINE, 0.18)
-    return [
-        "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if width > _LONG_TEXT else "l"
-        for width, numeric in zip(widths, table.numeric, strict=True)
-    ]
+    return [share * (width > _LONG_TEXT) for width in widths]
 
 
 def _cell(value: Value, kind: str, widest_spread: str) -> str:

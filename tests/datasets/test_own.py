@@ -58,6 +58,7 @@ def test_a_test_file_is_matched_by_name_and_follows_the_train_file(made, tmp_pat
     assert (name, entry["test_rows"]) == ("a", [10, 12])
     data = load(made(**entry)[1])
     assert (data.test.X.ravel().tolist(), data.test.Y.toarray().tolist()) == ([20, 21], [[0, 1], [1, 0]])
+    assert data.test.rows.tolist() == [0, 1]
     with pytest.raises(UserError, match=r"c.csv: expected the same columns as .*a.csv.*'x', 'z'"):
         entry_for_file(train, "L*", test=table(tmp_path / "c.csv", [(1, 1, 0)], "z,L1,L2"))
 

@@ -3,7 +3,10 @@
 Its rows are generated: `run/` and `packed/` are the built-in `digits`.
 """
 
+import ast
 import csv
+import hashlib
+import json
 import shutil
 import tomllib
 from pathlib import Path
@@ -12,6 +15,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from benchmarks import load_results
+from benchmarks.planning import fingerprints, first_release
 from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -59,3 +63,20 @@ def test_stored_predictions_still_give_their_metric(version):
     found = results.predictions("digits", "br")
     (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
     assert f1_score(found.truth, found.decisions, average="micro") == pytest.approx(stored)
+
+
+def test_a_users_method_of_the_first_release_goes_stale_with_an_edit(tmp_path):
+    file, source = tmp_path / "baselines/my_knn.py", "K = 30\n"
+    hashed = hashlib.sha256(json.dumps(ast.dump(ast.parse(source))).encode()).hexdigest()[:16]
+    record = {"run": {"method": "my-knn"}, "code": {"baselines/my_knn.py": hashed}}
+    file.parent.mkdir()
+    for text, edited in (f'"""Words."""\n{source}', []), ("K = 3\n", ["./baselines/my_knn.py"]):
+        file.write_text(text)
+        assert first_release.edited(record, fingerprints.code(file, harness="jobs/fits")) == edited
+
+
+def test_an_index_that_has_no_spare_copy_is_not_said_to_heal(tmp_path):
+    folder = shutil.copytree(HERE / "format-1/run", tmp_path / "run")
+    (folder / "index.json").write_text("{")
+    with pytest.raises(formats.Damaged, match="no spare copy"):
+        Results.load(folder)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -194,3 +196,38 @@ def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
 def test_a_bad_file_names_the_cause(write, text, labels, message):
     with pytest.raises(UserError, match=f"bad.csv.*{message}"):
         read(write("bad.csv", text), labels)
+
+
+@pytest.mark.parametrize(
+    ("first", "n_rows", "warning"),
+    [
+        ("It starts with a sentence\tNA", 3, None),
+        ("It starts with a sentence\trare", 3, "taken for data.*--labels rare"),
+        ("Hello\trare", 2, "taken for the header.*--labels column2"),
+        ("text\tTags", 2, None),
+    ],
+)
+def test_a_guess_at_the_header_is_told_with_the_way_to_settle_it(write, first, n_rows, warning):
+    data = read(write("a.tsv", f"{first}\nOne more text\ta;b\nAnd the last\tb\n"), -1)
+    guesses = [line for line in data.warnings if "guess" in line]
+    assert data.Y.shape[0] == n_rows
+    assert re.search(warning, guesses[0]) if warning else not guesses
+
+
+def test_numbers_beside_the_name_tags_are_a_header(write):
+    assert read(write("a.csv", "400,410,tags\n0.5,1,a\n2,3,b\n"), -1).label_names == ["a", "b"]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_files_joined_end_to_end_lose_their_second_header(write, mark):
+    data = read(write("a.csv", mark.join(["text,tags\nA first text,a\nThe second,b\n"] * 2)), "tags")
+    assert (data.Y.shape, data.label_names) == ((4, 2), ["a", "b"])
+    assert "Line 4 is dropped, since it repeats the header." in data.warnings
+
+
+@pytest.mark.parametrize(("name", "place"), [("index", 0), ("Unnamed: 0", 2)])
+def test_an_index_that_restarts_and_was_shuffled_is_no_feature(tmp_path, name, place):
+    frame = pd.DataFrame({"x": np.linspace(0, 1, 40), "tags": ["a", "b"] * 20})
+    frame.insert(place, name, np.random.default_rng(0).permutation(40) % 20)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert read(tmp_path / "a.csv", "tags").feature_names == ["x"]

@@ -173,3 +173,20 @@ def test_bad_matlab_names_the_cause(tmp_path, variables, message):
     io.savemat(tmp_path / "a.mat", variables)
     with pytest.raises(UserError, match=message):
         read(tmp_path / "a.mat")
+
+
+def test_matlab_rows_that_are_not_read_are_named(tmp_path):
+    io.savemat(tmp_path / "a.mat", {"X": X, "Y": Y, "Xt": X[:2], "Yt": Y[:2]})
+    assert any("Not read" in line and "'Xt'" in line for line in read(tmp_path / "a.mat").warnings)
+
+
+@pytest.mark.parametrize("orient", ["columns", "index"])
+@pytest.mark.parametrize("rows", [[0, 1, 2], ["p", "q", "r"]])
+def test_json_of_objects_is_told_by_its_labels_or_refused(tmp_path, orient, rows):
+    frame = pd.DataFrame(np.hstack([X, Y]), index=rows)
+    frame.set_axis(["a", "b", "L0", "L1"], axis=1).to_json(tmp_path / "named.json", orient=orient)
+    assert_holds(read(tmp_path / "named.json", "L*"), X, Y)
+    frame.to_json(tmp_path / "numbered.json", orient=orient)
+    if (orient, rows[0]) != ("index", "p"):  # That one looks just as pandas saves by default.
+        with pytest.raises(UserError, match=r'nothing says which.*orient="records"'):
+            read(tmp_path / "numbered.json", -2)

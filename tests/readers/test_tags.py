@@ -39,6 +39,9 @@ VECTORS = {
     "signs": lambda row: str(np.array(row) * 2 - 1),
     "spaces": lambda row: " ".join(map(str, row)),
     "commas": lambda row: ",".join(map(str, row)),
+    "NumPy's truths": lambda row: str(list(np.array(row, bool))),
+    "initials": lambda row: ",".join("FT"[value] for value in row),
+    "words": lambda row: str([["no", "yes"][value] for value in row]),
     "digits": lambda row: "".join(map(str, row)),
 }
 
@@ -84,7 +87,7 @@ def test_other_ways_to_write_two_tags(cell):
     assert tagged([cell]).label_names == ["a", "b"]
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "nan", "null", None, np.nan])
+@pytest.mark.parametrize("gap", ["", "NA", "nan", "null", "None", r"\N", None, np.nan])
 @pytest.mark.parametrize("cell", ["a;b", "['a', 'b']", ["a", "b"], "[1, 1]"])
 def test_a_gap_is_a_row_without_labels(cell, gap):
     assert tagged([cell, gap]).Y.toarray().tolist() == [[1, 1], [0, 0]]
@@ -134,3 +137,17 @@ def test_a_separator_keeps_other_marks_within_a_tag():
 
 def test_nearly_equal_tags_get_a_warning():
     assert "'Cat', 'cat'" in tagged(["Cat;dog", "cat"]).warnings[0]
+
+
+def test_digits_that_lost_their_leading_zeros_are_refused():
+    with pytest.raises(UserError, match=r"leading zeros.*--tag-separator"):
+        tagged([10, 1100, 1, 101])
+    assert tagged([10, 1100, 1], tag_separator=";").label_names == ["1", "10", "1100"]
+
+
+def test_tags_that_could_mean_on_are_no_vector():
+    assert tagged(["x;y", "y;n", "x;n"]).label_names == ["n", "x", "y"]
+
+
+def test_a_tag_that_alone_means_no_labels_is_pointed_out():
+    assert any("'NA' is a tag beside others" in line for line in tagged(["NA;a", "NA", "a"]).warnings)

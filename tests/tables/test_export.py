@@ -13,6 +13,7 @@ from benchmarks.experiments import table4
 from benchmarks.jobs.evaluate import evaluate
 from benchmarks.records import formats, predictions
 from benchmarks.records.predictions import BestScores, Predictions
+from benchmarks.records.results import Results
 from benchmarks.records.runs import Scoring
 from benchmarks.report import exporting
 
@@ -143,3 +144,12 @@ def test_predictions_that_left_the_cache_are_named_and_the_bands_are_still_drawn
 def test_a_runs_folder_is_not_written_into(folder):
     with pytest.raises(UserError, match="holds a run"):
         export(folder, folder)
+
+
+def test_an_export_writes_over_no_file_of_the_users(folder, tmp_path_factory):
+    out = tmp_path_factory.mktemp("mine")
+    (out / "labels.csv").write_text("mine")
+    for target in (out, out / "labels.csv"):
+        with pytest.raises(UserError, match="Give another --out"):
+            exporting.export(Results.load(folder), target, "csv")
+    assert (out / "labels.csv").read_text() == "mine"

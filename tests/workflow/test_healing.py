@@ -18,6 +18,16 @@ pathlib.Path("pids.partial").write_text(f"{os.getpid()} {subprocess.Popen(['slee
 os.rename("pids.partial", "pids")
 time.sleep(600)
 """
+WANDERS = """
+import os
+from baselines import prior
+
+os.chdir("baselines")
+
+
+class Wanders(prior.LabelPrior):
+    pass
+"""
 FOLDS = (*SMALL, "--folds", "5", "--methods")
 
 
@@ -59,6 +69,30 @@ def test_damaged_data_and_index_are_made_again_before_anything_is_fitted(project
     assert trained(project.run(*FOLDS, "plst")) == {"plst"}
     assert all(path.read_bytes() == content for path, content in sound.items() if path.suffix != ".npz")
     assert "demo: 10 done" in project.cli("status")
+
+
+def test_a_changed_record_and_a_cut_drawing_are_made_again(project):
+    folder = project.work / "results/demo"
+    sound = project.metrics()
+    for name in ("metrics.csv", "report.html", "tables/table4.tex"):
+        truncate(folder / name)
+    assert not trained(project.run(*FOLDS, "prior"))
+    assert project.metrics() == sound
+    assert all(len((folder / name).read_bytes()) > 40 for name in ("report.html", "tables/table4.tex"))
+
+    first, second, *_ = sorted(folder.glob("records/digits/prior/fit-*.json"))
+    first.write_text(first.read_text().replace('"macro_f1": 0.', '"macro_f1": 9.'))
+    flip_a_bit(second.with_suffix(".npz"))
+    assert project.run(*FOLDS, "prior").count("and run again") == 2
+    assert project.metrics() == sound
+
+
+def test_a_method_that_changes_the_working_directory_is_recorded_where_it_belongs(project):
+    project.write("baselines/wanders.py", WANDERS)
+    printed = project.run(*SMALL, "--methods", "wanders")
+    assert ("table4", "digits", "wanders", "", "0", "p@1") in project.metrics()
+    assert "Its earlier results come back with `--folds 5`." in printed
+    (project.work / "baselines/wanders.py").unlink()
 
 
 def test_only_predictions_that_left_the_cache_are_fitted_again(project):

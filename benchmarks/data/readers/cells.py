@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from benchmarks.data.readers.values import SWITCHES, number
 
-MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan"])
+MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "\\N"])
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 DATE = re.compile(
     rf"(?i)(\d{{1,4}}([-./])\d\d?\2\d{{1,4}}|(\d\d?\W+{_MONTH}|{_MONTH}\W+\d\d?)\W+\d{{2,4}})([ T].*)?"

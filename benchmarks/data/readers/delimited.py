@@ -44,6 +44,8 @@ def read(source: Source, options: Options, words: set[str]) -> frames.Cells:
     places = {place for place, name in header.columns.items() if name not in words}
     mark = cells.decimal_mark(c.strip() for _, row in sample for p, c in enumerate(row) if p in places)
     rows = (record for record in itertools.chain(start, records) if record[0] >= header.first_row)
+    if header.is_named and header.width > 1:
+        rows = _without_repeats(source, rows, dict(start)[header.first_row - 1])
     if options.like and header.width == 1:
         rows = _minding_gaps(source, rows, header.first_row)
     # pandas pays for each column of each block, so a wide table gets long blocks.
@@ -83,6 +85,15 @@ def _records(source: Source, lines: Iterable[Line], delimiter: str, *, keep_empt
             source.warn(f"A quote on line {number} joins {len(parts)} lines that look like rows into one.")
         if text.strip(" \n" if keep_empty else f' \t\n"{delimiter}'):
             yield number, text if text[-1] == "\n" else text + "\n"
+
+
+def _without_repeats(source: Source, rows: Iterable[Line], header: str) -> Generator[Line, None, None]:
+    """Files that were joined end to end each bring their header."""
+    for number, text in rows:
+        if text.lstrip("\ufeff") == header and re.search(r"[^\W\d]", header):
+            source.warn(f"Line {number} is dropped, since it repeats the header.")
+        else:
+            yield number, text
 
 
 def _minding_gaps(source: Source, rows: Iterable[Line], expected: int) -> Generator[Line, None, None]:

@@ -39,7 +39,7 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
     if len(names) < 2 and options.like is None:
         message = f"expected columns with commas, semicolons or tabs between them, found {shown(names[0])}."
         raise source.error(message, number)
-    is_named = _is_header(rows, options)
+    is_named = _is_header(source, rows, options)
     data = rows[is_named:]
     if not is_named:
         source.note("The first row is read as data, since it does not look like a header.")
@@ -86,7 +86,7 @@ def _may_be_title(row: list[str], options: Options) -> bool:
     return not (len(row) > 1 and all(row) and options.labels in [row[0].lstrip("# "), *row])
 
 
-def _is_header(rows: list[Row], options: Options) -> bool:
+def _is_header(source: Source, rows: list[Row], options: Options) -> bool:
     first, below = rows[0][1], [row for _, row in rows[1:]]
     if options.like:
         return options.like["named"] or {*first} <= {*options.like["columns"]}
@@ -109,7 +109,16 @@ def _is_header(rows: list[Row], options: Options) -> bool:
     pairs = zip(first, below[0] if below else [], strict=False)
     above_values = (name for name, cell in pairs if looks_like_value(cell) and name not in MISSING)
     has_names = any(name[0] not in "[({" and not looks_like_value(name) for name in above_values)
-    return has_names or not (is_tags or any(map(looks_like_value, first)))
+    if has_names or is_tags or {*marks} <= MISSING - {""}:
+        return has_names
+    is_named = not any(looks_like_value(cell) or len(cell.split()) > 3 for cell in first)
+    if len(marks) == 1 and marks[0] and not any(values):
+        if re.fullmatch(r"(?i)(tag|label|target)s?", marks[0]):
+            return True
+        column = f"column{labels[0] + 1}"
+        taken, other = ("the header", column) if is_named else ("data", marks[0])
+        source.warn(f"The first row is taken for {taken}, by a guess. If it is not, give --labels {other}.")
+    return is_named
 
 
 def _numbered(cells: list[str], fewest: int) -> bool:

@@ -30,6 +30,11 @@ def _dataset(source: Source, options: Options) -> Dataset:
             raise source.error(f"expected labels for each of {listed(features)}, found {listed(labels)}.")
         pairs = zip(labels, blocks, strict=True)
         Y = _pooled(source, [_by_row(source, variables, name, part.shape[0]) for name, part in pairs], labels)
+    taken = [*features, *([] if Y is None else labels)]
+    if unread := [
+        n for n, v in variables.items() if n not in taken and v.shape[1:] == X.shape[1:] and v.shape[0] > 1
+    ]:
+        source.warn(f"Not read, though as wide as the features: {listed(unread)}. Rows may be missing.")
     if len(blocks) == 2:
         rows = [blocks[0].shape[0], X.shape[0]]
         source.note(f"Its train and test rows are pooled. `test_rows: {rows}` in its entry keeps them apart.")

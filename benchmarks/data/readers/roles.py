@@ -78,7 +78,8 @@ def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -
         like["features"] = dict.fromkeys(Numbered(count, first=first), "number")
     wanted, known = [*like["features"], *[like["text"]] * (like["text"] is not None)], set(names)
     if absent := [name for name in wanted if name not in known]:
-        nearest = difflib.get_close_matches(absent[0], [*known.difference(wanted)][:10_000], n=1)
+        spare = {name.casefold(): name for name in [*known.difference(wanted)][:10_000]}
+        nearest = [spare[name] for name in difflib.get_close_matches(absent[0].casefold(), spare, n=1)]
         hint = f" Is {shown(nearest[0])} meant?" if nearest else ""
         raise source.error(
             f"lacks the column {listed(absent)}, which the model was fitted on.{hint} It has {listed(names)}."

@@ -200,16 +200,19 @@ def _fitting(table: Table, coding: dict[str, Any]) -> dict[str, Any]:
 
 
 def _saved_indices(table: Table) -> list[str]:
-    """The first columns, where pandas or R has written an index. It may restart, and be there twice."""
+    """Where pandas or R has written an index. It may restart, be shuffled, and be there twice."""
 
     def is_index(name: str) -> bool:
         if not _SAVED_INDEX.fullmatch(name):
             return False
         values = table.column(name)
-        counts = bool(UNNAMED.fullmatch(name)) or np.count_nonzero(np.diff(values) == 1) >= len(values) / 2
-        return bool(counts) and not (values % 1).any()
+        in_order = np.count_nonzero(np.diff(values) == 1) >= len(values) / 2
+        distinct = np.unique(values)
+        shuffled = len(distinct) >= max(len(values) / 10, 10) and distinct[-1] == len(distinct) - 1
+        return bool(UNNAMED.fullmatch(name) or in_order or shuffled) and not (values % 1).any()
 
-    return list(itertools.takewhile(is_index, table.names))
+    first = list(itertools.takewhile(is_index, table.names))
+    return first + [name for name in table.names[len(first) :] if name == "Unnamed: 0" and is_index(name)]
 
 
 def _is_prose(cells: list[str]) -> bool:

@@ -10,7 +10,9 @@ from benchmarks.data.readers.source import normal
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _CALL = re.compile(r"(?s)(?:np\.)?(?:array|tensor|frozenset|set|list)\((.*?)(?:,\s*dtype=[^()]*)?\)")
 _NUMBERS = re.compile(r"[\d\s,.+-]*+")
-_LITERAL = rf"[ub]?(?:{_QUOTED})|[-+]?[\d.]++(?:e[-+]?\d+)?|[Tt]rue|[Ff]alse|None|null|nan|NaN"
+_LITERAL = (
+    rf"np\.(?:True|False)_|[ub]?(?:{_QUOTED})|[-+]?[\d.]++(?:e[-+]?\d+)?|[Tt]rue|[Ff]alse|None|null|nan|NaN"
+)
 # NumPy prints no commas between items, and wraps each in its type inside a Python list.
 _ITEM = re.compile(rf"(?s)\s*+(?:np\.\w+\(({_LITERAL})\)|({_LITERAL})(?=\s*,|\s*\Z|\s+['\"\dTF-]))\s*+,?\s*+")
 _NAME = re.compile(rf"(?s)\s*+(?:({_QUOTED})\s*+|(?!['\"])([^,\[\]{{}}]*+))(?:,|\Z)")
@@ -59,7 +61,7 @@ def _all(pattern: re.Pattern[str], body: str) -> list[str] | None:
 
 def _decoded(word: str) -> str:
     if not re.fullmatch(rf"(?s)[ub]?(?:{_QUOTED})", word):
-        return word
+        return re.sub(r"^np\.(True|False)_$", r"\1", word)
     if "\\" not in word:
         return word.lstrip("ub")[1:-1]
     try:

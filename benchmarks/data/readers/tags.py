@@ -36,7 +36,7 @@ def read_tags(
 
     first = columns[0][0]
     every = list(dict.fromkeys(cell for *_, cells in columns for cell in cells))
-    filled = [cell for cell in every if cell not in MISSING]
+    filled = [cell for cell in every if cell not in MISSING and cell != "None"]
     if separator is None and _is_one_label(filled):
         return [name], _matrices(columns, _one_label(name, every, refusal), 1)
     tags, how = _lists(name, filled, separator, refusal) or _separated(first, name, filled, separator)
@@ -50,6 +50,10 @@ def read_tags(
         source.check_size("labels", len(names))
         source.note(f"The labels are the tags in the column {shown(name)}, {how}.")
     note_spellings(first, name, names)
+    if both := [cell for cell in every if cell in names and cell not in tags]:
+        first.warn(
+            f"{listed(both)} is a tag beside others, but alone in a cell it means a row without labels."
+        )
     if separator is None:
         _warn_of_a_separator(first, names, several=any(len(row) > 1 for row in tags.values()))
     return names, [tag_matrix([tags.get(cell, []) for cell in cells], names) for *_, cells in columns]
@@ -99,7 +103,7 @@ def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal)
         try:
             if body is None and re.search(r"[\[\]{}(),;|]", cell):
                 raise ValueError("a cell that is no whole list")
-            pieces = [cell] * (cell != "None") if body is None else tag_lists.items(body, separator)
+            pieces = [cell] if body is None else tag_lists.items(body, separator)
         except ValueError as form:
             message = f"expected the column {shown(name)} to hold lists of names or numbers, found {form}"
             raise refusal(cell, f'{message}: {shown(cell)}. Save the names alone, as ["a", "b"].') from None
@@ -112,6 +116,17 @@ def _separated(source: Source, name: str, cells: list[str], separator: str | Non
         return {cell: _tidied(cell[1:-1].split("><")) for cell in cells}, "each in angle brackets"
     if all(re.fullmatch("[01]{2,}", cell) for cell in cells) and any(cell[0] == "0" for cell in cells):
         return {cell: list(cell) for cell in cells}, "a digit each"
+    lengths = {*map(len, cells)}
+    if (
+        not separator
+        and all(re.fullmatch("[01]+", cell) for cell in cells)
+        and len(lengths) > 1
+        and max(lengths) > 2
+    ):
+        raise source.error(
+            f"the column {shown(name)} seems to hold vectors such as 0010 without their leading zeros. "
+            "Save it as text; or, if each cell is one tag, give --tag-separator ';'."
+        )
     found = separator or next((mark for mark in _SEPARATORS if any(mark in cell for cell in cells)), None)
     if found is None:
         return {cell: [cell] for cell in cells}, "one in a row"
@@ -138,10 +153,14 @@ def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[bool]] |
     lengths = Counter(map(len, rows.values()))
     if max(lengths, default=0) < 2:
         return None
-    if not all(_NUMBER.fullmatch(word) or word.lower() in ("true", "false") for word in values):
-        return None
     width, count = lengths.most_common(1)[0]
     repeats = sum(len({*row}) < len(row) for row in rows.values())
+    # Words such as x and y may be tags, which no row would repeat.
+    switches = {word for word, value in values.items() if value is not None and repeats}
+    if not all(
+        _NUMBER.fullmatch(word) or word.lower() in ("true", "false") for word in values.keys() - switches
+    ):
+        return None
     fractions = all(value is not None or 0 < float(word) < 1 for word, value in values.items())
     # Numbers of labels come in lists of any length and do not repeat; positions are alike in length.
     repeating, alike = repeats > len(rows) / 2, count > len(rows) / 2

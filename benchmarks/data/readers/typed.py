@@ -37,7 +37,7 @@ def read_json(source: Source, options: Options) -> frames.Cells:
         return _cells(source, frames.joined(source, _json_lines(source)), options, "JSON Lines")
     with source.text() as text:
         document = _loads(source, text.read(), 1)
-    return _cells(source, _numbered(source, _document(source, document), options), options, "JSON")
+    return _cells(source, _numbered(source, _document(source, document, options), options), options, "JSON")
 
 
 def _loads(source: Source, text: str, line: int) -> Any:
@@ -62,7 +62,7 @@ def _records(source: Source, records: dict[int, Any]) -> pd.DataFrame:
     return pd.DataFrame(list(records.values()), index=list(records))
 
 
-def _document(source: Source, document: Any) -> pd.DataFrame:
+def _document(source: Source, document: Any, options: Options) -> pd.DataFrame:
     """A list of objects, perhaps under one key, or any other layout of DataFrame.to_json that has names."""
     source.unit = "row"
     if not isinstance(document, dict):
@@ -76,10 +76,9 @@ def _document(source: Source, document: Any) -> pd.DataFrame:
             return pd.DataFrame(document["data"], columns=document["columns"])
         if all(isinstance(part, dict) for part in parts) and parts:
             frame = _records(source, dict(enumerate(parts, 1))).set_axis(list(document))
-            by_column = all(map(str.isdigit, frame.columns)) and not all(map(str.isdigit, document))
-            return frame.T.infer_objects() if by_column else frame
+            return frame.T.infer_objects() if _is_by_column(source, frame, options) else frame
         if len(lists) == 1 == sum(isinstance(part, list) for part in parts):
-            return _document(source, lists[0])
+            return _document(source, lists[0], options)
         if not lists:
             return pd.DataFrame(document if all(isinstance(part, list) for part in parts) else [document])
     except UserError:
@@ -87,6 +86,26 @@ def _document(source: Source, document: Any) -> pd.DataFrame:
     except (ValueError, TypeError) as error:
         raise source.error(f"expected a table ({error}).") from None
     raise source.error(f"expected one list of rows, found {len(lists)} lists. Save each as its own file.")
+
+
+def _is_by_column(source: Source, frame: pd.DataFrame, options: Options) -> bool:
+    """Whether an object of objects holds one for each column, as pandas saves by default, or for each row."""
+
+    def has_roles(names: pd.Index) -> bool:
+        with suppress(UserError):
+            return bool(assign_roles(Source(source.name), list(names), options))
+        return False
+
+    outer, inner = has_roles(frame.index), has_roles(frame.columns)
+    if outer != inner:
+        return outer
+    outer_counts, inner_counts = (all(map(str.isdigit, names)) for names in frame.axes)
+    if not outer or (inner_counts and not outer_counts):  # With neither, the labels' own error follows.
+        return inner_counts and not outer_counts
+    raise source.error(
+        "holds an object for each column or for each row, and nothing says which. Name the labels, or "
+        'save it with orient="records".'
+    )
 
 
 def _numbered(source: Source, frame: pd.DataFrame, options: Options) -> pd.DataFrame:
