@@ -17,7 +17,7 @@ GENERATED = Path("data/generated")
 BIOASQ = {"rows": 1_181_338, "features": 500, "labels": 4587, "cardinality": 4.7}
 SSFL = {"labelled": 50_000, "unlabelled": 1_000_000, "features": 1_000_000, "per_row": 115}
 # Of the cases `growth-*`, which also run on a tenth of these rows.
-GROWN = {
+GROWN: dict[str, Row] = {
     "multilabel": {"rows": 50_000, "features": 500, "labels": 81, "cardinality": 2.4},
     "binary": SSFL | {"unlabelled": 200_000},
 }
