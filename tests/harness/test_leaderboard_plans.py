@@ -19,13 +19,13 @@ def reference(tmp_path, monkeypatch):
     return tmp_path / "reference"
 
 
-def test_the_wider_collection_is_only_for_the_main_tables(tmp_path):
+def test_the_wider_collection_is_only_for_the_main_tables_and_partitions(tmp_path):
     request = Request.build({"suite": "paper"}, tmp_path)
     entries = request.config["datasets"]
     wider = {name for name in entries if entries[name]["role"] == "other"} - {"bibtex", "corel5k", "imdb"}
     assert len(wider) == 17 and wider <= set(request.datasets) and "imdb" not in request.datasets
     covering = {name for name in request.experiments for d in wider if selection.covers(request, name, d)}
-    assert covering == {"table2", "table4", "table5", "leaderboard"}
+    assert covering == {"table2", "table4", "table5", "leaderboard", "stability"}
 
 
 def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_path, reference, monkeypatch):

@@ -29,7 +29,8 @@ def blocks(page, language):
 
 
 def commands(page, program):
-    lines = (shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines())
+    script = "".join(blocks(page, "sh")).replace("\\\n", "")
+    lines = (shlex.split(line, comments=True) for line in script.splitlines())
     return [words[1:] for words in lines if words[:1] == [program]]
 
 
