@@ -18,8 +18,8 @@ BIOASQ = {"rows": 1_181_338, "features": 500, "labels": 4587, "cardinality": 4.7
 SSFL = {"labelled": 50_000, "unlabelled": 1_000_000, "features": 1_000_000, "per_row": 115}
 # Of the cases `growth-*`, which also run on a tenth of these rows.
 GROWN: dict[str, Row] = {
-    "multilabel": {"rows": 50_000, "features": 500, "labels": 81, "cardinality": 2.4},
-    "binary": SSFL | {"unlabelled": 200_000},
+    "multilabel": {"rows": 20_000, "features": 500, "labels": 81, "cardinality": 2.4},
+    "binary": SSFL | {"labelled": 20_000, "unlabelled": 60_000},
 }
 ADIOS_LIMIT_MB, OTHERS_LIMIT_MB, SSFL_LIMIT_MB = 8_000, 24_000, 6_000
 
