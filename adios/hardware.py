@@ -45,9 +45,13 @@ def choose_precision(name: str, device: torch.device) -> str:
         raise ValueError(f"precision must be one of {', '.join(PRECISIONS)}, not {name!r}.")
     if name != "auto":
         return name
-    capabilities: dict = getattr(torch.cpu, "get_capabilities", dict)()  # Older releases do not say.
-    is_native = device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
+    is_native = device.type == "cpu" and any(map(capabilities().get, ("avx512_bf16", "amx_bf16")))
     return "bfloat16" if is_native else "float32"
+
+
+def capabilities() -> dict:
+    """What PyTorch knows of the CPU. Its older releases do not say."""
+    return getattr(torch.cpu, "get_capabilities", dict)()
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

@@ -11,10 +11,12 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from adios.arrays import Matrix, batches
+from adios.hardware import capabilities
 
 Batch: TypeAlias = Tensor | sparse.csr_array
 
 SPARSE_SHARE = 0.15  # of nonzero values; below it a sparse product beats a dense one
+_IS_INTEL = "Intel" in capabilities().get("cpu_name", "")
 
 
 class Rows:
@@ -104,8 +106,8 @@ class Scaling(nn.Module):
 
 
 def dense_product(left: Tensor, right: Tensor, out: Tensor | None = None) -> Tensor:
-    """NumPy's BLAS beats PyTorch's on AMD's processors, but their two pools of threads would fight."""
-    if torch.get_num_threads() > 1:
+    """PyTorch's BLAS is slower than NumPy's except on Intel, but their two pools of threads would fight."""
+    if _IS_INTEL or torch.get_num_threads() > 1:
         return torch.mm(left, right, out=out)
     return torch.from_numpy(np.matmul(left.numpy(), right.numpy(), out=None if out is None else out.numpy()))
 

@@ -7,6 +7,7 @@ import pytest
 import torch
 from scipy import sparse
 
+from adios import inputs
 from adios.architecture import adios_layers, flat_layers
 from adios.compiled.activation import Activation
 from adios.compiled.adagrad import MOST_STRIDES, SparseLink
@@ -115,3 +116,11 @@ def test_a_link_in_bfloat16_takes_the_float32_step_on_rounded_operands():
         found.append([sums - 1, passed - 1, link.weights - weights])
     torch.testing.assert_close(*found, rtol=0.01, atol=2e-4)
     assert torch.equal(ours.rounded, ours.weights.bfloat16())
+
+
+@pytest.mark.parametrize("is_intel", [False, True])
+def test_either_librarys_product_is_the_product(monkeypatch, is_intel):
+    monkeypatch.setattr(inputs, "_IS_INTEL", is_intel)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
+    left, right, out = torch.arange(6.0).view(3, 2).T, torch.ones(3, 1), torch.empty(2, 1)
+    assert inputs.dense_product(left, right, out=out).tolist() == out.tolist() == [[6], [9]]
