@@ -114,3 +114,8 @@ def test_a_bad_binary_row_names_the_open_file(write, row):
         with pytest.raises(UserError, match=r"bad.svm, line 2"):
             read_binary([file], index_base=1)
         assert not file.closed
+
+
+@pytest.mark.parametrize("written", ["3.4028235e+38", "3.402823466385289e+38"])
+def test_the_largest_float32_is_read_as_it_is_printed(write, written):
+    assert read(write("a.svm", f"0,1 1:{written}\n")).X.max() == np.finfo(np.float32).max

@@ -10,7 +10,7 @@ from benchmarks.data.readers.source import Source
 
 SWITCHES = dict.fromkeys(["1", "true", "yes", "t", "y", "on", "wahr", "vrai"], 1.0)
 SWITCHES |= dict.fromkeys(["0", "false", "no", "f", "n", "off", "falsch", "faux"], 0.0)
-LARGEST = float(np.finfo(np.float32).max)
+LARGEST = 3.4028235e38  # Of float32, as it is printed: a little above it, and rounded back to it.
 A_NUMBER = "a finite number within float32's range"
 ON_OR_OFF = "on or off (1 or 0, true or false, yes or no)"
 
