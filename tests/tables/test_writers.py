@@ -139,7 +139,10 @@ def test_latex_compiles(tmp_path, drawn):
     fragments += [latex.render(table_of([name]), name) for name in NAMES]  # Each in a caption and a label.
     assert "Missing character" not in compiled(tmp_path, fragments)
 
-    log = compiled(tmp_path, [path.read_text() for path in sorted(drawn.glob("tables/*.tex"))])
+    tables = {path.stem: path.read_text() for path in sorted(drawn.glob("tables/*.tex"))}
+    # It has a column for each method, so it must shrink.
+    assert "Overfull" not in compiled(tmp_path, [tables.pop("leaderboard-pairs")], "booktabs,graphicx")
+    log = compiled(tmp_path, list(tables.values()))
     assert "Float too large" not in log
     assert "Overfull" not in log
 
