@@ -1,6 +1,7 @@
 """Turning text into numbers and rows, strictly."""
 
 import math
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -41,7 +42,8 @@ def parse_pairs(cells: list[str], delimiter: str | None) -> tuple[np.ndarray, np
         return np.empty(0, np.int64), np.empty(0)
     # A first pair of our own keeps loadtxt from warning when every cell is blank.
     first = f"0{delimiter or ' '}0"
-    pairs = np.loadtxt([first, *cells], dtype=_PAIR, delimiter=delimiter, comments=None, ndmin=1)[1:]
+    with warnings.catch_warnings(action="error"):  # An older NumPy only warns of an index such as 1.5.
+        pairs = np.loadtxt([first, *cells], dtype=_PAIR, delimiter=delimiter, comments=None, ndmin=1)[1:]
     if len(pairs) != len(cells) or pairs["index"].min() < 0 or not in_range(pairs["value"]):
         raise ValueError("not pairs")
     return pairs["index"], pairs["value"]
