@@ -36,6 +36,7 @@ class ADIOSClassifier(ShapedAsADIOS):
     l1, l2 : the penalties on output activations and on weights, beside a row's summed cross-entropy.
     max_epochs, patience, tol, stop_on : training keeps the epoch with the best validation "objective",
         "loss" or "macro_f1", and ends after `patience` epochs without a relative gain above `tol`.
+        None is 5 epochs, or as many as make 80 steps.
     threshold : "adaptive" (the paper's), "fixed", "tuned" or "frequency".
     device, precision : "auto" takes the first of CUDA, MPS and the CPU that works, and bfloat16 on a
         CPU that has it.

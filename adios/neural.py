@@ -35,10 +35,10 @@ class NetworkEstimator(MultiLabelEstimator):
     needs_validation = True
     gives_probabilities = True
     search_space: ClassVar[dict[str, list[Any]]] = {
-        "learning_rate": [0.005, 0.01, 0.02, 0.05],
-        "dropout": [0.2, 0.35, 0.5],
+        "dropout": [0.2, 0.5, 0.7],
+        "learning_rate": [0.02, 0.01, 0.005],
+        "l2": [1e-3, 1e-4, 0.0],
         "l1": [0.0, 1e-3],
-        "l2": [0.0, 1e-4, 1e-3],
     }
 
     hidden: int = 1024
@@ -47,8 +47,8 @@ class NetworkEstimator(MultiLabelEstimator):
     l1: float = 1e-3
     l2: float = 1e-4
     batch_size: int = 128
-    max_epochs: int = 50
-    patience: int = 3
+    max_epochs: int = 100
+    patience: int | None = None
     tol: float = 2e-3
     stop_on: str = "objective"
     threshold: str = "adaptive"
@@ -126,7 +126,7 @@ class NetworkEstimator(MultiLabelEstimator):
 
     def _check_parameters(self) -> None:
         for name, value in self.get_params().items():
-            least = LEAST_WHOLE_NUMBER.get(name)
+            least = None if name == "patience" and value is None else LEAST_WHOLE_NUMBER.get(name)
             if least is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
             if name in ("dropout", "learning_rate", "l1", "l2", "tol", "reveal") and not (

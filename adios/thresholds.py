@@ -14,6 +14,7 @@ RULES = ("adaptive", "fixed", "tuned", "frequency")
 PENALTIES = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e4)
 PENALTY_WITHOUT_VALIDATION = 1.0
 EXPONENTS = tuple(tenths / 10 for tenths in range(11))
+COARSE_EXPONENTS = (0.0, 0.15, 0.3, 0.5)
 
 ScoreBatches = Callable[[Matrix], Iterator[tuple[slice, Scores]]]
 
@@ -62,8 +63,14 @@ def fit_rule(
     histogram = ScoreHistogram(len(layers))
     for rows, scores in score(X_val):
         histogram.add(Y_val[rows], scores)
-    counts = np.maximum(label_counts(train[1]), 1)
-    return histogram.best_scaled_cuts(counts / counts.max(), EXPONENTS if rule == "frequency" else [0.0])
+    exponents = EXPONENTS if rule == "frequency" else [0.0]
+    return histogram.best_scaled_cuts(relative_frequencies(train[1]), exponents)
+
+
+def relative_frequencies(Y: Labels) -> NDArray[np.float64]:
+    """Each label's rows as a share of the commonest label's. One without any counts as having one."""
+    counts = np.maximum(label_counts(Y), 1)
+    return counts / counts.max()
 
 
 def best_row_cuts(Y: Labels, scores: Scores, member: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
@@ -166,6 +173,11 @@ class ScoreHistogram:
         """Macro- and micro-F1 at every cut that all labels could share."""
         hits, n_predicted = (counts.T for counts in self._counts_above())
         return _macro_and_micro_f1(hits[1:], hits[0], n_predicted[1:])
+
+    def f1_by_scaled_cuts(self, frequencies: NDArray) -> tuple[NDArray, NDArray]:
+        """Macro- and micro-F1 on a coarse grid of the `frequency` rule, cheap enough for every epoch."""
+        shapes = frequencies ** np.array(COARSE_EXPONENTS)[:, None, None]
+        return self.f1_at(self._bins(self.EDGES[1::4, None] * shapes) + 1)
 
     def _counts_above(self) -> list[NDArray[np.int64]]:
         return [counts[:, ::-1].cumsum(axis=1)[:, ::-1] for counts in (self.true, self.all)]

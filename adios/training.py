@@ -1,12 +1,14 @@
 """Equation 3, minimised by Adagrad until the validation rows stop improving."""
 
 import logging
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from adios.arrays import Labels, Matrix
@@ -16,11 +18,13 @@ from adios.inputs import Batch, Rows, SparseRows
 from adios.known import Known
 from adios.metrics import objective, row_precisions
 from adios.network import Network
-from adios.thresholds import ScoreHistogram
+from adios.thresholds import ScoreHistogram, relative_frequencies
 
 log = logging.getLogger(__name__)
 
 CRITERIA = ("objective", "loss", "macro_f1")
+# The default patience is the longer of these. A few epochs of a small dataset are too few steps to judge by.
+PATIENT_EPOCHS, PATIENT_STEPS = 5, 80
 SCORING_ROWS = 512  # few enough that a layer's values stay in the processor's cache
 
 
@@ -46,7 +50,7 @@ class Trainer:
         from adios.compiled.descent import CompiledDescent  # scoring alone should not wait for numba
 
         self.network, self.batch_size, self.reveal, self.n_rows = network, batch_size, reveal, X.shape[0]
-        self.precision = settings["precision"]
+        self.precision, self.frequencies = settings["precision"], relative_frequencies(Y)
         self.result = network  # what is validated and kept; a subclass may train another network towards it
         self.features = network.scaling.rows(X)
         device = network.scaling.scale.device
@@ -79,18 +83,20 @@ def train(
     *,
     stop_on: str,
     max_epochs: int,
-    patience: int,
+    patience: int | None,
     tol: float,
 ) -> History:
     """Run epochs until the last `patience` gain no more than a share `tol`; leave the network at its best."""
     network, sign = trainer.result, -1 if stop_on == "loss" else 1
+    steps_an_epoch = math.ceil(trainer.n_rows / trainer.batch_size)
+    patience = patience or max(PATIENT_EPOCHS, math.ceil(PATIENT_STEPS / steps_an_epoch))
     merits: list[float] = []
     state = network.state_dict()
     best_state = {name: torch.empty_like(tensor) for name, tensor in state.items()}
     for epoch in range(1, max_epochs + 1):
         trainer.run_epoch()
         with torch.autocast("cpu", enabled=trainer.precision == "bfloat16"):
-            value = evaluate(network, X_val, Y_val, stop_on)
+            value = evaluate(network, X_val, Y_val, stop_on, trainer.frequencies)
         log.info("epoch %d of at most %d: validation %s %.4f", epoch, max_epochs, stop_on, value)
         if sign * value > max(merits, default=-np.inf):
             best_epoch = epoch
@@ -103,8 +109,8 @@ def train(
     return History([sign * merit for merit in merits], best_epoch)
 
 
-def evaluate(network: Network, X: Matrix, Y: Labels, criterion: str) -> float:
-    """One of `CRITERIA`. The best single cut stands in for the threshold rule, which costs far more."""
+def evaluate(network: Network, X: Matrix, Y: Labels, criterion: str, frequencies: NDArray) -> float:
+    """One of `CRITERIA`. F1 is under the best cuts that scale with `frequencies`, under any rule."""
     histogram, total = ScoreHistogram(Y.shape[1]), 0.0
     for rows, logits in logit_batches(network, X):
         truth = Y[rows]
@@ -119,7 +125,7 @@ def evaluate(network: Network, X: Matrix, Y: Labels, criterion: str) -> float:
             total += row_precisions(truth, scores, [5]).sum()
     if criterion == "loss":
         return total / Y.shape[0]
-    macro, micro = histogram.f1_by_single_cut()
+    macro, micro = histogram.f1_by_scaled_cuts(frequencies)
     return float(np.max(macro if criterion == "macro_f1" else objective(macro, micro, total / Y.shape[0])))
 
 

@@ -25,7 +25,7 @@ class BinaryRelevance(MultiLabelEstimator):
 
     citation = "Tsoumakas and Katakis (2007), Multi-label classification: an overview"
     gives_probabilities = True
-    search_space = {"C": [0.3, 1.0, 3.0, 10.0, 30.0], "unit_rows": [True, False]}
+    search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "unit_rows": [True, False]}
 
     def __init__(
         self, *, C: float = 3.0, unit_rows: bool = True, tol: float = 1e-4, max_iter: int = 500

@@ -21,7 +21,7 @@ class ClassifierChain(MultiLabelEstimator):
 
     citation = "Read, Pfahringer, Holmes and Frank (2011), Classifier chains for multi-label classification"
     gives_probabilities = True
-    search_space = {"C": [1.0, 3.0, 10.0, 30.0], "soft": [True, False]}
+    search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "soft": [True, False]}
 
     def __init__(self, *, C: float = 3.0, soft: bool = True, tol: float = 1e-4, max_iter: int = 500) -> None:
         self.C = C

@@ -24,7 +24,7 @@ class LabelTree(MultiLabelEstimator):
         "Jasinska-Kobus et al. (2020), Probabilistic label trees for extreme multi-label classification"
     )
     gives_probabilities = True
-    search_space = {"C": [1.0, 3.0, 10.0, 30.0]}
+    search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0]}
 
     def __init__(self, *, C: float = 3.0, top_k: int = 100, random_state: int | None = None) -> None:
         self.C = C

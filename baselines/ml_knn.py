@@ -19,7 +19,7 @@ class MLkNN(MultiLabelEstimator):
 
     citation = "Zhang and Zhou (2007), ML-KNN: a lazy learning approach to multi-label learning"
     gives_probabilities = True
-    search_space = {"n_neighbors": [10, 30, 100], "smoothing": [1.0, 10.0]}
+    search_space = {"n_neighbors": [5, 10, 30, 100], "smoothing": [1.0, 10.0]}
 
     def __init__(self, *, n_neighbors: int = 30, smoothing: float = 1.0) -> None:
         self.n_neighbors = n_neighbors

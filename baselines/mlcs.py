@@ -39,7 +39,7 @@ class MLCS(MultiLabelEstimator):
     """
 
     citation = "Hsu, Kakade, Langford and Zhang (2009), Multi-label prediction via compressed sensing"
-    search_space = {"alpha": [0.3, 1.0, 3.0, 10.0], "penalty": [0.5, 1.0, 2.0]}
+    search_space = {"alpha": [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0], "penalty": [0.5, 1.0, 2.0]}
 
     def __init__(
         self,

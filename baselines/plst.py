@@ -27,7 +27,7 @@ class PLST(MultiLabelEstimator):
     """
 
     citation = "Tai and Lin (2012), Multilabel classification with principal label space transformation"
-    search_space = {"alpha": [0.1, 0.3, 1.0, 3.0, 10.0], "unit_rows": [True, False]}
+    search_space = {"alpha": [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0], "unit_rows": [True, False]}
 
     def __init__(self, *, n_components: int = 500, alpha: float = 1.0, unit_rows: bool = True) -> None:
         self.n_components = n_components

@@ -28,7 +28,7 @@ class RandomForest(MultiLabelEstimator):
         "projections of the output space for high dimensional multi-label classification"
     )
     gives_probabilities = True
-    search_space = {"max_features": ["sqrt", 0.1], "leaf_size": [1, 3, 10]}
+    search_space = {"leaf_size": [1, 3, 10], "max_features": ["sqrt", 0.1]}
 
     def __init__(
         self,

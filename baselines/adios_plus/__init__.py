@@ -1,4 +1,4 @@
-"""Our own method, not the paper's: the mean of several ADIOS networks, each with its own partition."""
+"""Our own method, not the paper's: a mixture of ADIOS networks, kernel ridge regression and a forest."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +8,17 @@ from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from baselines._settings import require_count, require_share
+from baselines.adios_plus.kernel_ridge import MOST_ROWS, KernelRidge
 from baselines.adios_plus.members import member
 from baselines.fastxml import FastXML
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ADIOSPlus(MultiLabelEstimator):
-    """The mean probability of `n_networks` networks, mixed with a share `forest` of FastXML's.
+    """The mean probability of `n_networks` networks, mixed with two other models' scores.
+
+    First kernel ridge regression takes a share `ridge`, unless there are over 20,000 training rows. Then
+    FastXML takes a share `forest` of the whole.
 
     The first network has the MBC partition, and the others random ones. Each drops a share `input_dropout` of
     the features in training, and keeps a running mean of its weights. `structure` "mlp" or "mlp-matched" puts
@@ -23,11 +27,17 @@ class ADIOSPlus(MultiLabelEstimator):
 
     needs_validation = True
     gives_probabilities = True
-    search_space = {"learning_rate": [0.01, 0.02], "input_dropout": [0.0, 0.15], "dropout": [0.5, 0.65]}
-    while_tuning = {"n_networks": 1, "forest": 0.0}  # So that its tuning costs what another network's does.
+    search_space = {
+        "input_dropout": [0.0, 0.15, 0.3],
+        "dropout": [0.2, 0.5, 0.7],
+        "learning_rate": [0.02, 0.01],
+    }
+    # So that its tuning costs what another network's does.
+    while_tuning = {"n_networks": 1, "ridge": 0.0, "forest": 0.0}
 
-    n_networks: int = 4
+    n_networks: int = 2
     structure: str = "adios"
+    ridge: float = 0.5
     forest: float = 0.2
     order: Any = None
     hidden: int = 1024
@@ -38,8 +48,8 @@ class ADIOSPlus(MultiLabelEstimator):
     learning_rate: float = 0.02
     l2: float = 1e-4
     batch_size: int = 256
-    max_epochs: int = 80
-    patience: int = 3
+    max_epochs: int = 100
+    patience: int | None = None
     threshold: str = "frequency"
     device: str = "auto"
     precision: str = "auto"
@@ -47,7 +57,7 @@ class ADIOSPlus(MultiLabelEstimator):
 
     def _fit_with_validation(self, X: Matrix, Y: Labels, X_val: Matrix, Y_val: Labels) -> None:
         require_count(n_networks=self.n_networks)
-        require_share(forest=self.forest, input_dropout=self.input_dropout)
+        require_share(ridge=self.ridge, forest=self.forest, input_dropout=self.input_dropout)
         random = check_random_state(self.random_state)
         forest_seed, *seeds = random.randint(2**31 - 1, size=1 + self.n_networks)
         self.networks_ = [
@@ -56,18 +66,22 @@ class ADIOSPlus(MultiLabelEstimator):
         ]
         for network in self.networks_:
             network.fit(X, Y, X_val=X_val, Y_val=Y_val)
+        self.ridge_ = KernelRidge(X, Y) if self.ridge and X.shape[0] <= MOST_ROWS else None
         if self.forest:
             self.forest_ = FastXML(threshold="fixed", random_state=forest_seed).fit(X, Y)
         details: list[dict[str, Any]] = [network.fit_details_ for network in self.networks_]
         self.fit_details_ = {
             "parameters": sum(each["parameters"] for each in details),
             "epochs_of_members": [each["epochs"] for each in details],
+            "has_ridge": self.ridge_ is not None,
             "device": details[0]["device"],
             "precision": details[0]["precision"],
         }
 
     def _scores(self, X: Matrix) -> Scores:
         mean = np.mean([network._scores(X) for network in self.networks_], axis=0)
+        if self.ridge_:
+            mean = (1 - self.ridge) * mean + self.ridge * self.ridge_.scores(X)
         if not self.forest:
             return mean
         return (1 - self.forest) * mean + self.forest * self.forest_.decision_function(X)

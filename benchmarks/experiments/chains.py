@@ -15,8 +15,7 @@ def cells(scope: Scope) -> Iterator[Cell]:
     for dataset in without_stand_ins_for(scope.with_features, scope.datasets):
         for seed in scope.seeds:
             for length in scope.settings["lengths"]:
-                # The adaptive rule fits a regression for each group, which alone would favour long chains.
-                params = {"n_groups": length, "g1_size": 1 / length, "threshold": "tuned"}
+                params = {"n_groups": length, "g1_size": 1 / length}
                 yield Cell(Run("multilabel", dataset, "adios-mbc", seed, params), f"groups={length}")
 
 
@@ -28,7 +27,7 @@ def tables(results: Results) -> dict[str, Table]:
         }
 
     key = (
-        "adios-mbc with its settings of Table 4, but in equal groups and with one cut chosen on validation "
-        "rows. Each group after G1 is predicted from H0 and all the groups before it."
+        "adios-mbc with its settings of Table 4, but in equal groups. Each group after G1 is predicted from "
+        "H0 and all the groups before it."
     )
     return _effects.tables(results, "chains", "Beyond the paper. Longer chains", variants, [key])

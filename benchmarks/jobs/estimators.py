@@ -10,6 +10,7 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from benchmarks.errors import UserError, unknown
+from benchmarks.jobs.fits._foreign import with_common_rule
 from benchmarks.records import locations
 
 _USER_PACKAGE = "user_baselines"
@@ -23,6 +24,10 @@ def load_class(source: str) -> type:
     if not hasattr(module, name):
         raise unknown(f"class in {module_name}", name, (n for n in dir(module) if n[0].isupper()))
     return getattr(module, name)
+
+
+def for_a_run(source: str, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:
+    return with_common_rule(build(load_class(source), settings, if_accepted=if_accepted), settings)
 
 
 def build(estimator_class: type, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:

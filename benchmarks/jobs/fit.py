@@ -17,6 +17,8 @@ from benchmarks.records.formats import Record
 from benchmarks.records.machine import peak_mb, processor
 from benchmarks.records.runs import Settings
 
+_SEEDS_A_FOLD = 1000
+
 
 def carry_out(task: Task, folder: Path, matrix_mb: float) -> None:
     folder = folder.absolute()  # A user's method may change the working directory.
@@ -43,7 +45,9 @@ def _job(task: Task, folder: Path, matrix_mb: float) -> Job:
     needed = {record: formats.read_record(folder / record)["facts"] for record in task.needs}
     label_order = np.array(needed[task.partition]["order"]) if task.partition else None
     settings: Settings = {}
-    offered: Settings = {"random_state": task.run.seed}
+    # Folds that shared their random draws would agree too well, and their spread would miss the training's.
+    seed = task.run.seed + _SEEDS_A_FOLD * task.run.fold
+    offered: Settings = {"random_state": seed}
     for layer in task.layers:
         offered |= layer.get("if_accepted", {})
         chosen = needed[layer["record"]]["chosen"] if "record" in layer else layer.get("values", {})
@@ -56,11 +60,9 @@ def _job(task: Task, folder: Path, matrix_mb: float) -> Job:
     def estimator(**changes: Any) -> Any:
         from benchmarks.jobs import estimators  # Here, because a partition needs no scikit-learn.
 
-        return estimators.build(
-            estimators.load_class(task.sources[1]), settings | changes, if_accepted=offered
-        )
+        return estimators.for_a_run(task.sources[1], settings | changes, if_accepted=offered)
 
-    return Job(data, task.run.seed, task.run.options, estimator, label_order, matrix_mb)
+    return Job(data, seed, task.run.options, estimator, label_order, matrix_mb)
 
 
 def _described(job: Job, task: Task) -> Settings:

@@ -138,9 +138,10 @@ class Forecast:
     def _cuts(self, name: str, summary: Settings) -> dict[str, int]:
         request = self.request
         most = request.allowance(sizes.of_summary(summary))
+        n_folds = len(folds_of(summary))
         asked_and_given = {
             "candidates": (request.config["tuning"]["candidates"] * request.tune, most.candidates),
-            "seeds": (max(len(request.seeds(each)) for each in request.experiments), most.seeds),
-            "folds": (request.folds_asked(name), len(folds_of(summary))),
+            "seeds": (max(len(request.seeds(each, n_folds)) for each in request.experiments), most.seeds),
+            "folds": (request.folds_asked(name), n_folds),
         }
         return {what: given for what, (asked, given) in asked_and_given.items() if given and given < asked}

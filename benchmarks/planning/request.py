@@ -109,8 +109,10 @@ class Request:
         layers = (section.get("experiments", {}).get(experiment) or {} for section in sections)
         return {key: value for layer in layers for key, value in layer.items()}
 
-    def seeds(self, experiment: str) -> range:
-        asked = self.config.get("seeds") or self._suite["seeds"]
+    def seeds(self, experiment: str, n_folds: int = 1) -> range:
+        """In each fold of a dataset that has so many."""
+        in_folds = self._suite.get("seeds_in_folds") if n_folds >= self._suite.get("folds", 2) else None
+        asked = self.config.get("seeds") or in_folds or self._suite["seeds"]
         return range(min(asked, self.settings(experiment).get("seeds") or asked))
 
     def splitting(self, dataset: str) -> Settings:

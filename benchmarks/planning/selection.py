@@ -1,6 +1,5 @@
 """The cells that a request asks for, given the datasets that could be had."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +13,6 @@ from benchmarks.records.runs import Cell, Scope, Settings
 def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str, Cell]]:
     """Each experiment's name with each of its cells, for the methods asked for."""
     named = request.named("methods")
-    most_seeds = {name: request.allowance(sizes.of_summary(datasets[name])).seeds for name in datasets}
     for name in request.experiments:
         experiment = experiments.load(name)
         methods = [
@@ -23,9 +21,16 @@ def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str
             if method.task == experiment.TASK and (method.name in named or not method.on_request)
         ]
         covered = {dataset: datasets[dataset] for dataset in datasets if covers(request, name, dataset)}
-        for cell in experiment.cells(Scope(covered, methods, request.seeds(name), request.settings(name))):
-            if request.wants(cell.run.method) and cell.run.seed < (most_seeds[cell.run.dataset] or math.inf):
+        n_seeds = {dataset: _n_seeds(request, name, summary) for dataset, summary in covered.items()}
+        seeds = range(max(n_seeds.values(), default=0))
+        for cell in experiment.cells(Scope(covered, methods, seeds, request.settings(name))):
+            if request.wants(cell.run.method) and cell.run.seed < n_seeds[cell.run.dataset]:
                 yield from ((name, each) for each in in_every_fold(name, cell, datasets[cell.run.dataset]))
+
+
+def _n_seeds(request: Request, experiment: str, summary: Settings) -> int:
+    asked = request.seeds(experiment, len(folds_of(summary)))
+    return sizes.capped(len(asked), request.allowance(sizes.of_summary(summary)).seeds)
 
 
 def in_every_fold(experiment: str, cell: Cell, summary: Settings) -> list[Cell]:

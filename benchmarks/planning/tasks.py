@@ -68,6 +68,7 @@ class TaskBook:
             "candidates": sizes.capped(self._request.config["tuning"]["candidates"], most),
             "pinned": sorted(pinned),
             "search_space": method.search_space,
+            "order": list(method.search_space or ()),  # It steers the search, and a fingerprint sorts keys.
         }
         run = Run(f"tune_{method.task}", dataset, method.name, options=options, fold=fold)
         return self._enter(run, "tune", method, layers)

@@ -91,8 +91,17 @@ def test_training_stops_early_and_keeps_the_best_epoch(problem, criterion):
     )
     details, curve = model.fit_details_, model.fit_details_["validation_curve"]
     assert details["epochs"] == details["best_epoch"] + 2 < 200
-    now = evaluate(model.network_, problem[2], sparse.csr_array(problem[3], dtype=np.float32), criterion)
+    frequencies = problem[1].sum(axis=0) / problem[1].sum(axis=0).max()
+    Y_val = sparse.csr_array(problem[3], dtype=np.float32)
+    now = evaluate(model.network_, problem[2], Y_val, criterion, frequencies)
     assert now == pytest.approx((min if criterion == "loss" else max)(curve), abs=1e-5)
+
+
+@pytest.mark.parametrize(("steps_an_epoch", "patience"), [(4, 20), (10, 8), (50, 5)])
+def test_the_default_patience_is_five_epochs_or_eighty_steps(problem, steps_an_epoch, patience):
+    batch_size = -(-len(problem[0]) // steps_an_epoch)
+    model = fit(problem, MLP, max_epochs=100, patience=None, tol=1, batch_size=batch_size)
+    assert model.fit_details_["epochs"] == 1 + patience
 
 
 def test_gains_below_the_tolerance_do_not_prolong_training(problem):

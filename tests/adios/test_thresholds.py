@@ -91,6 +91,19 @@ def test_histogram_gives_the_f1_of_every_cut_exactly():
     np.testing.assert_allclose(np.transpose(histogram.f1_by_single_cut()), expected)
 
 
+def test_the_coarse_grid_of_early_stopping_is_that_of_scaled_cuts():
+    random = np.random.default_rng(0)
+    frequencies = np.geomspace(1, 0.02, 6)
+    Y = random.random((300, 6)) < frequencies / 2
+    scores = (frequencies**0.3 * (Y + 1.5 * random.random(Y.shape)) / 2.5).astype(np.float32)
+    histogram = ScoreHistogram(6)
+    histogram.add(as_labels(Y), scores)
+    found = np.add(*histogram.f1_by_scaled_cuts(frequencies)).max()
+    cuts = [cut * frequencies**power for cut in histogram.EDGES[1::4] for power in (0, 0.15, 0.3, 0.5)]
+    assert found == pytest.approx(max(quality(Y, scores > cut) for cut in cuts), abs=0.02)
+    assert found > np.add(*histogram.f1_by_single_cut()).max() + 0.05
+
+
 def test_tuned_cut_is_the_best_and_scaling_by_frequency_finds_rare_labels():
     random = np.random.default_rng(0)
     frequencies = np.geomspace(0.5, 0.02, 8)

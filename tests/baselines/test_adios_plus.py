@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 from scipy import sparse
+from sklearn import kernel_ridge
 
 from adios import mbc_order
 from adios.architecture import flat_layers
@@ -9,6 +10,7 @@ from adios.arrays import as_labels
 from adios.hardware import seeded
 from adios.network import Network
 from baselines.adios_plus import ADIOSPlus
+from baselines.adios_plus.kernel_ridge import KernelRidge
 from baselines.adios_plus.trainer import SAMPLES, AveragingTrainer
 from tests.baselines.methods import learnable, shrink
 
@@ -27,12 +29,32 @@ def trainer_of(features, input_dropout, **changes):
 
 
 def test_scores_are_the_stated_mixture_of_networks_with_different_partitions():
-    model = fitted(forest=0.25)
+    model = fitted(ridge=0.2, forest=0.25)
     first, second = model.networks_
     assert first.g1_.tolist() == mbc_order(Y)[:6].tolist() != second.g1_.tolist()
     parts = [part.decision_function(X) for part in (first, second, model.forest_)]
-    expected = np.average(parts, axis=0, weights=[3, 3, 2])
+    expected = np.average([*parts, model.ridge_.scores(X)], axis=0, weights=[6, 6, 5, 3])
     np.testing.assert_allclose(model.decision_function(X), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("features", [X, sparse.csr_array(np.where(X > 0.5, X, 0))], ids=["dense", "sparse"])
+def test_the_kernel_ridge_is_scikit_learns(features, monkeypatch):
+    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 32)
+    ours, means = KernelRidge(features[:150], as_labels(Y[:150])), Y[:150].mean(axis=0)
+    rows = ours.scaling(features)
+    # On rows of unit length, the squared distance is 2 × (1 − cosine).
+    theirs = kernel_ridge.KernelRidge(alpha=0.5, kernel="rbf", gamma=1).fit(rows[:150], Y[:150] - means)
+    expected = (theirs.predict(rows[150:]) + means).clip(0, 1)
+    np.testing.assert_allclose(ours.scores(features[150:]), expected, atol=1e-4)
+
+
+def test_too_many_rows_go_without_the_kernel_ridge_and_the_record_says_so(monkeypatch):
+    monkeypatch.setattr("baselines.adios_plus.MOST_ROWS", len(X) - 1)
+    model = fitted(random_state=0)
+    assert model.fit_details_["has_ridge"] is False
+    np.testing.assert_array_equal(
+        model.decision_function(X), fitted(ridge=0, random_state=0).decision_function(X)
+    )
 
 
 def test_the_controls_are_flat_and_the_matched_one_is_as_large():
@@ -81,7 +103,14 @@ def test_a_dropped_feature_reaches_the_network_as_zero(form):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"structure": "tree"}, {"n_networks": 0}, {"forest": 1}, {"input_dropout": -1}, {"dropout": 1}],
+    [
+        {"structure": "tree"},
+        {"n_networks": 0},
+        {"forest": 1},
+        {"ridge": 1},
+        {"input_dropout": -1},
+        {"dropout": 1},
+    ],
 )
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=f"{next(iter(settings))} must be"):

@@ -17,7 +17,6 @@ from benchmarks.errors import UserError
 from benchmarks.jobs import estimators
 from benchmarks.jobs.fits import Job, known, multilabel, partition, targets, tune_multilabel
 from benchmarks.jobs.fits._foreign import under_protocol
-from benchmarks.jobs.fits._search import search
 from tests.metrics.scored import scored
 
 
@@ -107,7 +106,7 @@ def test_labels_past_the_127th_keep_their_places_in_scikit_learn(tmp_path):
     np.savez(tmp_path / "wide.npz", X=np.eye(40), Y=Y)
     data, memoriser = read(tmp_path / "wide.npz"), OneVsRestClassifier(DecisionTreeClassifier())
     assert (memoriser.fit(data.X, data.Y).predict(data.X).toarray() == Y).all()
-    fitted = under_protocol(memoriser).fit(data.X, data.Y)
+    fitted = under_protocol(memoriser).fit(data.X, data.Y, X_val=data.X, Y_val=data.Y)
     assert (fitted.decision_function(data.X) == Y).all()
     assert f1_score(Y, fitted.predict(data.X), average="macro") == 1
 
@@ -149,10 +148,25 @@ def test_given_labels_are_true_ones_of_g1_and_are_not_scored(data, monkeypatch):
         assert scored(outcome)[part]["micro_f1"] == pytest.approx(expected)
 
 
-def test_settings_for_the_trials_alone_are_not_chosen():
-    class Ensemble(BinaryRelevance):
-        search_space, while_tuning = {"C": [3.0, 9.0]}, {"max_iter": 1}
-
-    job = Job(None, 0, {"candidates": 2, "pinned": [], "search_space": None}, Ensemble)
-    facts = search(job, lambda model: model.C * model.max_iter).facts
-    assert ([trial["validation"] for trial in facts["trials"]], facts["chosen"]) == ([3, 9], {"C": 9})
+@pytest.mark.parametrize(
+    ("source", "settings", "rule"),
+    [
+        ("baselines.BinaryRelevance", {}, "frequency"),
+        ("adios.ADIOSClassifier", {"hidden": 8, "h0": 4, "max_epochs": 2}, "frequency"),
+        (
+            "adios.ADIOSClassifier",
+            {"hidden": 8, "h0": 4, "max_epochs": 2, "threshold": "adaptive"},
+            "adaptive",
+        ),
+        ("sklearn.linear_model.Ridge", {}, "frequency"),
+    ],
+)
+def test_every_method_has_the_common_rule_unless_its_settings_name_one(
+    data, monkeypatch, source, settings, rule
+):
+    monkeypatch.setattr(multilabel, "load", lambda _: data)
+    outcome = multilabel.run(Job(None, 0, {}, lambda: estimators.for_a_run(source, settings, if_accepted={})))
+    scores = scored(outcome)
+    assert outcome.facts["threshold"] == rule
+    assert scores[""]["macro_f1"] == scores[f"threshold={rule}"]["macro_f1"]
+    assert scores["threshold=frequency"]["macro_f1"] != scores["threshold=adaptive"]["macro_f1"]

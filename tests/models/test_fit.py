@@ -54,8 +54,9 @@ def test_tuning_chooses_on_validation_rows_what_is_not_fixed(own, options, skill
 
 def test_a_large_dataset_gets_as_few_settings_as_in_a_run(own, caplog):
     Path("config.yaml").write_text("size_rule: [{from: 500, candidates: 2}]")
+    caplog.set_level("INFO")
     cli(f"fit {own} --configfile config.yaml")
-    assert "trying 2 of its 3 settings" in caplog.text
+    assert re.findall(r"trial \d of \d", caplog.text) == ["trial 1 of 2", "trial 2 of 2"]
 
 
 def test_a_borrower_takes_the_lenders_tuned_settings(own):

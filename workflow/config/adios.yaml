@@ -25,18 +25,16 @@ experiments:
     seeds: null
     train_fractions: [0.3]
   ablation:
-    datasets: [delicious, mediamill, mediamill-part] # As for figure2.
+    datasets: [delicious, mediamill]
     seeds: 3
     # Each is set on adios-mbc, over its settings in Table 4.
     variants:
       - {gain: exact}
       - {g1_size: 0.25}
-      - {g1_size: 0.5}
       - {g1_size: 0.75}
       - {h0: 0}
       - {g1_link: false}
       - {l1: 0}
-      - {l1: 0.001} # Tuning may have chosen either.
       - {stop_on: loss}
       - {stop_on: macro_f1}
   leaderboard:

@@ -2,11 +2,11 @@
 suite: quick
 
 protocol:
-  version: 1 # Raise it when a metric or the resampling changes meaning: the reference's rows then no longer compare.
+  version: 2 # Raise it when a metric, the resampling or the contest changes: older rows then no longer compare.
   replicates: 400 # Bootstrap resamples of the test rows.
 
 tuning:
-  candidates: 8 # Settings tried for each method, its defaults among them.
+  candidates: 5 # Settings tried for each method, its defaults among them.
 
 # The most that every method gets on a dataset, by its size: labelled rows × (features that are not zero + labels).
 # --seeds, --folds and a `tuning.candidates` of your own override it, and [] turns it off.
@@ -41,7 +41,9 @@ suites:
        yeast, emotions, corel16k001, stackex-cooking, stackex-cs, stackex-chess, rcv1subset1, reuters-k500,
        yahoo-arts, langlog, slashdot, ohsumed, 20ng, tmc2007-500, plant-pseaac, water-quality, foodtruck,
        ssfl, url-reputation, phishing-urls]
-    seeds: 5
+    folds: 5
+    seeds_in_folds: 1 # Each fold draws anew, so five folds are five trainings already.
+    seeds: 5 # On a dataset with fewer folds.
     tune: true
 
 # Every file in baselines/ is a method already. Entries here add variants, or fix settings.
@@ -51,6 +53,8 @@ methods:
       delicious: {n_components: 50}
       nus-wide: {n_components: 50}
   mlcs: *small-code
+  fastxml:
+    defaults: {threshold: frequency} # Every method's rule. The class has the paper's cut at 0.5.
   mlp:
     partition: true
     datasets:
@@ -72,12 +76,12 @@ methods:
     partition: true
     developed_on: [delicious, bibtex, corel5k, mediamill-part]
     datasets:
-      digits: {n_networks: 2, hidden: 256, h0: 128}
+      digits: {hidden: 256, h0: 128}
   mlp-plus:
     estimator: baselines.adios_plus.ADIOSPlus
     params: {structure: mlp}
     datasets:
-      digits: {n_networks: 2, hidden: 256}
+      digits: {hidden: 256}
     on_request: true
   mlp-matched-plus:
     estimator: baselines.adios_plus.ADIOSPlus

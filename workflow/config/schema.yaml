@@ -92,6 +92,7 @@ properties:
         datasets: {$ref: "#/$defs/names"}
         seeds: {$ref: "#/$defs/count"}
         folds: {$ref: "#/$defs/folds"}
+        seeds_in_folds: {$ref: "#/$defs/count"}
         tune: {type: boolean}
         without: {$ref: "#/$defs/names"}
         experiments: {$ref: "#/$defs/experiments"}

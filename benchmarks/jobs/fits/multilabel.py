@@ -33,12 +33,10 @@ def run(job: Job) -> Outcome:
 
     started = time.perf_counter()
     estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
-    outcome = Outcome(
-        fit_seconds=time.perf_counter() - started, facts=dict(getattr(estimator, "fit_details_", {}))
-    )
+    facts = getattr(estimator, "fit_details_", {}) | {"threshold": estimator.threshold}
+    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts=facts)
 
-    # The ablation compares threshold rules on the models of Table 4, which are the runs with no options.
-    rules = {} if job.options else _rules(estimator, train, validation)
+    rules = {} if "train_fraction" in job.options else _rules(estimator, train, validation)
     recorder = Recorder(train, names, job.matrix_mb)
     outcome.predictions = _under_rules(recorder, estimator, rules, test)
     if len(g2):

@@ -1,0 +1,38 @@
+"""Exact ridge regression with a Gaussian kernel, whose errors are unlike a network's."""
+
+import numpy as np
+from scipy import linalg
+from sklearn.metrics.pairwise import linear_kernel
+
+from adios.arrays import batches
+from adios.base import Labels, Matrix, Scores
+from baselines._scaling import Scaling
+
+MOST_ROWS = 20_000  # Memory is quadratic in the rows, and 1.6 GB here.
+SHARPNESS, PENALTY = 2.0, 0.5
+
+
+class KernelRidge:
+    """Two rows are as alike as exp(SHARPNESS × (cosine − 1))."""
+
+    def __init__(self, X: Matrix, Y: Labels) -> None:
+        self.scaling = Scaling(X)
+        self.rows = self.scaling(X)
+        n_rows = X.shape[0]
+        gram = np.empty((n_rows, n_rows), np.float32)
+        for rows in batches(n_rows, n_rows):
+            gram[rows] = self._kernel(self.rows[rows])
+        gram[np.diag_indices(n_rows)] += PENALTY
+        self.means = Y.mean(axis=0, dtype=np.float32)
+        factor = linalg.cho_factor(
+            gram.T, overwrite_a=True, check_finite=False
+        )  # Transposed, it is not copied.
+        self.weights = linalg.cho_solve(factor, Y.toarray() - self.means, check_finite=False)
+
+    def scores(self, X: Matrix) -> Scores:
+        X = self.scaling(X)
+        found = [self._kernel(X[rows]) @ self.weights for rows in batches(X.shape[0], len(self.weights))]
+        return (np.concatenate(found) + self.means).clip(0, 1)
+
+    def _kernel(self, X: Matrix) -> np.ndarray:
+        return np.exp(SHARPNESS * (linear_kernel(X, self.rows) - 1))
