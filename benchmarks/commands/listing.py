@@ -42,8 +42,9 @@ def describe(changes: Settings, workdir: Path) -> Iterator[str]:
 
 
 def _suite(suite: Settings) -> str:
-    seeds = f"{suite['seeds']} seed{'s' * (suite['seeds'] > 1)}"
-    return f"{seeds}, {'tuned' if suite['tune'] else 'no tuning'}: {', '.join(suite['datasets'])}"
+    count, unit = (suite["folds"], "fold") if suite.get("folds", 1) > 1 else (suite["seeds"], "seed")
+    tuning = "tuned" if suite["tune"] else "no tuning"
+    return f"{count} {unit}{'s' * (count > 1)}, {tuning}: {', '.join(suite['datasets'])}"
 
 
 def _dataset(entry: Settings) -> tuple[str, str]:

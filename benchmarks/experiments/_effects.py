@@ -1,6 +1,7 @@
 """Variants of one base run: their scores, and their differences from it with paired intervals."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
@@ -10,6 +11,9 @@ from benchmarks.experiments._adios import unavailable
 from benchmarks.experiments._shareable import for_a_footnote
 from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.results import Entry, Results
+
+if TYPE_CHECKING:
+    from benchmarks.analysis.contrasts import Term
 
 Variants = dict[str, list[Entry]]  # By the name of their row. The base comes first.
 
@@ -62,20 +66,22 @@ def _rows(results: Results, variants: Variants, compared: Sequence[Column]) -> l
     return [
         [
             values.method_label(name, entries),
-            *(value for column in compared for value in _effect(results, entries, base, column, alpha)),
+            *(value for c in compared for value in effect(results, [(1, entries), (-1, base)], c, alpha)),
         ]
         for name, entries in others
     ]
 
 
-def _effect(results: Results, entries: list[Entry], base: list[Entry], column: Column, alpha: float) -> Row:
+def effect(results: Results, terms: Sequence["Term"], column: Column, alpha: float) -> Row:
+    """A weighted sum of cells on one dataset, and half the width of its interval."""
     from benchmarks.analysis.contrasts import contrast  # Here, because it loads NumPy.
 
+    entries = [entry for _, cell in terms for entry in cell]
     if not columns.applies(results, entries[0].dataset, column.name):
         return [values.NOT_APPLICABLE, Value()]
-    difference = contrast(column.name, [(1, entries), (-1, base)])
+    difference = contrast(column.name, terms)
     if difference is None:
-        return [values.gap([*entries, *base]), Value()]
+        return [values.gap(entries), Value()]
     mean, bold, min_seeds = float(difference.values.mean()), False, results.config["verdicts"]["min_seeds"]
     if len(difference.values) < min_seeds:
         shown = Value("none", notes=(Note(f"An interval takes at least {min_seeds} seeds or folds."),))

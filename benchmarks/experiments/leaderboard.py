@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA
-from benchmarks.experiments import _rankings, _standings, table4
+from benchmarks.experiments import _rankings, _standings, _thresholds, table4
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import QUALITY, by_method, unavailable
 from benchmarks.experiments._standings import OVERALL, QUALITY_NOTE
@@ -51,7 +51,7 @@ def _ranks(board: Results) -> Table:
         blocks,
         [
             "Rank is by quality, and the columns after the time are ranks by each metric. 1 is best.",
-            f"{QUALITY_NOTE} It is in percent, on the test rows.",
+            f"{QUALITY_NOTE} It is in percent, on the test rows. {_thresholds.note(board.entries)}",
             _standings.time_note(board),
             f"Two methods differ, at {ALPHA:.0%}, if Friedman's p is below {ALPHA} and their ranks are at "
             "least Nemenyi's critical difference apart.",

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
+from benchmarks.experiments import _thresholds
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import by_method, unavailable
 from benchmarks.experiments._table import Block, Row, Table
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.formats import BY_DECISIONS, LABEL_BANDS
-from benchmarks.records.results import Results
+from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
 
 TASK = "multilabel"
@@ -19,12 +20,10 @@ FIGURES = ("cost",)
 _SAME_AS_RIDGE = (
     "Where their code is as long as the labels, plst and mlcs both come down to ridge regression."
 )
-_FIXED_CUT = "fastxml is cut at 0.5, as in the paper, which lowers its F1: the ablation has the other rules."
 _OURS = {
     "prior": "prior is our control: it scores each label by its frequency alone.",
     "mlp-matched": "mlp-matched is our control: a flat network with ADIOS's depth and parameter count.",
-    "adios-plus": "adios-plus is our method, not the paper's: several ADIOS networks and a forest, averaged. "
-    "Its cuts are scaled by label frequency, which raises the other methods' macro-F1 too: see the ablation.",
+    "adios-plus": "adios-plus is our method, not the paper's: a mixture of ADIOS networks and other models.",
 }
 
 
@@ -41,22 +40,22 @@ def tables(results: Results) -> dict[str, Table]:
         Block(list(_rows(results, dataset, shown)), values.dataset_label(results, dataset))
         for dataset in results.datasets_in("table4")
     ]
-    fastxml = results.select("table4", method="fastxml", state="done")
-    fastxml_rules = {entry.record["hyperparameters"].get("threshold") for entry in fastxml}
+    on_papers = [entry for entry in results.select("table4") if results.is_papers(entry.dataset)]
     table = Table(
         f"Table 4. {'The baselines and ADIOS' if 'adios-mbc' in methods else 'Each method on each dataset'}",
         ["Method", *(column.title for column in shown)],
         blocks + unavailable(results, "table4"),
         [
             values.scores_note(results.select("table4"), shown),
+            *filter(None, [_thresholds.note(results.select("table4"))]),
+            *[_thresholds.PAPERS_NOTE] * _thresholds.differ_from_papers(on_papers),
             *_caveats(results, shown),
             "Bold is the best mean that we measured. Its lead may be within noise.",
             *[_SAME_AS_RIDGE] * ({"plst", "mlcs"} <= set(methods)),
-            *[_FIXED_CUT] * ("fixed" in fastxml_rules),
             *(_OURS[m].replace(m, results.name_of(m), 1) for m in methods if m in _OURS),
         ],
     )
-    return {"table4": table} | _by_band(results) | _by_decisions(results)
+    return {"table4": table} | _thresholds.tables(results) | _by_band(results) | _by_decisions(results)
 
 
 def _caveats(results: Results, shown: Sequence[Column]) -> Iterator[str]:
@@ -76,8 +75,20 @@ def _rows(results: Results, dataset: str, shown: Sequence[Column]) -> Iterator[R
         yield row
         theirs = [paper.get(method, {}).get(column.name) for column in shown]
         if results.is_papers(dataset) and any(theirs):
+            yield from _under_papers_thresholds(results.name_of(method), methods[method], shown)
             numbers = (values.printed(text) if text else values.NOT_APPLICABLE for text in theirs)
             yield [values.paper_label(results.name_of(method)), *numbers]
+
+
+def _under_papers_thresholds(name: str, entries: list[Entry], shown: Sequence[Column]) -> Iterator[Row]:
+    """No row where it would repeat the one above."""
+    recut = [_thresholds.as_in_paper(entries, column.name) for column in shown]
+    if any(own != entries for own in recut):
+        scores = (
+            values.measured(own, column.name, percent=column.percent, digits=column.digits)
+            for own, column in zip(recut, shown, strict=True)
+        )
+        yield [values.method_label(f"{name}, with the paper's thresholds", entries), *scores]
 
 
 def _by_band(results: Results) -> dict[str, Table]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA, Ranking
+from benchmarks.experiments import _thresholds
 from benchmarks.experiments._adios import by_method
 from benchmarks.experiments._rankings import (
     CONTROL,
@@ -26,7 +27,7 @@ from benchmarks.experiments._values import (
     printed,
 )
 from benchmarks.experiments.printed import printed_table
-from benchmarks.records.results import Entry, Results
+from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
 
 TASK = "multilabel"
@@ -49,6 +50,7 @@ def tables(results: Results) -> dict[str, Table]:
         ["Method", *map(columns.title, metrics)],
         [
             Block(_our_rows(papers), Value(f"Ours{on_generated(papers)}")),
+            *_under_papers_thresholds(papers),
             Block(
                 list(_paper_rows(metrics)),
                 Value("The paper's Table 4 ranked again, beside its printed Table 5"),
@@ -65,26 +67,16 @@ def tables(results: Results) -> dict[str, Table]:
     with_plus = Table(
         "Beyond the paper. Mean rank with adios-plus",
         table.header,
-        [
-            Block(_our_rows(results), Value("As in Table 4")),
-            Block(_our_rows(_under_frequency_cuts(results)), Value("All under the cuts of adios-plus")),
-        ],
-        [
-            "adios-plus is our method, so Table 5 leaves it out. 1 is best. Its cuts are scaled by label "
-            "frequency, which by itself raises macro-F1, so the second block gives every method that rule.",
-            *coverage(results),
-        ],
+        [Block(_our_rows(results))],
+        ["adios-plus is our method, so Table 5 leaves it out. 1 is best.", *coverage(results)],
     )
     return {"table5": table, "table5-plus": with_plus}
 
 
-def _under_frequency_cuts(results: Results) -> Results:
-    def recut(entry: Entry) -> Entry:
-        parts = entry.record.get("parts", {})
-        scores = parts.get("", {}) | parts.get("threshold=frequency", {})
-        return replace(entry, record=entry.record | {"parts": {"": scores}})
-
-    return replace(results, entries=list(map(recut, results.select("table4"))))
+def _under_papers_thresholds(results: Results) -> Iterator[Block]:
+    if _thresholds.differ_from_papers(results.select("table4")):
+        heading = Value(f"Ours, with the paper's thresholds{on_generated(results)}")
+        yield Block(_our_rows(_thresholds.table4_as_in_paper(results)), heading)
 
 
 def _metrics(results: Results) -> list[str]:

@@ -1,8 +1,10 @@
 """Run records and the index of a results folder, as they are stored.
 
 Format 2 only adds to format 1, whose files are read as if they held the additions' defaults.
+The reference run's files differ more: see `packs`.
 """
 
+import gzip
 import json
 import os
 import zipfile
@@ -85,7 +87,7 @@ def read_failure(path: Path) -> Record | None:
 
 def arrays_file(path: Path) -> Path:
     """Where a record's bootstrap replicates are."""
-    return (packs.place(path)[0] if _is_packed(path) else path).with_suffix(".npz")
+    return packs.arrays_file(packs.place(path)[0]) if _is_packed(path) else path.with_suffix(".npz")
 
 
 def read_arrays(path: Path, *names: str) -> Arrays:
@@ -178,7 +180,7 @@ def _is_packed(path: Path) -> bool:
 def _read(path: Path, keys: dict[str, type], load: Callable[[Path], Any] = storage.read_json) -> Record:
     try:
         content = load(path)
-    except ValueError as error:
+    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise Damaged(f"{path} is damaged: {error}.") from error
     check_version(path, content)
     _require(path, content, keys)

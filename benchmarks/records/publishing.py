@@ -12,8 +12,8 @@ from benchmarks.records import formats, packs
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.results import Entry, Results
 
-# Table 4's runs are also compared in these parts.
-_COMPARED = ("threshold=tuned", "threshold=frequency", *formats.LABEL_BANDS)
+# The networks of Table 4 are also compared under the paper's thresholds.
+_UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "mlp")
 
 
 def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
@@ -44,8 +44,12 @@ def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
 
     index = _joined(old, new, kept) if kept else new
     with _replacing(target) as scratch:
-        for dataset in index["datasets"]:
-            _pack(index, dataset, target if dataset in kept else source, scratch)
+        (scratch / "records").mkdir(parents=True)
+        for dataset in new["datasets"]:
+            _pack(new, dataset, source, scratch)
+        for pack in (packs.of_dataset(target / "records", dataset) for dataset in kept):
+            for file in (pack, packs.arrays_file(pack)):
+                shutil.copy(file, scratch / "records")
         formats.write_index(scratch, index)
 
 
@@ -121,8 +125,11 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     )
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
-            is_main = cell["experiment"] in ("table4", "leaderboard")
-            parts[cell["record"]] |= {cell["part"], *(_COMPARED if is_main else ())}
+            parts[cell["record"]].add(cell["part"])
+            if cell["experiment"] in ("table4", "leaderboard"):
+                parts[cell["record"]].update(formats.LABEL_BANDS)
+                if cell["run"]["method"] in _UNDER_PAPERS_THRESHOLDS:
+                    parts[cell["record"]].add("threshold=adaptive")
     contents, arrays = {}, {}
     for path in sorted(parts):
         name = packs.place(source / path)[1]
@@ -131,4 +138,4 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
         arrays[name] = {key: row for key, row in stored.items() if key.rpartition("|")[0] in parts[path]}
         contents[name] = contents[name] | {"has_arrays": bool(arrays[name])}
     heading = {"format_version": formats.FORMAT_VERSION}
-    packs.write(target / "records" / f"{dataset}.json", heading, contents, arrays)
+    packs.write(packs.of_dataset(target / "records", dataset), heading, contents, arrays)

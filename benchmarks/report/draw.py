@@ -26,13 +26,13 @@ def write_table(table: Table, stem: str, out: Path) -> None:
         storage.write_text(out / "tables" / f"{stem}.{suffix}", text)
 
 
-def write_figure(results: Results, name: str, out: Path) -> None:
-    """Write `out/figures/<name>.{png,pdf}`."""
+def write_figure(results: Results, name: str, out: Path, subject: object = None) -> None:
+    """Write `out/figures/<name>.{png,pdf}`, from `subject` if it is not drawn from the results alone."""
     from benchmarks.report import style
 
     module = importlib.import_module(f"benchmarks.report.figures.{name.replace('-', '_')}")
     with style.applied(results.config.get("style", "")):
-        figure = module.draw(results)
+        figure = module.draw(subject or results)
         for suffix, metadata in _METADATA.items():
             with storage.atomic(out / "figures" / f"{name}.{suffix}") as scratch:
                 figure.savefig(scratch, metadata=metadata)

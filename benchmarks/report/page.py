@@ -23,12 +23,13 @@ from benchmarks.records import storage
 from benchmarks.records.results import PROBLEMS, Results
 from benchmarks.report import draw, html_gaps, html_tables, html_verdicts, spreadsheet
 from benchmarks.report.html_provenance import Provenance, made_by, trials
+from benchmarks.verdicts import summary, wording
 from benchmarks.verdicts import tables as verdict_tables
-from benchmarks.verdicts import wording
 from benchmarks.verdicts.judgement import WORKS, Judgement, of_reference
 
 # In the order shown. Any other figure follows, under its name.
 _CAPTIONS = {
+    "verdicts": "The paper's claims about ADIOS's lead",
     "figure1": "Figure 1. The networks, as they were trained",
     "figure2": "Figure 2. Macro-F1 as G1 grows, and as the training set shrinks",
     "critical-difference": "Table 5's ranks, and the critical difference between two of them",
@@ -47,6 +48,13 @@ class Picture:
     name: str
     caption: str
     data: str | None  # A PNG in base 64. None if the figure has not been drawn.
+
+
+@dataclass(frozen=True)
+class Opening:
+    sentences: list[str]
+    picture: Picture
+    is_references: bool
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,7 @@ def write(results: Results, out: Path) -> None:
             untuned=sorted({entry.method for entry in done if entry.record.get("chosen_by") == "default"}),
             partly_tuned=_partly_tuned(results),
             duels=duels,
+            opening=_opening(run, reference, out),
             works=WORKS,
             scorecards=html_verdicts.scorecards(run, reference),
             sheets=html_tables.sheets(results, reference.results if reference else None),
@@ -116,6 +125,18 @@ def write(results: Results, out: Path) -> None:
         )
     )
     storage.write_text(out / "report.html", re.sub(r"\n\s+", "\n", page))
+
+
+def _opening(run: Judgement, reference: Judgement | None, out: Path) -> Opening | None:
+    """What this run found, or the reference run where this one is too small to find anything."""
+    for earlier in (out / "figures").glob("verdicts.*"):
+        earlier.unlink()
+    if found := summary.sentences(run):
+        draw.write_figure(run.results, "verdicts", out, run)
+        return Opening(found, _picture("verdicts", out), False)
+    if reference and (found := summary.sentences(reference)):
+        return Opening(found, _picture("verdicts", reference.results.folder), True)
+    return None
 
 
 def _duels(results: Results) -> Iterator[Duel]:

@@ -12,8 +12,10 @@ from benchmarks.report.long_table import write_metrics
 def draw_one(folder: Path, kind: str, name: str = "") -> None:
     """What one rule of the workflow draws, into the results folder itself."""
     results = Results.load(folder)
-    if kind in ("table", "figure"):
-        {"table": draw.write_tables, "figure": draw.write_figure}[kind](results, name, folder)
+    if kind == "table":
+        draw.write_tables(results, name, folder)
+    elif kind == "figure":
+        draw.write_figure(results, name, folder)
     else:
         {"metrics": write_metrics, "page": page.write, "all": redraw}[kind](results, folder)
 

@@ -9,6 +9,7 @@ from benchmarks.analysis import columns, intervals
 from benchmarks.analysis.contrasts import Term
 from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
+from benchmarks.experiments._thresholds import F1, as_in_paper
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import PERCENT, Claim
@@ -16,7 +17,6 @@ from benchmarks.verdicts.findings import Finding, compare, least, paired_mean
 from benchmarks.verdicts.rules import Rules
 
 ADIOS = "adios-mbc"
-_F1 = ("macro_f1", "micro_f1")
 _STABILITY_SETTING = "train=0.3"
 _LITTLE = 0.4  # The one share of the rows that the paper calls small.
 
@@ -31,18 +31,19 @@ def _g1_against_x(results: Results, dataset: str) -> list[Finding]:
 
 def _overall(results: Results, dataset: str, *, rival: str, only_f1: bool = False) -> list[Finding]:
     leads = [_in_table4(results, dataset, rival, metric) for metric in _metrics(results, dataset)]
-    name, counted = ("Mean of the F1s", leads[: len(_F1)]) if only_f1 else ("Mean of the metrics", leads)
+    name, counted = ("Mean of the F1s", leads[: len(F1)]) if only_f1 else ("Mean of the metrics", leads)
     return [paired_mean(results, name, counted), *leads]
 
 
-def _under_one_cut(results: Results, dataset: str) -> list[Finding]:
-    """ADIOS fits a threshold for each output layer, which can lift its F1 with no better scores."""
-    lead = [
-        (weight, [replace(entry, part="threshold=tuned") for entry in entries])
-        for weight, entries in _lead(results, "table4", dataset, "mlp")
+def _as_in_paper(results: Results, dataset: str) -> list[Finding]:
+    """There ADIOS fits a threshold for each output layer, which can lift its F1 with no better scores."""
+    lead = _lead(results, "table4", dataset, "mlp")
+    paper = partial(_papers_lead, results, dataset, "table4", "method", (ADIOS, "mlp"))
+    leads = [
+        compare(results, metric, [(sign, as_in_paper(cell, metric)) for sign, cell in lead], paper(metric))
+        for metric in _metrics(results, dataset)
     ]
-    leads = [compare(results, metric, lead) for metric in _F1]
-    return [paired_mean(results, "Mean of the F1s", leads), *leads]
+    return [paired_mean(results, "Mean of the metrics", leads), *leads]
 
 
 def _on_g2(results: Results, dataset: str) -> list[Finding]:
@@ -141,11 +142,11 @@ CLAIMS = [
         partial(_overall, rival="mlp"),
     ),
     Claim(
-        "mlp-one-cut",
-        "ADIOS beats an MLP under the same threshold",
-        "ADIOS's lead over the MLP when each has one tuned threshold, as a mean of macro-F1 and micro-F1",
+        "mlp-paper",
+        "ADIOS beats an MLP under the paper's thresholds",
+        "ADIOS's lead over the MLP with the paper's thresholds, as a mean of its five metrics",
         "table4",
-        _under_one_cut,
+        _as_in_paper,
     ),
     Claim(
         "matched",

@@ -8,6 +8,7 @@ from typing import Literal
 from benchmarks.analysis.contrasts import is_random
 from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import METRICS
+from benchmarks.experiments._thresholds import as_in_paper
 from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Entry, Results
 from benchmarks.verdicts.rules import Rules
@@ -38,7 +39,7 @@ class Match:
     printed: str
     margin: float
     ours: float | None = None
-    withheld: bool = False  # It has too few seeds.
+    withheld: bool = False  # It has too few fits.
     comparable: bool = True
     entries: tuple[Entry, ...] = field(default=(), repr=False)
 
@@ -85,7 +86,7 @@ def _scores(results: Results, rules: Rules) -> Iterator[Match]:
             name = f"from {row[column].upper()}" if table == "table3" else row[column]
             for metric in (metric for metric in METRICS if metric in row):
                 cell = Match(table, row["dataset"], name, metric, row[metric], 100 * rules.matches["score"])
-                yield _measured(results, rules, cell, entries, scale=100)
+                yield _measured(results, rules, cell, as_in_paper(entries, metric), scale=100)
 
 
 def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
@@ -134,6 +135,6 @@ def _measured(
     return replace(
         cell,
         ours=scale * statistics.fmean(entry.metrics[cell.metric] for entry in done),
-        withheld=is_random(done, cell.metric) and rules.too_few(len({entry.seed for entry in done})),
+        withheld=is_random(done, cell.metric) and rules.too_few(len(done)),
         comparable=results.datasets[cell.dataset]["comparable"],
     )

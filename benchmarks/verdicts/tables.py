@@ -26,7 +26,7 @@ def matches_rule(rules: Rules) -> str:
         f"dataset's statistic) and within {100 * margins['largest_share']:g}% of that number. Otherwise it "
         "is higher or lower. Only the works' own datasets are scored, never a stand-in or generated rows, "
         "and Table 5 takes all five of the paper's. "
-        f"A random method gets no verdict from fewer than {rules.min_seeds} seeds."
+        f"A random method gets no verdict from fewer than {rules.min_seeds} folds or seeds."
     )
 
 

@@ -71,24 +71,31 @@ def test_the_size_rule_reaches_only_the_three_large_datasets(ask):
 @pytest.mark.parametrize(
     ("dataset", "changes", "expected"),
     [
-        ("delicious", {}, (8, 2, 2)),
+        ("delicious", {}, (5, 2, 2)),
         ("bioasq", {}, (2, 2, 1)),
         ("bioasq", {"suites": {"paper": {"seeds": 5}}}, (2, 3, 1)),
         ("bioasq", {"seeds": 4, "folds": 3, "tuning": {"candidates": 6}}, (6, 4, 3)),
-        ("bioasq", {"size_rule": []}, (8, 2, 2)),
-        ("delicious", {"size_rule": [{"from": 1e7, "seeds": 1}]}, (8, 1, 2)),
+        ("bioasq", {"size_rule": []}, (5, 2, 2)),
+        ("delicious", {"size_rule": [{"from": 1e7, "seeds": 1}]}, (5, 1, 2)),
     ],
 )
 def test_the_size_rule_is_one_for_all_methods_and_gives_way(ask, dataset, changes, expected):
-    suite = {"suites": {"paper": {"seeds": 2, "folds": 2}}}
+    suite = {"suites": {"paper": {"seeds": 2, "seeds_in_folds": 2, "folds": 2}}}
     assert protocol(ask(dataset, "br mlp", **suite | changes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "seeds_and_folds"), [({}, (1, 5)), ({"folds": 1}, (5, 1)), ({"seeds": 2}, (2, 5))]
+)
+def test_the_paper_suite_repeats_by_folds_and_else_by_seeds(ask, changes, seeds_and_folds):
+    assert protocol(ask("delicious", "br mlp", **changes))[1:] == seeds_and_folds
 
 
 def test_the_size_rule_cuts_the_folds_of_a_file_once_it_is_read(ask, tmp_path):
     (tmp_path / "mine.csv").write_text("a,L\n1,1\n")
-    mine = {"datasets": {"mine": {"path": "mine.csv"}}, "suites": {"paper": {"seeds": 5, "folds": 5}}}
+    mine = {"datasets": {"mine": {"path": "mine.csv"}}, "suites": {"paper": {"seeds_in_folds": 5}}}
     request = ask("mine", "br", **mine)
-    assert protocol(request) == (8, 5, 5)
+    assert protocol(request) == (5, 5, 5)
     for fold in request.preparations("mine"):
         summary = Foresight(request).summary(fold) | {"labelled_rows": 10**7}
         manifest.write_sealed(tmp_path / fold.summary_file, summary)

@@ -12,7 +12,7 @@ from benchmarks.jobs import fit
 from benchmarks.planning import fingerprints
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
-from benchmarks.records import formats, locations
+from benchmarks.records import formats, locations, packs
 from benchmarks.records.publishing import publish
 from benchmarks.records.reference import Reference
 from benchmarks.records.results import Results
@@ -157,7 +157,8 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
         publish(tmp_path / methods[-1] / "results/quick", reference, drop_missing=methods == ["prior"])
     assert published(reference) == {("bibtex", "prior"): [11] * 3, ("corel5k", "br"): [9] * 3}
     assert len(list(reference.rglob("*.*"))) == 5  # The index, and two files for each dataset.
-    assert str(tmp_path) not in "".join(path.read_text() for path in reference.rglob("*.json"))
+    texts = [(reference / "index.json").read_text(), *map(packs.content, reference.rglob("*.json.gz"))]
+    assert str(tmp_path) not in str(texts)
     assert Reference(reference).settings("br", {"data": "corel5k", "split": "s"}) == {}
 
     run(tmp_path, ["mlcs"], at_hand=["corel5k"], with_reference=True)
@@ -173,7 +174,7 @@ def test_runs_under_other_rules_are_not_joined(tmp_path, reference):
     assert published(reference) == {("bibtex", "br"): [8] * 3}
 
 
-@pytest.mark.parametrize("suffix", [".json", ".npz"])
+@pytest.mark.parametrize("suffix", [".json.gz", ".npz"])
 def test_a_damaged_pack_is_named(tmp_path, reference, suffix):
     run(tmp_path, ["br"])
     publish(tmp_path / "results/quick", reference)

@@ -187,11 +187,9 @@ def test_table5_outlives_a_method_tried_on_another_dataset(made_up):
 
 def test_adios_plus_is_ranked_outside_table5(made_up):
     for method, score in ("mlp", 0.3), ("adios-mbc", 0.4), ("adios-plus", 0.5):
-        parts = {"": scores(score), "threshold=frequency": {"macro_f1": 1 - score}}
-        made_up.add("table4", "delicious", method, scores(score), parts=parts)
+        made_up.add("table4", "delicious", method, scores(score))
     drawn = table5.tables(made_up.load())
-    papers, ours, recut = (texts(b.rows) for b in [drawn["table5"].blocks[0], *drawn["table5-plus"].blocks])
-    assert recut["adios-plus"][:2] == ["3.00", "1.00"]
+    papers, ours = (texts(drawn[name].blocks[0].rows) for name in ("table5", "table5-plus"))
     assert "adios-plus" not in papers
     assert (papers["adios-mbc"][0], ours["adios-mbc"][0], ours["adios-plus"][0]) == ("1.00", "2.00", "1.00")
 

@@ -1,5 +1,6 @@
 """Made-up results folders that carry the project's own rules of judgement."""
 
+import numpy as np
 import yaml
 
 from benchmarks.records import locations
@@ -36,3 +37,12 @@ def fill(made, experiment, *, methods, seeds=3, outcome=None, **settings):
     made.fill(
         experiment, methods=methods, seeds=seeds, settings=SETTINGS[experiment] | settings, outcome=outcome
     )
+
+
+def add_with_papers_thresholds(made, method, score, f1, *, rule="adaptive"):
+    """A cell under the common thresholds, whose F1s are `f1` under the paper's."""
+    parts = {"": dict.fromkeys(METRICS, score), f"threshold={rule}": dict.fromkeys(METRICS[:2], f1)}
+    for path in add_scores(made, method, score, parts=parts, facts={"threshold": "frequency"}):
+        arrays = dict(np.load(path.with_suffix(".npz")))
+        shifted = {f"threshold={rule}{key}": value + f1 - score for key, value in arrays.items()}
+        np.savez(path.with_suffix(".npz"), **arrays, **shifted)

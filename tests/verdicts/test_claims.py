@@ -7,7 +7,16 @@ from benchmarks.verdicts import wording
 from benchmarks.verdicts.findings import Finding
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.rules import Rules
-from tests.verdicts.folders import KERNELS, METRICS, PAPERS_METHODS, RULES, add_scores, fill, folder
+from tests.verdicts.folders import (
+    KERNELS,
+    METRICS,
+    PAPERS_METHODS,
+    RULES,
+    add_scores,
+    add_with_papers_thresholds,
+    fill,
+    folder,
+)
 
 
 @pytest.fixture
@@ -303,13 +312,9 @@ def test_damaged_replicates_are_named_and_give_no_verdict(made):
     assert wording.reason(found).startswith("runs/0.npz is damaged")
 
 
-def test_a_lead_that_only_the_thresholds_give_is_lost_under_one_cut(tmp_path):
+def test_a_lead_that_only_the_thresholds_give_is_a_claim_of_its_own(tmp_path):
     made = folder(tmp_path)
-    for method, own_rule, one_cut in ("adios-mbc", 0.6, 0.4), ("mlp", 0.5, 0.5):
-        parts = {"": dict.fromkeys(METRICS, own_rule), "threshold=tuned": dict.fromkeys(METRICS[:2], one_cut)}
-        for path in add_scores(made, method, own_rule, parts=parts):
-            arrays = dict(np.load(path.with_suffix(".npz")))
-            shifted = {f"threshold=tuned{key}": value + one_cut - own_rule for key, value in arrays.items()}
-            np.savez(path.with_suffix(".npz"), **arrays, **shifted)
+    add_with_papers_thresholds(made, "adios-mbc", 0.5, 0.45)
+    add_with_papers_thresholds(made, "mlp", 0.5, 0.35)
     claims = assess(made.load())
-    assert (claims["mlp"].overall, claims["mlp-one-cut"].overall) == ("supported", "contradicted")
+    assert (claims["mlp"].overall, claims["mlp-paper"].overall) == ("negligible", "supported")

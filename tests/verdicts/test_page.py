@@ -52,8 +52,8 @@ def test_an_empty_run_still_has_a_page(tmp_path):
 def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     shown = Page(contest(tmp_path / "run", seeds=3, adios=0.4))
     sections = [attributes["id"] for tag, attributes in shown.tags if tag == "section"]
-    assert sections == ["verdicts", "numbers", "tables", "figures", "cost", "data", "gaps"]
-    assert "2 contradicted" in shown.text
+    assert sections == ["found", "verdicts", "numbers", "tables", "figures", "cost", "data", "gaps"]
+    assert "3 contradicted" in shown.text
     rows = [row for row in shown.table("verdicts") if row["Block"].startswith("ADIOS beats an MLP:")]
     assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 6
     claims = {row["key"]: row for row in shown.table("claims")}
@@ -72,10 +72,32 @@ def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     assert {path.suffix for path in (shown.out / "tables").glob("matches.*")} == {".md", ".tex", ".csv"}
 
 
+def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_folder):
+    made = contest(reference_folder, seeds=3, adios=0.52)
+    add_scores(made, "mlp-matched", 0.515)
+    for method, score in ("adios-mbc", 0.3), ("mlp", 0.34):
+        add_scores(made, method, score, dataset="yeast")
+    made.dataset("yeast", role="other")
+    own = Page(made)
+    told = re.sub(
+        r" \([+−].*?\)", "", own.text.partition("What we found ")[2].partition(" The paper's cl")[0]
+    )
+    assert told == (
+        "ADIOS leads a plain network (an MLP) by +2.00 points on delicious, as a mean of the "
+        "paper's five metrics. The paper reports +1.43. With the paper's own thresholds for turning scores "
+        "into labels, its lead is +2.00 points. Against an MLP with as many weights, it is +0.50 points. "
+        "On other data (yeast), its lead over the MLP is −4.00 points."
+    )
+    assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
+    small = Page(contest(tmp_path / "run", seeds=1))
+    assert "reference run found ADIOS leads a plain network (an MLP) by +2.00" in small.text
+    assert not (small.out / "figures").exists()
+
+
 def test_one_seed_shows_the_reference_runs_verdicts_and_values(tmp_path, reference_folder):
     contest(reference_folder, seeds=3, adios=0.4321).load()
     shown = Page(contest(tmp_path / "run", seeds=1))
-    assert "Reference run 2 contradicted" in shown.text
+    assert "Reference run 3 contradicted" in shown.text
     assert "60.0043.21" in shown.text.replace(" ", "")
     assert "One fold decides nothing." in shown.text
     ours = shown.table("claims")[1]
@@ -137,7 +159,7 @@ def test_every_gap_is_given_with_its_reason(tmp_path):
 def test_the_page_is_whole_in_itself(tmp_path):
     made = contest(tmp_path / "run", seeds=3)
     assert "Not drawn: figures/cost.png" in Page(made).text
-    (made.folder / "out" / "figures").mkdir()
+    (made.folder / "out" / "figures").mkdir(exist_ok=True)
     Image.new("RGBA", (30, 20), "#0072B2").save(made.folder / "out" / "figures" / "cost.png")
     shown = Page(made)
     (source,) = shown.values("src")

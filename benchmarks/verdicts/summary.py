@@ -1,0 +1,53 @@
+"""What a run found, in a few sentences for a reader who knows only the paper."""
+
+from collections.abc import Iterator
+
+from benchmarks.experiments import _rankings, _standings
+from benchmarks.verdicts import wording
+from benchmarks.verdicts.adios_claims import ADIOS
+from benchmarks.verdicts.claims import Assessment, Summary
+from benchmarks.verdicts.judgement import Judgement
+
+_OTHER_CONTESTS = {
+    "mlp-paper": "With the paper's own thresholds for turning scores into labels, its lead is",
+    "matched": "Against an MLP with as many weights, it is",
+}
+
+
+def sentences(judgement: Judgement) -> list[str]:
+    """Empty where ADIOS's lead over the MLP has no interval."""
+    lead = judgement.claims["mlp"]
+    if not (lead.headline and lead.headline.finding.interval):
+        return []
+    printed = lead.headline.finding.published
+    found = [
+        f"ADIOS leads a plain network (an MLP) by {_effect(lead, lead.headline)} "
+        f"{wording.basis(lead.headline)}, as a mean of the paper's five metrics.",
+        *([] if printed is None else [f"The paper reports {lead.claim.unit.text(printed)}."]),
+    ]
+    for key, words in _OTHER_CONTESTS.items():
+        if (other := judgement.claims[key]).headline and other.headline.datasets == lead.headline.datasets:
+            found.append(f"{words} {_effect(other, other.headline)}.")
+    found += [
+        f"{wording.basis(summary).replace('on', 'On', 1)}, its lead over the MLP is {_effect(lead, summary)}."
+        for summary in lead.summaries
+        if summary.kind == "other" and summary is not lead.headline
+    ]
+    return [*found, *_standing(judgement)]
+
+
+def _effect(assessment: Assessment, summary: Summary) -> str:
+    ends = wording.interval(assessment, summary.finding)
+    return f"{assessment.claim.unit.text(summary.finding.effect or 0)} points" + f" ({ends})" * bool(ends)
+
+
+def _standing(judgement: Judgement) -> Iterator[str]:
+    if "leaderboard" in judgement.results.experiments:
+        board = _standings.board(judgement.results)
+        ranking, n_datasets = _standings.overall(board), len(_rankings.ranked_datasets(board))
+        if ranking and ADIOS in (order := list(ranking.mean_ranks)) and n_datasets > 1:
+            first = f", and {board.name_of(order[0])} is first" * (order[0] != ADIOS)
+            yield (
+                f"Among {len(order)} methods on {n_datasets} datasets, ADIOS takes place "
+                f"{order.index(ADIOS) + 1} by mean rank{first}."
+            )
