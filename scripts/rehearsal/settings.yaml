@@ -2,6 +2,7 @@
 # scores mean nothing.
 suite: paper
 seeds: 1
+folds: 1
 tuning: {candidates: 2}
 protocol: {replicates: 20}
 
@@ -46,7 +47,7 @@ methods:
     datasets:
       sun2012: {g1_size: 0.05}
       bioasq: {g1_size: 0.05}
-  adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, forest: 0}}
+  adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, ridge: 0, forest: 0}}
   mlp-plus: {params: *plus}
   mlp-matched-plus: {params: *plus}
   k-means: &clusters {params: {n_clusters: 10, n_batches: 2}}

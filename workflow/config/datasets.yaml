@@ -1,5 +1,5 @@
 # The catalogue. dataset.schema.yaml describes an entry, and docs/datasets.md how to add your own.
-# `expected` is measured where docs/datasets.md says that the full real data was prepared, and else estimated.
+# `expected` is measured, but for the datasets that docs/datasets.md says we lack.
 datasets:
   # The papers' datasets
 

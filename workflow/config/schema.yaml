@@ -133,17 +133,27 @@ properties:
       additionalProperties: false
       properties:
         estimator: {type: string, pattern: '^\w+(\.\w+)+$'}
-        task: {enum: [multilabel, binary]}
-        params: {type: object}
-        defaults: {type: object}
-        datasets: {type: object, additionalProperties: {type: object}}
-        search_space: {type: object, additionalProperties: {type: array, minItems: 1}}
-        partition: {type: boolean}
+        task: {enum: [multilabel, binary], description: Binary is the poster's.}
+        params: {type: object, description: Fixed settings. Tuning leaves them alone.}
+        defaults: {type: object, description: Settings that hold until tuning chooses others.}
+        datasets:
+          description: More fixed settings, by dataset.
+          type: object
+          additionalProperties: {type: object}
+        search_space:
+          description: A grid in place of the class's. An empty one turns tuning off.
+          type: object
+          additionalProperties: {type: array, minItems: 1}
+        partition: {type: boolean, description: Pass Algorithm 1's result as `order` and also score G2 alone.}
         display_name: {type: string}
-        on_request: {type: boolean}
-        needs: {type: array, items: {type: string, pattern: '^\w+$'}}
-        developed_on: {$ref: "#/$defs/names"}
+        on_request: {type: boolean, description: Run it only where --methods or an experiment names it.}
+        needs:
+          description: Python packages without which it is left out, unless --methods names it.
+          type: array
+          items: {type: string, pattern: '^\w+$'}
+        developed_on: {$ref: "#/$defs/names", description: Datasets that the leaderboard marks for it.}
         borrow:
+          description: Take another method's settings, or only those listed.
           type: object
           additionalProperties: false
           required: [method]
