@@ -21,6 +21,7 @@ _SET_HERE = {
     "directory": "Give --workdir before the --.",
     "snakefile": "Call snakemake itself to run another workflow.",
 }
+_SNAKEMAKES_OWN_RATE = {"max_jobs": 100, "timespan": 1}
 
 
 def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None:
@@ -47,6 +48,10 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None
             account = stack.enter_context(redirect_stderr(StringIO()))
             log = request.folder / "logs" / "snakemake.log"
         parser, parsed = parse_args(arguments)
+        # Under a rate limit, each finished job starts a timer that wakes the scheduler every second for
+        # good. After some hundred jobs they take a whole core. Only a limit that the user set is worth that.
+        if vars(parsed.max_jobs_per_timespan) == _SNAKEMAKES_OWN_RATE:
+            parsed.max_jobs_per_timespan = None
         if args_to_api(parsed, parser):
             return
     if passed_on:

@@ -42,3 +42,14 @@ def test_a_shipped_profile_is_found_by_name(arguments):
     folder = locations.workflow() / "profiles/slurm"
     passed = launch._with_shipped_profiles([*arguments.split(), "--envvars", "slurm", "a=b"])
     assert passed == ["--profile", str(folder), "--envvars", "slurm", "a=b"]
+
+
+@pytest.mark.parametrize(("arguments", "most"), [("", None), ("--max-jobs-per-timespan 5/1m", 5)])
+def test_only_a_users_rate_limit_keeps_the_scheduler_awake(arguments, most, tmp_path, monkeypatch):
+    limits = []
+    monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(
+        "snakemake.cli.args_to_api", lambda parsed, _: limits.append(parsed.max_jobs_per_timespan) or True
+    )
+    launch.launch(Request.build({"suite": "demo"}, tmp_path), cores=1, passed_on=arguments.split())
+    assert [limit and limit.max_jobs for limit in limits] == [most]
