@@ -10,7 +10,7 @@ from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import by_method, unavailable
 from benchmarks.experiments._table import Block, Row, Table
 from benchmarks.experiments.printed import printed_table
-from benchmarks.records.formats import BY_DECISIONS, LABEL_BANDS
+from benchmarks.records.formats import LABEL_BANDS, by_decisions
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
 
@@ -127,9 +127,12 @@ def _by_decisions(results: Results) -> dict[str, Table]:
         for paper in (row for row in printed_table("table4") if row["dataset"] == dataset):
             name = results.name_of(paper["method"])
             entries = results.select("table4", dataset=dataset, method=paper["method"])
-            if any(BY_DECISIONS in entry.record.get("parts", {}) for entry in entries):
-                for how, part in ("scores", ""), ("0/1 predictions", BY_DECISIONS):
-                    scores = (values.measured([replace(e, part=part) for e in entries], m) for m in metrics)
+            cut = [
+                replace(e, part=by_decisions(e.part)) for e in _thresholds.as_in_paper(entries, "micro_f1")
+            ]
+            if any(entry.part in entry.record.get("parts", {}) for entry in cut):
+                for how, ranked in ("scores", entries), ("0/1 predictions", cut):
+                    scores = (values.measured(ranked, metric) for metric in metrics)
                     rows.append([values.method_label(f"{name}, by its {how}", entries), *scores])
                 rows.append([values.paper_label(name), *(values.printed(paper[m]) for m in metrics)])
         if rows:
@@ -138,6 +141,7 @@ def _by_decisions(results: Results) -> dict[str, Table]:
         values.scores_note(results.select("table4")),
         "P@k should rank labels by their scores. Where the paper's row is near that of the 0/1 predictions, "
         "it was likely ranked by those, though we cannot prove it. Ties count by the mean over their orders.",
+        "The predictions are those of the paper's thresholds.",
     ]
     header = ["Method", *map(columns.title, metrics)]
     table = Table("P@k, with labels ranked by scores or by predictions", header, blocks, notes)

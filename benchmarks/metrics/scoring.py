@@ -10,7 +10,7 @@ from benchmarks.metrics.bands import by_band
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.metrics.sample import RankedByDecisions, Sample
-from benchmarks.records.formats import BY_DECISIONS
+from benchmarks.records.formats import by_decisions
 from benchmarks.records.predictions import BestScores, Predictions
 
 VALIDATION = "validation"  # The one part that is not of test rows. Nothing is compared on it.
@@ -31,11 +31,9 @@ def built_in_values(
                 yield part, name, metric.values(sample)
         if not part:
             yield from ((band, "macro_f1", values) for band, values in by_band(sample))
-        if not part and "decisions" in inputs:
-            ranked = RankedByDecisions(found, sample.weights[:, :1])
-            yield from (
-                (BY_DECISIONS, n, m.values(ranked)) for n, m in BUILT_IN.items() if n.startswith("p@")
-            )
+        if "decisions" in inputs and (not part or part.startswith("threshold=")):
+            ranked, by_these = RankedByDecisions(found, sample.weights[:, :1]), by_decisions(part)
+            yield from ((by_these, n, m.values(ranked)) for n, m in BUILT_IN.items() if n.startswith("p@"))
 
 
 def own_value(function: Any, found: Predictions) -> float | None:

@@ -24,10 +24,14 @@ FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
 # Parts of a multi-label record.
 LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
-BY_DECISIONS = "ranking=decisions"
 _UNREADABLE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 Record = dict[str, Any]
+
+
+def by_decisions(part: str) -> str:
+    """The part in which that one's 0/1 decisions rank the labels."""
+    return f"ranking=decisions {part}".strip()
 
 
 class Damaged(UserError):

@@ -13,7 +13,7 @@ from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.metrics.scoring import built_in_values
 from benchmarks.records import predictions
-from benchmarks.records.formats import BY_DECISIONS, Damaged
+from benchmarks.records.formats import Damaged, by_decisions
 from benchmarks.records.predictions import BestScores, Predictions
 
 SCIKIT_LEARN = {
@@ -69,11 +69,12 @@ def test_precision_is_the_mean_over_every_order_of_tied_labels(k):
     assert values(predicted(Y, scores))[f"p@{k}"][0] == pytest.approx(np.mean(hits) / k)
 
 
-def test_ranking_by_decisions_is_ranking_scores_of_0_and_1():
+@pytest.mark.parametrize("cut", ["", "threshold=adaptive"])
+def test_ranking_by_decisions_is_ranking_scores_of_0_and_1(cut):
     Y, scores = made_up(30, 13, tied=False)
     scores[2], scores[3] = 0, 1  # Nothing predicted, and everything.
-    parts = built_in_values([("", predicted(Y, scores))], 0)
-    ours = {name: value for part, name, value in parts if part == BY_DECISIONS}
+    parts = built_in_values([(cut, predicted(Y, scores))], 0)
+    ours = {name: value for part, name, value in parts if part == by_decisions(cut)}
     expected = values(predicted(Y, (scores > 0.6).astype(np.float32)))
     assert ours == {name: pytest.approx(expected[name]) for name in ("p@1", "p@3", "p@5", "p@10")}
 
