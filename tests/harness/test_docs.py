@@ -1,13 +1,10 @@
 """The manual's snippets run, its links lead somewhere, and the committed figures are the measured ones."""
 
 import re
-from functools import partial
-from statistics import fmean
 
 import pandas as pd
 import pytest
 
-from benchmarks.experiments import stability
 from benchmarks.records import locations
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -88,37 +85,16 @@ def test_the_readmes_verdicts_are_the_reference_runs():
         )
 
 
-def test_the_figures_in_the_readmes_sentences_are_the_reference_runs():
-    results = Results.load(locations.reference())
-
-    def points(experiment, metric="macro_f1", **cell):
-        return 100 * fmean(results.values(experiment, metric, dataset="delicious", **cell))
-
-    def auc(experiment, **cell):
-        return fmean(results.values(experiment, "auc", dataset="phishing-urls", **cell))
-
-    link = max(
-        abs(
-            points("ablation", metric, setting="g1_link=False")
-            - points("ablation", metric, method="adios-mbc", setting="")
-        )
-        for metric in ("macro_f1", "micro_f1", "p@5")
-    )
-    every_column = auc("ssfl-baselines", method="sparse-logistic")
-    sentences = [
-        f"recover {fmean(stability.overlaps(results, 'delicious')):.0%} of G1",
-        f"by at most {link:.1f} points",
-        f"lose about {every_column - auc('ssfl-method', method='neural-20-20'):.3f} of AUC",
-    ]
+def test_the_readmes_sentences_hold_in_the_reference_run():
+    tables = locations.reference() / "tables"
+    claims, matches = pd.read_csv(tables / "claims.csv", index_col="key"), pd.read_csv(tables / "matches.csv")
     readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
-    assert [sentence for sentence in sentences if sentence not in readme] == []
-    adaptive = partial(points, "ablation", setting="threshold=adaptive")
-    assert adaptive(method="adios-plus") < adaptive(method="mlp")
-    assert adaptive("micro_f1", method="fastxml") == pytest.approx(
-        adaptive("micro_f1", method="adios-mbc"), abs=0.2
-    )
-    assert auc("ssfl-method", method="grids") < every_column - 0.01
-    assert auc("ssfl-baselines", method="kernel-plus") >= every_column
+    assert f"recover {claims.effect['stable']:.0f}% of G1" in readme
+    assert f"has it {claims.paper['mlp']:.1f} points ahead" in readme
+    undecided = claims.query("verdict == 'undecided' and unit == 'points'")
+    assert len(undecided) == 4 and (undecided.high < 1).all()
+    gaps = matches.query("Block == 'Table 4, delicious' and Row == 'adios-mbc'")["Diff."]
+    assert len(gaps) == 5 and (gaps.astype(float).abs() < 1).all()
 
 
 def test_the_tables_beyond_the_papers_are_the_reference_runs():

@@ -210,8 +210,13 @@ def test_known_labels_are_set_against_none_known(made_up):
 
 def test_ranking_by_predictions_stands_beside_the_papers_row(made_up):
     scores = dict.fromkeys(("p@1", "p@5", "p@10"), 0.6)
-    parts = {"": scores, "ranking=decisions": dict.fromkeys(scores, 0.4)}
-    made_up.add("table4", "delicious", "br", scores, parts=parts)
+    parts = {
+        "": scores,
+        "threshold=adaptive": {"micro_f1": 0.5},
+        "ranking=decisions": dict.fromkeys(scores, 0.3),
+        "ranking=decisions threshold=adaptive": dict.fromkeys(scores, 0.4),
+    }
+    made_up.add("table4", "delicious", "br", scores, parts=parts, facts={"threshold": "frequency"})
     made_up.add("table4", "delicious", "plst", scores)  # As the first release stored it.
     rows = table4.tables(made_up.load())["table4-ranking"].rows
     assert [(row[0].text, row[1].text) for row in rows] == [

@@ -17,12 +17,15 @@ def tolerance(metric):
 
 
 @pytest.mark.parametrize("metric", METRICS)
-def test_the_manuals_tolerance_covers_the_gaps_between_a_networks_seeds(metric):
+def test_the_manuals_tolerance_covers_a_slightly_disturbed_training(metric):
+    """The L1 penalty is so small that it acts as another processor's rounding does."""
     results = Results.load(locations.reference())
-    for method in ("mlp", "mlp-matched", "adios-rnd", "adios-mbc"):
-        values = results.values("table4", metric, dataset="delicious", method=method)
-        assert len(values) == 5
-        assert max(values) - min(values) < tolerance(metric), method
+    usual, disturbed = (
+        results.values("ablation", metric, dataset="delicious", method="adios-mbc", setting=setting)
+        for setting in ("", "l1=0")
+    )
+    assert len(usual) == 5
+    assert disturbed == pytest.approx(usual, abs=tolerance(metric))
 
 
 @pytest.mark.slow
