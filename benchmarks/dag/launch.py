@@ -49,7 +49,7 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None
             log = request.folder / "logs" / "snakemake.log"
         parser, parsed = parse_args(arguments)
         # Under a rate limit, each finished job starts a timer that wakes the scheduler every second for
-        # good. After some hundred jobs they take a whole core. Only a limit that the user set is worth that.
+        # good, so its CPU use grows with the run. Only a limit that the user set is worth that.
         if vars(parsed.max_jobs_per_timespan) == _SNAKEMAKES_OWN_RATE:
             parsed.max_jobs_per_timespan = None
         if args_to_api(parsed, parser):
