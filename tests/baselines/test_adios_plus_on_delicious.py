@@ -1,4 +1,4 @@
-"""adios-plus beside the tuned MLP, on validation rows. With `-s` it prints the figures of docs/beyond.md."""
+"""adios-plus beside the tuned MLP, on validation rows."""
 
 import numpy as np
 import pytest
@@ -23,5 +23,4 @@ def test_adios_plus_leads_on_every_metric(mirror, tmp_path):
         scores, predicted = model.decision_function(X), model.predict(X)
         precisions = [precision_at_k(Y, scores, k) for k in (1, 5, 10)]
         points[name] = 100 * np.array([macro_f1(Y, predicted), micro_f1(Y, predicted), *precisions])
-        print(f"\n{name}", points[name].round(2))
     assert (points["adios-plus"] > points["mlp"]).all()
