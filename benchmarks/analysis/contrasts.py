@@ -26,8 +26,9 @@ def is_random(entries: Sequence[Entry], metric: str) -> bool:
 
 
 def is_resampled(entry: Entry, metric: str) -> bool:
-    """Neither a user's metric nor a cost is."""
-    return metric not in (*COSTS, *entry.record.get("scored_by", {}))
+    """Neither a user's metric nor a cost is. A record of the reference run lists those that are."""
+    is_built_in = metric not in (*COSTS, *entry.record.get("scored_by", {}))
+    return is_built_in and metric in entry.record.get("resampled", [metric])
 
 
 def _has_random_stage(entry: Entry) -> bool:

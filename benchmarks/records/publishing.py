@@ -14,6 +14,8 @@ from benchmarks.records.results import Entry, Results
 
 # The networks of Table 4 are also compared under the paper's thresholds.
 _UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "mlp")
+# Replicates do not compress, so only the works' own metrics keep theirs.
+_RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10", "auc"]
 
 
 def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
@@ -135,7 +137,8 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
         name = packs.place(source / path)[1]
         contents[name] = formats.read_record(source / path)
         stored = formats.read_arrays(source / path) if contents[name].get("has_arrays") else {}
-        arrays[name] = {key: row for key, row in stored.items() if key.rpartition("|")[0] in parts[path]}
-        contents[name] = contents[name] | {"has_arrays": bool(arrays[name])}
+        wanted = {f"{part}|{metric}" for part in parts[path] for metric in _RESAMPLED}
+        arrays[name] = {key: row for key, row in stored.items() if key in wanted}
+        contents[name] = contents[name] | {"has_arrays": bool(arrays[name]), "resampled": _RESAMPLED}
     heading = {"format_version": formats.FORMAT_VERSION}
     packs.write(packs.of_dataset(target / "records", dataset), heading, contents, arrays)

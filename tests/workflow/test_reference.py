@@ -1,9 +1,12 @@
-"""Training again on real Delicious gives the reference run's scores."""
+"""The reference run can be compared with, and training again on real Delicious gives its scores."""
 
 import re
 
+import numpy as np
 import pytest
+from scipy import stats
 
+from benchmarks.analysis import columns, comparison
 from benchmarks.experiments._adios import METRICS
 from benchmarks.records import locations
 from benchmarks.records.results import Results
@@ -26,6 +29,17 @@ def test_the_manuals_tolerance_covers_a_slightly_disturbed_training(metric):
     )
     assert len(usual) == 5
     assert disturbed == pytest.approx(usual, abs=tolerance(metric))
+
+
+def test_a_metric_without_replicates_has_its_interval_from_the_folds():
+    results = Results.load(locations.reference())
+    column = columns.described(results, "table4", "example_f1")
+    br, plst = (results.select("table4", dataset="delicious", method=method) for method in ("br", "plst"))
+    leads = [a.metrics["example_f1"] - b.metrics["example_f1"] for a, b in zip(br, plst, strict=True)]
+    half = stats.t.ppf(0.975, 4) * np.std(leads, ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    interval = comparison.difference(column, br, plst).interval
+    assert (interval.low, interval.high) == pytest.approx((np.mean(leads) - half, np.mean(leads) + half))
+    assert "takes --folds" in comparison.difference(column, br[:1], plst[:1]).remark
 
 
 @pytest.mark.slow
