@@ -1,6 +1,7 @@
 """The manual's snippets run, its links lead somewhere, and the committed figures are the measured ones."""
 
 import re
+from statistics import fmean
 
 import pandas as pd
 import pytest
@@ -95,6 +96,21 @@ def test_the_readmes_sentences_hold_in_the_reference_run():
     assert len(undecided) == 4 and (undecided.high < 1).all()
     gaps = matches.query("Block == 'Table 4, delicious' and Row == 'adios-mbc'")["Diff."]
     assert len(gaps) == 5 and (gaps.astype(float).abs() < 1).all()
+
+
+def test_the_readmes_sentences_on_the_poster_hold_in_the_reference_run():
+    results, tables = Results.load(locations.reference()), locations.reference() / "tables"
+    effects = pd.read_csv(tables / "claims.csv", index_col="key").effect
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+
+    def auc(method):
+        return fmean(results.values("ssfl-baselines", "auc", dataset="phishing-urls", method=method))
+
+    assert f"Three kernels lose {-effects['nearly-all']:.4f}" in readme
+    neural = pd.read_csv(tables / "verdicts.csv").query("Test == 'neural-20-20'").Effect.item()
+    assert f"loses only {-neural:.4f}" in readme
+    assert f"is {effects['variance']:.1f} times as large" in readme
+    assert auc("kernel-plus") >= auc("sparse-logistic")
 
 
 def test_the_tables_beyond_the_papers_are_the_reference_runs():
