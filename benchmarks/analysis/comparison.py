@@ -31,7 +31,7 @@ class Difference:
     dataset: str
     column: Column
     means: tuple[float, float]
-    seeds: int | None  # None where neither method is random.
+    seeds: int | None  # Each fold draws its own. None where neither method is random.
     entries: tuple[Entry, ...] = field(repr=False)
     interval: Interval | None = None
     remark: str = ""  # Why there is no interval.
@@ -138,8 +138,7 @@ def difference(column: Column, first: Sequence[Entry], second: Sequence[Entry]) 
     if paired is None:
         return None
     ours, theirs = (float(np.mean([e.metrics[column.name] for e in entries])) for _, entries in paired.terms)
-    seeds = paired.seeds and len({seed for _, seed in paired.repeats})
-    found = Difference(first[0].dataset, column, (ours, theirs), seeds, tuple(paired.entries))
+    found = Difference(first[0].dataset, column, (ours, theirs), paired.seeds, tuple(paired.entries))
     try:
         return replace(found, interval=paired.interval(alpha=LEVEL))
     except (Damaged, Unpaired) as error:

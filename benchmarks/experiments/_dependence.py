@@ -80,8 +80,8 @@ def table(board: Results) -> Table:
             "Percentages differ in points. Bold: the paired interval excludes zero. Nothing corrects for "
             "reading many metrics or datasets. "
             f"{values.lower_note(list(found.found))}".strip(),
-            f"The correlation takes {ENOUGH_DATASETS} unrelated datasets. They differ in size and kind too, "
-            "so it shows no cause.",
+            f"The correlation needs {ENOUGH_DATASETS} or more unrelated datasets. They differ in size and "
+            "kind too, so it shows no cause.",
             *(f"For the correlation, {note}" for note in values.family_notes(board, found.datasets)),
         ],
     )

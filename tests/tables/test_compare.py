@@ -80,6 +80,15 @@ def test_a_users_metric_has_an_interval_only_over_folds(made_up, answer, folds):
     assert (found["high"], found["outcome"]) == expected
 
 
+@pytest.mark.parametrize("folds", [1, 5])
+def test_only_a_single_training_is_said_to_have_had_one_seed(made_up, capsys, folds):
+    for fold in range(folds):
+        for method, value in ("a", 0.5), ("b", 0.6 + fold / 100):
+            made_up.add("table4", "d", method, {"p@1": value}, fold=fold, record=DESCRIBED)
+    compare("a", "b", results=made_up.load().folder, metrics="p@1")
+    assert ("one seed" in capsys.readouterr().out) == (folds == 1)
+
+
 @pytest.mark.parametrize(
     ("second", "message"), [("a", "two different"), ("bb", "Did you mean 'b'"), ("c", "no dataset in common")]
 )
