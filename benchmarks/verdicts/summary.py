@@ -8,6 +8,12 @@ from benchmarks.verdicts.adios_claims import ADIOS
 from benchmarks.verdicts.claims import Assessment, Summary
 from benchmarks.verdicts.judgement import Judgement
 
+_ANSWERS = {
+    "supported": "ADIOS beats a plain network (an MLP).",
+    "contradicted": "ADIOS loses to a plain network (an MLP).",
+    "negligible": "ADIOS and a plain network (an MLP) do about equally well.",
+    "undecided": "It is open whether ADIOS beats a plain network (an MLP).",
+}
 _OTHER_CONTESTS = {
     "mlp-paper": "With the paper's own thresholds for turning scores into labels, its lead is",
     "matched": "Against an MLP with as many weights, it is",
@@ -21,8 +27,9 @@ def sentences(judgement: Judgement) -> list[str]:
         return []
     printed = lead.headline.finding.published
     found = [
-        f"ADIOS leads a plain network (an MLP) by {_effect(lead, lead.headline)} "
-        f"{wording.basis(lead.headline)}, as a mean of the paper's five metrics.",
+        _ANSWERS[lead.overall],
+        f"Its lead is {_effect(lead, lead.headline)} {wording.basis(lead.headline)}, "
+        "as a mean of the paper's five metrics.",
         *([] if printed is None else [f"The paper reports {lead.claim.unit.text(printed)}."]),
     ]
     for key, words in _OTHER_CONTESTS.items():
@@ -33,12 +40,21 @@ def sentences(judgement: Judgement) -> list[str]:
         for summary in lead.summaries
         if summary.kind == "other" and summary is not lead.headline
     ]
-    return [*found, *_standing(judgement)]
+    return [*found, *_standing(judgement), *_poster(judgement.claims["nearly-all"])]
 
 
 def _effect(assessment: Assessment, summary: Summary) -> str:
     ends = wording.interval(assessment, summary.finding)
     return f"{assessment.claim.unit.text(summary.finding.effect or 0)} points" + f" ({ends})" * bool(ends)
+
+
+def _poster(loss: Assessment) -> Iterator[str]:
+    if loss.headline and (ends := wording.interval(loss, loss.headline.finding)):
+        effect = loss.claim.unit.text(loss.headline.finding.effect or 0)
+        yield (
+            f"Beside logistic regression on all features, the poster's 100 change the AUC by {effect} "
+            f"({ends}), as a mean of three kernels {wording.basis(loss.headline)}."
+        )
 
 
 def _standing(judgement: Judgement) -> Iterator[str]:

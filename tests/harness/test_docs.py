@@ -57,6 +57,8 @@ def test_the_committed_tables_are_what_the_committed_records_give(tmp_path):
     assert tables == sorted(f"tables/{path.name}" for path in (reference / "tables").iterdir())
     for file in ["metrics.csv", *(name for name in tables if name.endswith(".md"))]:
         assert (tmp_path / file).read_bytes() == (reference / file).read_bytes(), file
+    loss = -pd.read_csv(reference / "tables/claims.csv", index_col="key").effect["nearly-all"]
+    assert f"change the AUC by −{loss:.4f}" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def rows_of(text):

@@ -83,15 +83,20 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
         r" \([+−].*?\)", "", own.text.partition("What we found ")[2].partition(" The paper's cl")[0]
     )
     assert told == (
-        "ADIOS leads a plain network (an MLP) by +2.00 points on delicious, as a mean of the "
+        "ADIOS beats a plain network (an MLP). Its lead is +2.00 points on delicious, as a mean of the "
         "paper's five metrics. The paper reports +1.43. With the paper's own thresholds for turning scores "
         "into labels, its lead is +2.00 points. Against an MLP with as many weights, it is +0.50 points. "
         "On other data (yeast), its lead over the MLP is −4.00 points."
     )
     assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
     small = Page(contest(tmp_path / "run", seeds=1))
-    assert "reference run found ADIOS leads a plain network (an MLP) by +2.00" in small.text
+    assert "reference run found ADIOS beats a plain network (an MLP). Its lead is +2.00" in small.text
     assert not (small.out / "figures").exists()
+
+
+@pytest.mark.parametrize(("adios", "answer"), [(0.4, "ADIOS loses to"), (0.5001, "do about equally well")])
+def test_the_opening_follows_the_verdict(tmp_path, adios, answer):
+    assert answer in Page(contest(tmp_path / "run", seeds=3, adios=adios)).text
 
 
 def test_one_seed_shows_the_reference_runs_verdicts_and_values(tmp_path, reference_folder):
