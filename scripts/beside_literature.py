@@ -27,7 +27,9 @@ def refitted(entry: Entry, data_folder: Path) -> dict[str, np.ndarray]:
 
     def precisions(order: np.ndarray) -> np.ndarray:
         train, test = np.split(order, [-data.test.Y.shape[0]])
-        model = method(**entry.record["hyperparameters"]).fit(X[train], Y[train])
+        model = method(**entry.record["hyperparameters"])
+        model.threshold = "fixed"  # Only the scores count here, and other rules hold rows out.
+        model.fit(X[train], Y[train])
         return row_precisions(Y[test], model.decision_function(X[test]), KS).mean(axis=0)
 
     shuffled = [precisions(np.random.default_rng(draw).permutation(X.shape[0])) for draw in range(DRAWS)]
