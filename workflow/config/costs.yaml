@@ -49,12 +49,12 @@ costs:
     settings: {n_trees: 50}
     seconds: {once: 0.0, rows*n_trees: 2.5e-05, rows*values*n_trees: 0.0, rows*tags*n_trees: 5.2e-07, features: 0.00018, rows: 0.0}
     mb: {once: 370.0, labels: 0.07, features: 0.0}
-    grid: 3
+    grid: 4
     trial: 0.74
   ml-knn:
     seconds: {once: 0.63, rows*rows: 8.2e-09, rows*rows*values: 1.2e-10, rows*labels: 0.0, features: 2.0e-05, rows: 0.00021}
     mb: {once: 370.0, labels: 0.0, features: 0.0}
-    grid: 6
+    grid: 8
     trial: 0.65
   classifier-chains:
     seconds: {once: 0.16, rows*labels: 6.0e-07, rows*values*labels: 1.8e-09, features: 9.1e-05, rows: 4.1e-05}
@@ -62,7 +62,7 @@ costs:
   label-tree:
     seconds: {once: 0.0, rows*labels: 2.8e-06, rows*values*tags: 1.1e-06, features: 0.0001, rows: 5.8e-05}
     mb: {once: 380.0, labels: 0.093, features: 0.0}
-    grid: 4
+    grid: 7
   random-forest:
     settings: {n_trees: 100}
     seconds: {once: 0.0, rows*n_trees: 1.9e-05, rows*values*n_trees: 4.0e-08, rows*labels: 2.0e-06, features: 0.0002, rows: 0.0}
@@ -83,10 +83,10 @@ costs:
     mb: {once: 410.0, labels: 0.092, features: 0.013}
     trial: 1.0
   adios-plus:
-    settings: {hidden: 1024, n_networks: 4}
+    settings: {hidden: 1024, n_networks: 2}
     seconds: {once: 0.0, rows*hidden*n_networks: 1.0e-06, rows*labels*hidden*n_networks: 4.2e-09, features: 0.0028, rows: 0.00046}
     mb: {once: 440.0, labels: 0.44, features: 0.028}
-    grid: 8
+    grid: 18
     gpu_seconds: {once: 10, rows*n_networks: 0.0003, rows*values: 4.0e-06, rows*labels: 3.0e-07}
     trial: 0.26
   stumps:
