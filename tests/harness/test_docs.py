@@ -122,6 +122,15 @@ def test_the_tables_beyond_the_papers_are_the_reference_runs():
     assert shown <= rows_of(tables)
 
 
+def test_the_forests_beside_the_literature_are_the_reference_runs():
+    page = (ROOT / "docs/literature.md").read_text(encoding="utf-8").split("## Random forests")[1]
+    shown = dict(re.findall(r"`([\w-]+)` \| [\d.]+ / [\d.]+ \| ([\d.]+ / [\d.]+) \|", page))
+    scores = pd.read_csv(locations.reference() / "tables/leaderboard-datasets.csv", index_col="Block")
+    ours = scores.query("Method == 'random-forest'")
+    assert len(shown) == 15
+    assert shown == {name: f"{ours.miF1[name]:.1f} / {ours.maF1[name]:.1f}" for name in shown}
+
+
 def test_the_reference_is_small_and_names_no_local_folder():
     files = [path for path in locations.reference().rglob("*") if path.is_file()]
     assert len(files) < 200 and sum(path.stat().st_size for path in files) < 15e6
