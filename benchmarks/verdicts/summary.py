@@ -35,12 +35,20 @@ def sentences(judgement: Judgement) -> list[str]:
     for key, words in _OTHER_CONTESTS.items():
         if (other := judgement.claims[key]).headline and other.headline.datasets == lead.headline.datasets:
             found.append(f"{words} {_effect(other, other.headline)}.")
-    found += [
-        f"{wording.basis(summary).replace('on', 'On', 1)}, its lead over the MLP is {_effect(lead, summary)}."
-        for summary in lead.summaries
-        if summary.kind == "other" and summary is not lead.headline
-    ]
-    return [*found, *_standing(judgement), *_poster(judgement.claims["nearly-all"])]
+    elsewhere = _elsewhere(lead, judgement.claims["mlp-paper"])
+    return [*found, *elsewhere, *_standing(judgement), *_poster(judgement.claims["nearly-all"])]
+
+
+def _elsewhere(lead: Assessment, as_published: Assessment) -> Iterator[str]:
+    for summary in lead.summaries:
+        if summary.kind == "other" and summary is not lead.headline:
+            where = wording.basis(summary).replace("on", "On", 1)
+            yield f"{where}, its lead over the MLP is {_effect(lead, summary)}."
+            yield from (
+                f"With the paper's thresholds, it is {_effect(as_published, other)} there."
+                for other in as_published.summaries
+                if other.datasets == summary.datasets
+            )
 
 
 def _effect(assessment: Assessment, summary: Summary) -> str:
@@ -61,9 +69,11 @@ def _standing(judgement: Judgement) -> Iterator[str]:
     if "leaderboard" in judgement.results.experiments:
         board = _standings.board(judgement.results)
         ranking, n_datasets = _standings.overall(board), len(_rankings.ranked_datasets(board))
-        if ranking and ADIOS in (order := list(ranking.mean_ranks)) and n_datasets > 1:
-            first = f", and {board.name_of(order[0])} is first" * (order[0] != ADIOS)
+        if ranking and ADIOS in (ranks := ranking.mean_ranks) and n_datasets > 1:
+            ahead = [method for method, rank in ranks.items() if rank < ranks[ADIOS]]
+            takes = "shares" if list(ranks.values()).count(ranks[ADIOS]) > 1 else "takes"
+            first = f", and {board.name_of(ahead[0])} is first" if ahead else ""
             yield (
-                f"Among {len(order)} methods on {n_datasets} datasets, ADIOS takes place "
-                f"{order.index(ADIOS) + 1} by mean rank{first}."
+                f"Among {len(ranks)} methods on {n_datasets} datasets, ADIOS {takes} place "
+                f"{len(ahead) + 1} by mean rank{first}."
             )

@@ -8,8 +8,10 @@ from benchmarks.analysis.choosing import narrowed
 from benchmarks.analysis.comparison import compare
 from benchmarks.experiments import leaderboard, table4, table5
 from benchmarks.report import page, style
-from benchmarks.report.figures import dependence
+from benchmarks.report.figures import critical_difference, dependence
 from benchmarks.report.figures import leaderboard as figure
+from benchmarks.verdicts.judgement import Judgement
+from benchmarks.verdicts.summary import _standing
 from tests.tables.made_up import defaults, summary
 from tests.tables.test_choosing import DESCRIBED
 from tests.tables.test_experiments import cells, notes, scores, texts
@@ -131,6 +133,29 @@ def test_the_figure_plots_the_tables_numbers(by_hand):
     *points, front = (line.get_xydata() for line in costs.lines)
     np.testing.assert_allclose(np.vstack(points), [[4, 80 / 3], [40, 95 / 3], [400, 65 / 3]])
     np.testing.assert_allclose(front, np.vstack(points[:2]))
+
+
+def test_the_figures_titles_say_how_the_datasets_count(by_hand):
+    results, extent = by_hand.load(), "4 datasets, counted as 3, too few to conclude"
+    assert figure.draw(results).get_suptitle() == f"The leaderboard: {extent}"
+    assert critical_difference.draw(results).subfigs[0].get_suptitle() == f"Our measurements: {extent}"
+
+
+@pytest.mark.parametrize(
+    ("adios", "place"),
+    [
+        (0.6, "takes place 1 by mean rank."),
+        (0.5, "shares place 1 by mean rank."),
+        (0.4, "shares place 2 by mean rank, and mlp is first."),
+        (0.3, "takes place 3 by mean rank, and mlp is first."),
+    ],
+)
+def test_the_opening_does_not_break_a_tie(made_up, adios, place):
+    for dataset in "a", "b":
+        made_up.dataset(dataset, role="other")
+        for method, score in ("mlp", 0.5), ("br", 0.4), ("adios-mbc", adios):
+            made_up.add("table4", dataset, method, scores(score))
+    assert list(_standing(Judgement.of(made_up.load()))) == [f"Among 3 methods on 2 datasets, ADIOS {place}"]
 
 
 def test_the_trend_of_the_gain_is_spearmans_over_families_with_an_exact_p(made_up):

@@ -86,7 +86,8 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
         "ADIOS beats a plain network (an MLP). Its lead is +2.00 points on delicious, as a mean of the "
         "paper's five metrics. The paper reports +1.43. With the paper's own thresholds for turning scores "
         "into labels, its lead is +2.00 points. Against an MLP with as many weights, it is +0.50 points. "
-        "On other data (yeast), its lead over the MLP is −4.00 points."
+        "On other data (yeast), its lead over the MLP is −4.00 points. With the paper's thresholds, it is "
+        "−4.00 points there."
     )
     assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
     small = Page(contest(tmp_path / "run", seeds=1))

@@ -7,7 +7,14 @@ from matplotlib.figure import Figure, SubFigure
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
-from benchmarks.experiments._rankings import CONTROL, on_generated, paper_rankings, rankings, without_plus
+from benchmarks.experiments._rankings import (
+    CONTROL,
+    on_generated,
+    paper_rankings,
+    ranked_datasets,
+    rankings,
+    without_plus,
+)
 from benchmarks.records.results import Results
 from benchmarks.report import style
 from benchmarks.report.figures import _panels
@@ -20,7 +27,8 @@ def draw(results: Results) -> Figure:
     heights = [1 + 0.16 * max(len(_order(ranked)), 3) for ranked in (ours, papers)]
     figure = style.figure(sum(heights) + 0.5)
     upper, lower = figure.subfigures(2, 1, height_ratios=heights, squeeze=False).flat
-    _diagrams(upper, results, ours, f"Our measurements{on_generated(results)}")
+    n_datasets = len(ranked_datasets(without_plus(results)))
+    _diagrams(upper, results, ours, f"Our measurements{on_generated(results)}", n_datasets)
     _diagrams(lower, results, papers, "The paper's Table 4, ranked again")
     style.caption(
         figure,
@@ -32,9 +40,12 @@ def draw(results: Results) -> Figure:
     return figure
 
 
-def _diagrams(figure: SubFigure, results: Results, ranked: dict[str, Ranking], title: str) -> None:
+def _diagrams(
+    figure: SubFigure, results: Results, ranked: dict[str, Ranking], title: str, n_datasets: int | None = None
+) -> None:
     if ranked:
-        title += f": {extent(max(ranking.n_datasets for ranking in ranked.values()))}"
+        n_counted = max(ranking.n_datasets for ranking in ranked.values())
+        title += f": {extent(n_counted, n_datasets or n_counted)}"
         methods = _order(ranked)
         panels = figure.subplots(1, len(ranked), sharey=True, squeeze=False)[0]
         for axes, (metric, ranking) in zip(panels, ranked.items(), strict=True):
@@ -45,8 +56,10 @@ def _diagrams(figure: SubFigure, results: Results, ranked: dict[str, Ranking], t
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
 
 
-def extent(n: int) -> str:
-    return f"{n} dataset{'s' * (n > 1)}{', too few to conclude' * (n < ENOUGH_DATASETS)}"
+def extent(n_counted: int, n_datasets: int) -> str:
+    families = f", counted as {n_counted}" * (n_datasets > n_counted)
+    caution = ", too few to conclude" * (n_counted < ENOUGH_DATASETS)
+    return f"{n_datasets} dataset{'s' * (n_datasets > 1)}{families}{caution}"
 
 
 def diagram(axes: Axes, results: Results, ranking: Ranking, methods: list[str], around: str) -> None:

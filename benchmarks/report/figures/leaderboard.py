@@ -28,8 +28,8 @@ def draw(results: Results) -> Figure:
     names = (f"{name.text}{name.marks}, {times[m]:,.2f} s" for m, name in zip(methods, labels, strict=True))
     ranks.set_yticks(range(len(methods)), names)
     _quality_against_time(costs, board, times)
-    title = f"The leaderboard{on_generated(board)}: {critical_difference.extent(ranking.n_datasets)}"
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
+    extent = critical_difference.extent(ranking.n_datasets, len(ranked_datasets(board)))
+    figure.suptitle(f"The leaderboard{on_generated(board)}: {extent}", x=0.01, ha="left", fontweight="bold")
     marks = dict.fromkeys(f"{note.mark} {note.text}" for label in labels for note in label.notes)
     caption = [
         "Left: mean rank by quality; 1 is best. Each bar is as long as Nemenyi's critical difference (CD). "
