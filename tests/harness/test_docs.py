@@ -100,6 +100,22 @@ def test_the_readmes_sentences_hold_in_the_reference_run():
     assert len(gaps) == 5 and (gaps.astype(float).abs() < 1).all()
 
 
+def test_the_readmes_findings_on_other_data_hold_in_the_reference_run():
+    tables, readme = locations.reference() / "tables", (ROOT / "README.md").read_text(encoding="utf-8")
+    elsewhere = pd.read_csv(tables / "claims.csv", index_col="claim").elsewhere
+    shown = re.findall(r"^\| (.+?) \| (Negligible|Supported) \| (\S+) (.+) \|", readme, re.MULTILINE)
+    assert len(shown) == 4
+    for claim, verdict, effect, interval in shown:
+        assert f"{verdict}: {effect} points {interval} on other data (19 datasets)" in elsewhere[claim]
+    gains = pd.read_csv(tables / "leaderboard-dependence.csv")["95% interval"].dropna()
+    assert len(gains) >= 60 and gains.str.startswith(("−", "-")).all()
+    board = pd.read_csv(tables / "leaderboard.csv", index_col="Method").query("Block == 'All datasets'")
+    ranks, times = board.Rank[board.Time.notna()].astype(float), board.Time.dropna()
+    assert (len(ranks), ranks.idxmin(), times.idxmax()) == (14, "adios-plus", "adios-plus")
+    rivals = ranks[["mlp", "mlp-matched", "random-forest", "br", "plst", "mlcs"]]
+    assert (rivals - ranks["adios-mbc"]).abs().max() < float(board.Rank["Critical difference"])
+
+
 def test_the_readmes_sentences_on_the_poster_hold_in_the_reference_run():
     results, tables = Results.load(locations.reference()), locations.reference() / "tables"
     effects = pd.read_csv(tables / "claims.csv", index_col="key").effect
