@@ -23,12 +23,12 @@ NOTHING = "Nothing to rank: no dataset was finished by every method."
 
 
 def draw(results: Results) -> Figure:
-    ours, papers = rankings(without_plus(results)), paper_rankings()
+    table5 = without_plus(results)
+    ours, papers = rankings(table5), paper_rankings()
     heights = [1 + 0.16 * max(len(_order(ranked)), 3) for ranked in (ours, papers)]
     figure = style.figure(sum(heights) + 0.5)
     upper, lower = figure.subfigures(2, 1, height_ratios=heights, squeeze=False).flat
-    n_datasets = len(ranked_datasets(without_plus(results)))
-    _diagrams(upper, results, ours, f"Our measurements{on_generated(results)}", n_datasets)
+    _diagrams(upper, results, ours, f"Our measurements{on_generated(results)}", len(ranked_datasets(table5)))
     _diagrams(lower, results, papers, "The paper's Table 4, ranked again")
     style.caption(
         figure,
