@@ -38,7 +38,7 @@ pytestmark = pytest.mark.xdist_group("canary")
 
 
 def measure(folder):
-    project = WithMirror(folder)
+    project = WithMirror.copied(folder)  # The reference run would lend its tuned settings.
     project.write("short.yaml", SHORT)
     names = [name for name in METHODS if find_spec(NEEDS.get(name, "adios"))]
     for task, options in {
@@ -48,7 +48,7 @@ def measure(folder):
         # The poster's kernels run by themselves, in the experiments that name them.
         named = ["--methods", ",".join(name for name in names if METHODS[name].task == task)]
         project.run("demo", "--configfile", "short.yaml", *options, *named * (task == "multilabel"))
-    results, values = load_results(folder / "results/demo"), {}
+    results, values = load_results(project.work / "results/demo"), {}
     for row in results.metrics.query("metric not in ('fit_seconds', 'peak_rss_mb')").itertuples():
         values.setdefault(row.method, {})[f"{row.metric} {row.setting}".strip()] = row.value
     for name in (name for name in names if METHODS[name].task == "multilabel"):
