@@ -15,7 +15,7 @@ _ANSWERS = {
     "undecided": "It is open whether ADIOS beats a plain network (an MLP).",
 }
 _OTHER_CONTESTS = {
-    "mlp-paper": "With the paper's own thresholds for turning scores into labels, its lead is",
+    "mlp-paper": "With the paper's thresholds, it is",
     "matched": "Against an MLP with as many weights, it is",
 }
 
@@ -32,23 +32,20 @@ def sentences(judgement: Judgement) -> list[str]:
         "as a mean of the paper's five metrics.",
         *([] if printed is None else [f"The paper reports {lead.claim.unit.text(printed)}."]),
     ]
-    for key, words in _OTHER_CONTESTS.items():
-        if (other := judgement.claims[key]).headline and other.headline.datasets == lead.headline.datasets:
-            found.append(f"{words} {_effect(other, other.headline)}.")
-    elsewhere = _elsewhere(lead, judgement.claims["mlp-paper"])
-    return [*found, *elsewhere, *_standing(judgement), *_poster(judgement.claims["nearly-all"])]
-
-
-def _elsewhere(lead: Assessment, as_published: Assessment) -> Iterator[str]:
+    found += _other_contests(judgement, lead.headline)
     for summary in lead.summaries:
-        if summary.kind == "other" and summary is not lead.headline:
+        if summary.kind != "generated" and summary is not lead.headline:
             where = wording.basis(summary).replace("on", "On", 1)
-            yield f"{where}, its lead over the MLP is {_effect(lead, summary)}."
-            yield from (
-                f"With the paper's thresholds, it is {_effect(as_published, other)} there."
-                for other in as_published.summaries
-                if other.datasets == summary.datasets
-            )
+            found.append(f"{where}, its lead over the MLP is {_effect(lead, summary)}.")
+            found += _other_contests(judgement, summary)
+    return [*found, *_standing(judgement), *_poster(judgement.claims["nearly-all"])]
+
+
+def _other_contests(judgement: Judgement, lead: Summary) -> Iterator[str]:
+    for key, words in _OTHER_CONTESTS.items():
+        for other in judgement.claims[key].summaries:
+            if other.datasets == lead.datasets:
+                yield f"{words} {_effect(judgement.claims[key], other)}."
 
 
 def _effect(assessment: Assessment, summary: Summary) -> str:

@@ -15,6 +15,10 @@ from benchmarks.verdicts.matches import TITLES, Match
 from benchmarks.verdicts.rules import Rules
 
 _RULED_OUT = {True: "yes", False: "no", None: ""}
+_LEAST = (
+    " Each row is the smallest of several leads, and names the rival that gives ours. The ends of its "
+    "interval, and the paper's smallest lead, may come from other rivals."
+)
 NOT_COMPARABLE = Note("Not strictly comparable: our features or split are not the paper's.", "≈")
 
 
@@ -66,7 +70,7 @@ def headlines(run: Judgement) -> list[dict[str, str | float | None]]:
 def claims_table(run: Judgement, reference: Judgement | None) -> Table:
     blocks = []
     for key, ours in run.claims.items():
-        note = Note(f"{ours.claim.statement}. {wording.definition(ours)}")
+        note = Note(f"{ours.claim.statement}. {wording.definition(ours)}" + _LEAST * ours.claim.universal)
         blocks.append(_block(run, ours, ": ", note))
         if reference and reference.claims[key].has_intervals:
             blocks.append(_block(reference, reference.claims[key], ". In the reference run: "))

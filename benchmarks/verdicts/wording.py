@@ -62,7 +62,7 @@ def measured(assessment: Assessment, summary: Summary) -> str:
 def reason(assessment: Assessment) -> str:
     """What the verdict and its effect leave unsaid, such as why a claim is untested."""
     if not assessment.summaries:
-        return f"This run lacks fits or data that it takes, in the experiment {assessment.claim.experiment}."
+        return f"It needs results of the experiment {assessment.claim.experiment} that this run lacks."
     if not assessment.headline:
         if assessment.claim.observation:
             return "It tells what happened on the work's own data, which this run lacks."

@@ -188,3 +188,14 @@ def test_results_without_the_dependence_still_draw(made_up, share):
 def test_the_report_holds_it(by_hand, tmp_path):
     page.write(by_hand.load(), tmp_path)
     assert 'id="leaderboard-pairs"' in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_prior_is_ranked_but_does_not_set_the_scale_of_quality(made_up):
+    made_up.dataset("a", role="other")
+    for method, score in ("mlp", 0.5), ("br", 0.49), ("prior", 0.1):
+        made_up.add("table4", "a", method, scores(score))
+    drawn = figure.draw(made_up.load())
+    ranks, costs = drawn.axes
+    assert ranks.get_yticklabels()[-1].get_text().startswith("prior")
+    assert costs.get_ylim()[0] > 48
+    assert "leaves out prior" in " ".join(drawn.get_supxlabel().split())

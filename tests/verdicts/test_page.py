@@ -10,6 +10,8 @@ from PIL import Image
 
 from benchmarks.records import formats
 from benchmarks.report import page
+from benchmarks.report.figures import verdicts
+from benchmarks.verdicts.judgement import Judgement
 from tests.verdicts.folders import add_scores, folder
 
 AWKWARD = "<b>&_%\"'"
@@ -77,22 +79,35 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
     add_scores(made, "mlp-matched", 0.515)
     for method, score in ("adios-mbc", 0.3), ("mlp", 0.34):
         add_scores(made, method, score, dataset="yeast")
+        add_scores(made, method, 1 - score, dataset="pubmed")
     made.dataset("yeast", role="other")
+    made.dataset("pubmed", role="stand-in")
     own = Page(made)
     told = re.sub(
-        r" \([+−].*?\)", "", own.text.partition("What we found ")[2].partition(" The paper's cl")[0]
+        r" \([+−].*?\)", "", own.text.partition("this run found ")[2].partition(" The paper's cl")[0]
     )
     assert told == (
         "ADIOS beats a plain network (an MLP). Its lead is +2.00 points on delicious, as a mean of the "
-        "paper's five metrics. The paper reports +1.43. With the paper's own thresholds for turning scores "
-        "into labels, its lead is +2.00 points. Against an MLP with as many weights, it is +0.50 points. "
-        "On other data (yeast), its lead over the MLP is −4.00 points. With the paper's thresholds, it is "
-        "−4.00 points there."
+        "paper's five metrics. The paper reports +1.43. With the paper's thresholds, it is +2.00 points. "
+        "Against an MLP with as many weights, it is +0.50 points. On stand-in data (pubmed), its lead over "
+        "the MLP is +4.00 points. With the paper's thresholds, it is +4.00 points. On other data (yeast), "
+        "its lead over the MLP is −4.00 points. With the paper's thresholds, it is −4.00 points."
     )
     assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
     small = Page(contest(tmp_path / "run", seeds=1))
     assert "reference run found ADIOS beats a plain network (an MLP). Its lead is +2.00" in small.text
     assert not (small.out / "figures").exists()
+
+
+def test_the_picture_gives_each_kind_of_data_its_own_verdict(tmp_path):
+    made = contest(tmp_path / "run", seeds=3, adios=0.5001)
+    for dataset, role, score in ("pubmed", "stand-in", 0.6), ("yeast", "other", 0.4):
+        add_scores(made, "adios-mbc", score, dataset=dataset)
+        add_scores(made, "mlp", 0.5, dataset=dataset)
+        made.dataset(dataset, role=role)
+    (axes,) = verdicts.draw(Judgement.of(made.load())).axes
+    said = [(text.get_text(), text.get_fontweight()) for text in axes.texts[:3]]
+    assert said == [("negligible", "bold"), ("supported", "normal"), ("contradicted", "normal")]
 
 
 @pytest.mark.parametrize(("adios", "answer"), [(0.4, "ADIOS loses to"), (0.5001, "do about equally well")])

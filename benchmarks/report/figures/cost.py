@@ -34,9 +34,9 @@ def draw(results: Results) -> Figure:
     _panels.legend(figure, results, entries, linestyle="")
     style.caption(
         figure,
-        "Up and to the left is better. Quality is the mean of macro-F1, micro-F1 and P@5. Time is that of "
-        "one fit, without tuning or Algorithm 1. Bars: 95% intervals over resampled test rows, and over "
-        "folds and seeds where there are several. "
+        "The methods of Table 4. Up and to the left is better. Quality is the mean of macro-F1, micro-F1 and "
+        "P@5. Time is that of one fit, without tuning or Algorithm 1. Bars: 95% intervals over resampled "
+        "test rows, and over folds and seeds where there are several. "
         + ("Hollow: timed on the reference run's machine. " if any(e.from_reference for e in entries) else "")
         + _panels.caveats(entries, estimates, table="Table 4"),
     )

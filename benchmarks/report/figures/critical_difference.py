@@ -7,6 +7,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ALPHA, ENOUGH_DATASETS, Ranking
+from benchmarks.experiments import _thresholds
 from benchmarks.experiments._rankings import (
     CONTROL,
     on_generated,
@@ -35,7 +36,7 @@ def draw(results: Results) -> Figure:
         f"Mean rank over the datasets; 1 is best. Shaded: within the Bonferroni-Dunn critical difference "
         f"(CD) of {CONTROL}, at {ALPHA:.0%}. A method outside the shading differs from it, if the "
         f"Friedman test's p is below {ALPHA} and there are at least {ENOUGH_DATASETS} datasets. "
-        "A family of datasets counts once.",
+        f"A family of datasets counts once. {_thresholds.note(table5.select('table4'))}",
     )
     return figure
 

@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from benchmarks.experiments import _thresholds
 from benchmarks.experiments._adios import methods_of, settings_of
 from benchmarks.experiments._values import dataset_label, gap
 from benchmarks.records.results import Entry, Results
@@ -37,7 +38,7 @@ def draw(results: Results) -> Figure:
         figure,
         "Bands and bars: 95% intervals over resampled test rows, and over any folds and seeds. "
         "mlp-matched has as many parameters as adios-mbc. G2 holds other labels at each size of G1. "
-        + _panels.caveats(entries, estimates, table="this figure's table"),
+        f"{_thresholds.note(entries)} " + _panels.caveats(entries, estimates, table="this figure's table"),
     )
     return figure
 

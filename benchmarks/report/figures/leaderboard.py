@@ -27,7 +27,8 @@ def draw(results: Results) -> Figure:
         ranks.hlines(place, rank - half, rank + half, color=style.GREY, linewidth=0.7, zorder=1)
     names = (f"{name.text}{name.marks}, {times[m]:,.2f} s" for m, name in zip(methods, labels, strict=True))
     ranks.set_yticks(range(len(methods)), names)
-    _quality_against_time(costs, board, times)
+    learners = {method: seconds for method, seconds in times.items() if method != "prior"} or times
+    _quality_against_time(costs, board, learners)
     extent = critical_difference.extent(ranking.n_datasets, len(ranked_datasets(board)))
     figure.suptitle(f"The leaderboard{on_generated(board)}: {extent}", x=0.01, ha="left", fontweight="bold")
     marks = dict.fromkeys(f"{note.mark} {note.text}" for label in labels for note in label.notes)
@@ -36,12 +37,13 @@ def draw(results: Results) -> Figure:
         f"Two methods whose bars do not overlap differ at {ALPHA:.0%}, if Friedman's p is below {ALPHA}. "
         "Shaded: within the CD of the first. Right: up and to the left is better, and the line joins the "
         "methods that no faster one beats. A family of datasets counts once.",
+        "The right panel leaves out prior, which would set its scale." * (learners != times),
         _standings.QUALITY_NOTE,
         _standings.time_note(board),
         *marks,
         *_panels.gaps(board.entries, [], table="the table by dataset"),
     ]
-    style.caption(figure, " ".join(caption))
+    style.caption(figure, " ".join(filter(None, caption)))
     return figure
 
 

@@ -1,5 +1,7 @@
 """The paper's claims about ADIOS's lead: each measured effect, beside the printed one."""
 
+from statistics import fmean
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -10,44 +12,53 @@ from benchmarks.verdicts.judgement import Judgement
 
 # The other claims have other units, or effects that would dwarf these.
 _SHOWN = ("mlp", "mlp-paper", "matched", "partition", "mlp-g2", "matched-g2", "little-data", "best")
+_LOOKS = {"original": 1, "stand-in": 0, "other": 3}
+_LINE = 0.13  # Inches.
 
 
 def draw(judgement: Judgement) -> Figure:
-    shown = [(each, each.headline) for key in _SHOWN if (each := judgement.claims[key]).headline]
-    figure = style.figure(1.5 + 0.3 * len(shown))
+    figure = style.figure(1)
     axes, margin = figure.subplots(), 100 * judgement.rules.negligible["score"]
     axes.axvspan(-margin, margin, color=style.GREY, alpha=0.12, linewidth=0)
     axes.axvline(0, color=style.GREY, linewidth=0.7)
-    for row, (assessment, headline) in enumerate(shown):
-        _effect(axes, row, assessment, headline, style.nth_look(1))
-        if (printed := headline.finding.published) is not None:
-            axes.plot(100 * printed, row, "D", color=style.INK, fillstyle="none", label="Published")
-        for summary in assessment.summaries:
-            # The least of hundreds of leads would set the scale.
-            if summary.kind == "other" and summary is not headline and not assessment.claim.universal:
-                _effect(axes, row + 0.28, assessment, summary, style.nth_look(2) | {"marker": "o"})
-    rows = range(len(shown))
-    axes.set_yticks(rows, [assessment.claim.statement for assessment, _ in shown])
-    axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel="Effect, in points")
+    top, statements = 0.0, {}
+    for assessment in (judgement.claims[key] for key in _SHOWN):
+        if shown := _summaries(assessment):
+            lines = [top + n for n in range(len(shown))]
+            for y, summary in zip(lines, shown, strict=True):
+                _effect(axes, y, assessment, summary)
+            statements[fmean(lines)], top = assessment.claim.statement, lines[-1] + 1.8
+    figure.set_figheight(1.6 + _LINE * top)
+    axes.set_yticks(list(statements), statements.values())
+    axes.set(ylim=(top - 0.9, -0.9), xlabel="Effect, in points")
     axes.grid(False, axis="y")
-    words = axes.secondary_yaxis("right")
-    words.set_yticks(rows, [assessment.overall for assessment, _ in shown], fontweight="bold")
-    for side in axes, words:
-        side.tick_params(axis="y", length=0)
-    words.spines["right"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
     keys = dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=3)
+    figure.legend(keys.values(), keys, loc="outside upper center", ncols=2)
     style.caption(
         figure,
-        f"Bars are {1 - judgement.rules.level:.0%} intervals, and the verdict is on each row's upper one. An "
+        f"Bars are {1 - judgement.rules.level:.0%} intervals. A claim's verdict is the one in bold. An "
         "effect whose interval lies within the grey band is negligible. G2 is the group of labels that ADIOS "
         "predicts last.",
     )
     return figure
 
 
-def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary, look: dict[str, str]) -> None:
-    if ends := assessment.interval(summary.finding):
+def _summaries(assessment: Assessment) -> list[Summary]:
+    """The headline first. The least of hundreds of leads elsewhere would set the scale."""
+    if not assessment.headline:
+        return []
+    others = (each for each in assessment.summaries if each is not assessment.headline)
+    return [assessment.headline, *(s for s in others if s.kind in _LOOKS and not assessment.claim.universal)]
+
+
+def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary) -> None:
+    found, look = summary.finding, style.nth_look(_LOOKS[summary.kind]) | {"linestyle": "", "markersize": 4}
+    if ends := assessment.interval(found):
         axes.hlines(y, 100 * ends.low, 100 * ends.high, color=look["color"])
-    label = f"Ours, {wording.basis(summary)}"
-    axes.plot(100 * (summary.finding.effect or 0), y, look["marker"], color=look["color"], label=label)
+    axes.plot(100 * (found.effect or 0), y, label=f"Ours, {wording.basis(summary)}", **look)
+    if found.published is not None:
+        axes.plot(100 * found.published, y, "D", color=style.INK, fillstyle="none", label="Published")
+    weight = "bold" if summary is assessment.headline else "normal"
+    place = {"transform": axes.get_yaxis_transform(), "va": "center"}
+    axes.text(1.02, y, assessment.verdict(found), fontweight=weight, **place)
