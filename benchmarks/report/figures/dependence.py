@@ -51,11 +51,17 @@ def _panel(
     for name, each in gains.found[column].items():
         if name in numbers:
             x, y = gains.dependence[name], column.scale * each.value
+            ends = (y, y)
             if each.interval:
                 ends = column.scale * each.interval.low, column.scale * each.interval.high
                 axes.vlines(x, *ends, color=colour, alpha=0.4, linewidth=0.8)
             axes.plot(x, y, "o", color=colour, markersize=3.5)
-            axes.annotate(str(numbers[name]), (x, y), (2.5, 1.5), textcoords="offset points", fontsize=6)
+            # Neighbours take opposite ends of their bars, so that their numbers stay apart.
+            end, shift = (ends[1], 3) if numbers[name] % 2 else (ends[0], -7)
+            axes.annotate(
+                str(numbers[name]), (x, end), (0, shift), textcoords="offset points", ha="center", fontsize=6
+            )
+    axes.margins(y=0.1)
     trend = _dependence.trend(board, gains, column)
     said = "" if trend is None else f": ρ = {trend[0]:.2f}, {_panels.p_text(trend[1])}"
     axes.set_title(column.title + said)
