@@ -100,20 +100,50 @@ def test_the_readmes_sentences_hold_in_the_reference_run():
     assert len(gaps) == 5 and (gaps.astype(float).abs() < 1).all()
 
 
+def test_the_readmes_effects_on_other_data_are_the_reference_runs():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    shown = [line.split("|")[2:-1] for line in readme.splitlines() if line.startswith("| Over ")]
+    verdicts = pd.read_csv(locations.reference() / "tables/verdicts.csv")
+    means = verdicts[verdicts.Test.str.startswith("Mean")]
+    claims = ("ADIOS beats an MLP:", "ADIOS beats an MLP under", "ADIOS beats an MLP of", "A learned")
+    datasets = ("19 other datasets", "mediamill-part (stand-in)", "pubmed (stand-in)")
+    for claim, cells in zip(claims, shown, strict=True):
+        rows = means[means.Block.str.startswith(claim)].set_index("Dataset")
+        for dataset, cell in zip(datasets, cells, strict=True):
+            interval = rows.Interval[dataset].lstrip("'")
+            bold = "**" * (interval.count("+") != 1)
+            effect = f"{rows.Effect[dataset]:+.2f}".replace("-", "−")
+            assert cell.strip() == f"{bold}{effect} ({interval}){bold}"
+
+
 def test_the_readmes_findings_on_other_data_hold_in_the_reference_run():
     tables, readme = locations.reference() / "tables", (ROOT / "README.md").read_text(encoding="utf-8")
-    elsewhere = pd.read_csv(tables / "claims.csv", index_col="claim").elsewhere
-    shown = re.findall(r"^\| (.+?) \| (Negligible|Supported) \| (\S+) (.+) \|", readme, re.MULTILINE)
-    assert len(shown) == 4
-    for claim, verdict, effect, interval in shown:
-        assert f"{verdict}: {effect} points {interval} on other data (19 datasets)" in elsewhere[claim]
+    verdicts = pd.read_csv(tables / "verdicts.csv")
+    best = verdicts[
+        verdicts.Block.str.startswith("ADIOS-MBC is best") & verdicts.Test.str.startswith("Least")
+    ]
+    decided = best.query("Verdict in ('supported', 'contradicted')").set_index("Dataset").Verdict
+    assert decided.to_dict() == {"bibtex (other)": "contradicted", "stackex-cooking (other)": "contradicted"}
     gains = pd.read_csv(tables / "leaderboard-dependence.csv")["95% interval"].dropna()
-    assert len(gains) >= 60 and gains.str.startswith(("−", "-")).all()
+    assert len(gains) == 3 * 22 and gains.str.startswith(("−", "-")).all()
+    p_values = re.findall(r"Its p[ |]+([\d.]+)", (tables / "leaderboard-dependence.md").read_text("utf-8"))
+    assert f"with p = {min(p_values)}" in readme
+
+
+def test_the_manuals_leaderboard_is_the_reference_runs():
+    tables = locations.reference() / "tables"
+    manual = " ".join(" ".join(page.read_text(encoding="utf-8") for page in PAGES).split())
     board = pd.read_csv(tables / "leaderboard.csv", index_col="Method").query("Block == 'All datasets'")
     ranks, times = board.Rank[board.Time.notna()].astype(float), board.Time.dropna()
     assert (len(ranks), ranks.idxmin(), times.idxmax()) == (14, "adios-plus", "adios-plus")
-    rivals = ranks[["mlp", "mlp-matched", "random-forest", "br", "plst", "mlcs"]]
-    assert (rivals - ranks["adios-mbc"]).abs().max() < float(board.Rank["Critical difference"])
+    assert list(ranks.rank(method="min")[["mlp", "adios-mbc"]]) == [3, 3]
+    assert f"less than {float(board.Rank['Critical difference']):.1f} apart" in manual
+    assert f"mean rank of {ranks.min():.1f}" in manual
+    assert f"by {board.Quality['adios-plus'] - board.Quality['adios-mbc']:.1f} points of quality" in manual
+    assert round(times["adios-plus"] / times["adios-mbc"]) == 3
+    pairs = pd.read_csv(tables / "leaderboard-pairs.csv", index_col="Method")
+    wins = [pairs[str(pairs["No."][rival])]["adios-mbc"].split("–")[0] for rival in ("br", "mlp-matched")]
+    assert "BR on {} of the 18, and the MLP of its size on {}.".format(*wins) in manual
 
 
 def test_the_readmes_sentences_on_the_poster_hold_in_the_reference_run():
@@ -148,7 +178,8 @@ def test_the_forests_beside_the_literature_are_the_reference_runs():
 
 
 def test_the_reference_is_small_and_names_no_local_folder():
-    files = [path for path in locations.reference().rglob("*.*") if path.name != "report.html"]  # Untracked.
+    untracked = (".html", ".pdf")
+    files = [path for path in locations.reference().rglob("*.*") if path.suffix not in untracked]
     assert len(files) < 200 and sum(path.stat().st_size for path in files) < 15e6
     texts = (path.read_text("utf-8") for path in files if path.suffix in (".json", ".md", ".csv"))
     assert not [text[:60] for text in texts if re.search(r'["\s]/(home|tmp|root|Users|work)/', text)]
