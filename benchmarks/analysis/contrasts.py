@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -85,7 +85,7 @@ def interval_of_sum(parts: Sequence[Contrast]) -> Callable[..., Interval]:
     replicates = [found for part in parts if (found := part._replicates()) is not None]
     total = np.sum(replicates, axis=0) if len(replicates) == len(parts) else None
     values = np.sum([part.values for part in parts], axis=0)
-    return partial(intervals.of_mean, values, total, repeats=parts[0].repeats)
+    return cache(partial(intervals.of_mean, values, total, repeats=parts[0].repeats))
 
 
 def contrast(metric: str, terms: Sequence[Term]) -> Contrast | None:

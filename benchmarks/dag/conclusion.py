@@ -57,6 +57,8 @@ def conclude(request: Request, plan: Plan) -> list[str]:
         print(remark, end="\n\n")
     for remark in dict.fromkeys(_metrics_left_out(results.entries)):
         print(remark, end="\n\n")
+    if len({(entry.fold, entry.seed) for entry in results.entries if entry.state == "done"}) == 1:
+        print("One fold decides nothing: a lead here may be luck. For verdicts, run with --folds 5.\n")
     print(f"Report: {request.folder / 'report.html'}", flush=True)
 
     failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]

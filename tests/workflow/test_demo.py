@@ -32,6 +32,7 @@ def test_writes_every_table_and_figure(demo):
         (folder / f"figures/figure{n}.{kind}").stat().st_size for n in (1, 2) for kind in ("png", "pdf")
     )
     assert "Table 4" in demo.printed and "report.html" in demo.printed
+    assert "One fold decides nothing" in demo.printed
     assert "digits" in demo.read("results/demo/report.html")
 
 
