@@ -53,12 +53,13 @@ def _summaries(assessment: Assessment) -> list[Summary]:
 
 
 def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary) -> None:
-    found, look = summary.finding, style.nth_look(_LOOKS[summary.kind]) | {"linestyle": "", "markersize": 4}
+    found, look = summary.finding, style.nth_look(_LOOKS[summary.kind])
+    look.update(linestyle="", markersize=4)
     if ends := assessment.interval(found):
         axes.hlines(y, 100 * ends.low, 100 * ends.high, color=look["color"])
     axes.plot(100 * (found.effect or 0), y, label=f"Ours, {wording.basis(summary)}", **look)
     if found.published is not None:
         axes.plot(100 * found.published, y, "D", color=style.INK, fillstyle="none", label="Published")
     weight = "bold" if summary is assessment.headline else "normal"
-    place = {"transform": axes.get_yaxis_transform(), "va": "center"}
-    axes.text(1.02, y, assessment.verdict(found), fontweight=weight, **place)
+    margin = axes.get_yaxis_transform()
+    axes.text(1.02, y, assessment.verdict(found), fontweight=weight, transform=margin, va="center")
