@@ -22,11 +22,13 @@ def draw(judgement: Judgement) -> Figure:
     axes.axvspan(-margin, margin, color=style.GREY, alpha=0.12, linewidth=0)
     axes.axvline(0, color=style.GREY, linewidth=0.7)
     top, statements = 0.0, {}
+    labels: dict[str, str] = {}  # By kind of data. The first claims are Table 4's, which has every dataset.
     for assessment in (judgement.claims[key] for key in _SHOWN):
         if shown := _summaries(assessment):
             lines = [top + n for n in range(len(shown))]
             for y, summary in zip(lines, shown, strict=True):
-                _effect(axes, y, assessment, summary)
+                label = labels.setdefault(summary.kind, f"Ours, {wording.basis(summary)}")
+                _effect(axes, y, assessment, summary, label)
             statements[fmean(lines)], top = assessment.claim.statement, lines[-1] + 1.8
     figure.set_figheight(1.6 + _LINE * top)
     axes.set_yticks(list(statements), statements.values())
@@ -39,7 +41,7 @@ def draw(judgement: Judgement) -> Figure:
         figure,
         f"Bars are {1 - judgement.rules.level:.0%} intervals. A claim's verdict is the one in bold. An "
         "effect whose interval lies within the grey band is negligible. G2 is the group of labels that ADIOS "
-        "predicts last.",
+        "predicts last. The claims about it and about little data may rest on fewer of the datasets.",
     )
     return figure
 
@@ -52,12 +54,12 @@ def _summaries(assessment: Assessment) -> list[Summary]:
     return [assessment.headline, *(s for s in others if s.kind in _LOOKS and not assessment.claim.universal)]
 
 
-def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary) -> None:
+def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary, label: str) -> None:
     found, look = summary.finding, style.nth_look(_LOOKS[summary.kind])
     look.update(linestyle="", markersize=4)
     if ends := assessment.interval(found):
         axes.hlines(y, 100 * ends.low, 100 * ends.high, color=look["color"])
-    axes.plot(100 * (found.effect or 0), y, label=f"Ours, {wording.basis(summary)}", **look)
+    axes.plot(100 * (found.effect or 0), y, label=label, **look)
     if found.published is not None:
         axes.plot(100 * found.published, y, "D", color=style.INK, fillstyle="none", label="Published")
     weight = "bold" if summary is assessment.headline else "normal"
