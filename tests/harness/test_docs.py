@@ -69,7 +69,7 @@ def rows_of(text):
 
 
 def test_the_readmes_table_is_the_reference_runs():
-    shown = rows_of((ROOT / "README.md").read_text(encoding="utf-8"))
+    shown = rows_of((ROOT / "README.md").read_text(encoding="utf-8").split("### Other datasets")[0])
     table = (locations.reference() / "tables/table4.md").read_text(encoding="utf-8")
     assert len(shown) >= 14
     assert shown <= rows_of(table.split("### delicious")[1].split("###")[0])

@@ -49,3 +49,14 @@ def test_quick_agrees_with_the_reference_within_the_manuals_tolerance(mirror, tm
     ours, theirs = project.metrics("results/quick"), project.metrics(locations.reference())
     assert len(ours) >= 9 * 5
     assert ours == {key: pytest.approx(theirs[key], abs=tolerance(key[-1])) for key in ours}
+
+
+@pytest.mark.slow
+def test_the_manuals_command_puts_a_new_method_on_the_leaderboard(mirror, tmp_path):
+    project, guide = WithMirror(tmp_path), (ROOT / "docs/baselines.md").read_text(encoding="utf-8")
+    project.cli("new-baseline", "knn")
+    project.cli(*re.search(r"adios-bench (run paper .+)", guide)[1].split())
+    fits = Results.load(tmp_path / "results/paper").main_entries
+    assert {fit.method for fit in fits if not fit.from_reference} == {"knn"}
+    assert len(fits) == 15 * 2 * 5 and all(fit.state == "done" for fit in fits)
+    assert re.search(r"\| knn\b[^|]*\| +\d+\.\d\d", project.read("results/paper/tables/leaderboard.md"))
