@@ -72,9 +72,10 @@ def read_record(path: Path) -> Record:
     return {"made_by": FIRST_RELEASE} | record
 
 
-def scores_file(path: Path) -> Path:
-    """Where a record's predictions are, while the cache holds them."""
-    return Path(*path.parts[:-4], "scores", *path.parts[-3:]).with_suffix(".npz")
+def scores_file(path: Path, record: Record | None = None) -> Path:
+    """Where a record's predictions are. A record that repeats an earlier fit shares that one's."""
+    name = (record or {}).get("scores", path.stem)
+    return Path(*path.parts[:-4], "scores", *path.parts[-3:-1], f"{name}.npz")
 
 
 def failure_file(path: Path) -> Path:

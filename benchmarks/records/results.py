@@ -1,6 +1,7 @@
 """A results folder, read: all that tables, figures and the report are drawn from."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 State = Literal["done", "not run", "failed", "stale", "damaged"]
+_Examine = Callable[[Path], tuple[State, str, Record]]
 PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
 COLUMNS = ("experiment", "dataset", "method", "setting", "seed", "metric", "value", "fold")
 MAIN_EXPERIMENTS = ("table4", "ssfl-baselines")  # They run every method of their task.
@@ -38,13 +40,21 @@ class Entry:
     fold: int = 0
     is_left_out: bool = False  # It was never started, since it could not have finished.
     display_name: str = ""  # Its method's, if it has one.
+    budget: int | None = None  # How many trials could choose its settings. None if it was not tuned.
+    outdated: tuple[str, ...] = ()  # The user's metrics that have been edited since they scored it.
 
     @cached_property
     def metrics(self) -> dict[str, float]:
         if self.state != "done":
             return {}
         costs = {name: self.record[name] for name in ("fit_seconds", "peak_rss_mb") if name in self.record}
-        return self.record["parts"].get(self.part, {}) | costs
+        measured = self.record["parts"].get(self.part, {})
+        return {name: value for name, value in measured.items() if name not in self.outdated} | costs
+
+    @property
+    def scores_file(self) -> Path:
+        """Where its predictions are, if they are kept."""
+        return formats.scores_file(self.path, self.record)
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -83,7 +93,7 @@ class Results:
     def from_index(cls, folder: Path, index: Record) -> Self:
         examine, methods = cache(_examine), index.get("methods", {})
         try:
-            entries = [_entry(folder, c, methods, *examine(folder / c["record"])) for c in index["cells"]]
+            entries = [_entry(folder, cell, index, examine) for cell in index["cells"]]
         except (KeyError, TypeError) as error:
             raise Damaged(f"{folder / formats.INDEX} is damaged: a cell lacks {error}.") from error
         return cls(
@@ -184,7 +194,8 @@ def _examine(path: Path) -> tuple[State, str, Record]:
     return "not run", "The run has not reached it.", {}
 
 
-def _entry(folder: Path, cell: Record, methods: Record, state: State, reason: str, record: Record) -> Entry:
+def _entry(folder: Path, cell: Record, index: Record, examine: _Examine) -> Entry:
+    state, reason, record = examine(folder / cell["record"])
     if "left_out" in cell and state != "done":
         state, reason = "not run", cell["left_out"]
     elif "stale" in cell and (state == "not run" or cell.get("withdrawn")):
@@ -192,6 +203,13 @@ def _entry(folder: Path, cell: Record, methods: Record, state: State, reason: st
     elif state == "done" and cell["part"] in record["skipped"]:
         state, reason = "not run", record["skipped"][cell["part"]]
     run = cell["run"]
+    budget = record.get("budget")
+    # Before format 3, a tuning had a record of its own.
+    tuning = (
+        index.get("tunings", {}).get(run["dataset"], {}).get(formats.tuning_key(run["method"], run["fold"]))
+    )
+    if tuning and budget is None and record.get("chosen_by") == "tuned":
+        budget = examine(folder / tuning)[2].get("run", {}).get("options", {}).get("candidates")
     return Entry(
         experiment=cell["experiment"],
         dataset=run["dataset"],
@@ -206,5 +224,9 @@ def _entry(folder: Path, cell: Record, methods: Record, state: State, reason: st
         record=record,
         fold=run["fold"],
         is_left_out="left_out" in cell and state != "done",
-        display_name=str((record | methods.get(run["method"], {})).get("display_name") or ""),
+        display_name=str(
+            (record | index.get("methods", {}).get(run["method"], {})).get("display_name") or ""
+        ),
+        budget=budget,
+        outdated=tuple(cell.get("outdated", ())),
     )
