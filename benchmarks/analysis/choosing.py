@@ -31,9 +31,14 @@ def narrowed(
     if not (metrics or methods or datasets):
         return results
     kept = {name: results.datasets[name] for name in datasets or results.datasets}
+    entries = results.entries
+    if methods:  # One that only the leaderboard ran joins Table 4 when it is named.
+        ran = {(entry.dataset, entry.method) for entry in entries if entry.experiment == "table4"}
+        main = [entry for entry in results.main_entries if entry.experiment == "table4"]
+        entries = entries + [entry for entry in main if (entry.dataset, entry.method) not in ran]
     entries = [
         entry
-        for entry in results.entries
+        for entry in entries
         if entry.dataset in kept
         and (not methods or entry.method in methods or entry.experiment not in ("table4", "leaderboard"))
     ]

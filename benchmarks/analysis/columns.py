@@ -20,6 +20,10 @@ _TITLES = {
     "ranking_loss": "Ranking loss",
     "lrap": "LRAP",
     "auc": "AUC",
+    "map": "mAP",
+    "coverage": "Coverage",
+    "one_error": "One-error",
+    "log_loss": "Log loss",
     "p@": "P@",
     "ndcg@": "nDCG@",
     "psp@": "PSP@",
@@ -27,7 +31,15 @@ _TITLES = {
     "fit_seconds": "Time (s)",
     "peak_rss_mb": "Memory (MB)",
 }
-_NOT_IN_PERCENT = {"auc": 4, "empty_labels": 1, "fit_seconds": 2, "peak_rss_mb": 0}  # With their digits.
+# With their digits.
+_NOT_IN_PERCENT = {
+    "auc": 4,
+    "coverage": 2,
+    "log_loss": 4,
+    "empty_labels": 1,
+    "fit_seconds": 2,
+    "peak_rss_mb": 0,
+}
 
 
 @dataclass(frozen=True)
@@ -66,11 +78,12 @@ def applies(results: Results, dataset: str, metric: str) -> bool:
 
 
 def chosen(results: Results, experiment: str, default: Sequence[str] = PAPERS) -> list[Column]:
-    """The user's choice among a multi-label experiment's metrics, less those that apply to no dataset."""
-    names = [name for name in results.config.get("metrics", []) if name != "auc"] or default
+    """All that the user chose, or else those of the `default` metrics that apply to some dataset."""
     datasets = results.datasets_in(experiment)
-    useful = [name for name in names if any(applies(results, dataset, name) for dataset in datasets)]
-    return [described(results, experiment, name) for name in useful or names]
+    useful = [name for name in default if any(applies(results, dataset, name) for dataset in datasets)]
+    return [
+        described(results, experiment, name) for name in results.config.get("metrics") or useful or default
+    ]
 
 
 def described(results: Results, experiment: str, metric: str) -> Column:

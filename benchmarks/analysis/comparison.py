@@ -124,12 +124,7 @@ def compare(results: Results, first: str, second: str) -> Comparison:
 
 
 def columns_of(results: Results, experiment: str) -> list[Column]:
-    is_multilabel = experiment == "table4"
-    return (
-        columns.chosen(results, experiment)
-        if is_multilabel
-        else [columns.described(results, experiment, "auc")]
-    )
+    return columns.chosen(results, experiment, columns.PAPERS if experiment == "table4" else ["auc"])
 
 
 def difference(column: Column, first: Sequence[Entry], second: Sequence[Entry]) -> Difference | None:

@@ -24,7 +24,7 @@ def compare(
     """Say whether one method is better than another, on each dataset and across them."""
     from benchmarks.analysis import comparison
     from benchmarks.experiments import _comparison as words
-    from benchmarks.report import markdown
+    from benchmarks.tables import markdown
 
     if first == second:
         raise UserError("Name two different methods.")

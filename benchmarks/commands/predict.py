@@ -33,7 +33,7 @@ def predict(
     from benchmarks.models import labelling
     from benchmarks.models.model import Model
     from benchmarks.records.storage import atomic
-    from benchmarks.report.spreadsheet import as_text
+    from benchmarks.tables.spreadsheet import as_text
 
     show_progress()
     if out is not None:

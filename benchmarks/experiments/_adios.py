@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from benchmarks.analysis import columns
-from benchmarks.experiments._shareable import for_a_footnote
-from benchmarks.experiments._table import Block, Note, Value
+from benchmarks.analysis.printed import printed_table
+from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.experiments._values import dataset_label
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Entry, Results
+from benchmarks.tables.model import Block, Note, Value
 
 TASK = "multilabel"
 METRICS = columns.PAPERS

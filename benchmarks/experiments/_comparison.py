@@ -13,11 +13,11 @@ from benchmarks.analysis.comparison import (
     columns_of,
     difference,
 )
+from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.experiments import _values as values
-from benchmarks.experiments._shareable import for_a_footnote
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.formats import LABEL_BANDS
 from benchmarks.records.results import Results
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 
 _ONE_SEED = Note("A random method ran with one seed, and others may fall outside this interval.", "¶")
 

@@ -9,8 +9,8 @@ from benchmarks.analysis.ranks import by_family
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import QUALITY, without_stand_ins_for
 from benchmarks.experiments._comparison import lead_and_interval
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.results import Results
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 
 MEASURE = (
     "Dependence is the share of the training labels' entropy that their best tree explains, beyond chance."

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
+from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.errors import UserError
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import unavailable
-from benchmarks.experiments._shareable import for_a_footnote
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.records.results import Entry, Results
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 
 if TYPE_CHECKING:
     from benchmarks.analysis.contrasts import Term

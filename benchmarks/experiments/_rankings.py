@@ -6,12 +6,12 @@ from statistics import fmean
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
+from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import ENOUGH_DATASETS, Ranking, by_family, families
 from benchmarks.experiments._adios import METRICS, PLUS, methods_of, without_stand_ins_for
-from benchmarks.experiments._table import Row, Value
 from benchmarks.experiments._values import count, dataset_label, family_notes, gap, p_value
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
+from benchmarks.tables.model import Row, Value
 
 CONTROL = "adios-mbc"
 

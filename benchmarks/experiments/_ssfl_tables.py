@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from benchmarks.analysis.pipelines import Pipeline
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments import _values as values
-from benchmarks.experiments._ssfl import Pipeline
-from benchmarks.experiments._table import Block, Note, Row, Value
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Entry, Results
+from benchmarks.tables.model import Block, Note, Row, Value
 
 DIGITS = 4
 POSTER = "Poster"

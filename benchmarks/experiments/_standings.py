@@ -7,9 +7,9 @@ from benchmarks.analysis.columns import Column
 from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import QUALITY, SHORTEST
 from benchmarks.experiments._rankings import family_scores, ranked_datasets, ranked_methods, rankings
-from benchmarks.experiments._table import Note, Value
 from benchmarks.experiments._values import listed, method_label
 from benchmarks.records.results import Entry, Results
+from benchmarks.tables.model import Note, Value
 
 OVERALL = Column("Quality")
 QUALITY_NOTE = "Quality is the mean of macro-F1, micro-F1 and P@5, which is what tuning aims at."

@@ -7,8 +7,8 @@ from benchmarks.analysis import columns
 from benchmarks.experiments import _effects
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import methods_of
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.records.results import Entry, Results
+from benchmarks.tables.model import Block, Row, Table, Value
 
 F1 = ("macro_f1", "micro_f1")
 PAPERS_NOTE = (

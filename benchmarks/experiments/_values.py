@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from benchmarks.analysis.columns import Column, applies
 from benchmarks.analysis.ranks import families
-from benchmarks.experiments._shareable import for_a_footnote
-from benchmarks.experiments._table import Block, Note, Row, Value
+from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.records.results import PROBLEMS, Entry, Results
+from benchmarks.tables.model import Block, Note, Row, Value
 
 NOT_APPLICABLE = Value("–")
 UNTUNED = Note("Untuned: run with its default settings.", "†")

@@ -7,10 +7,10 @@ from functools import partial
 from benchmarks.analysis import columns
 from benchmarks.experiments import _effects
 from benchmarks.experiments._adios import PLUS, methods_of, unavailable, without_stand_ins_for
-from benchmarks.experiments._table import Block, Row, Table
 from benchmarks.experiments._values import best_in_bold, dataset_label, measured, method_label, scores_note
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Block, Row, Table
 
 TASK = "multilabel"
 

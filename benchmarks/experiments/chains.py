@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from benchmarks.experiments import _effects
 from benchmarks.experiments._adios import settings_of, without_stand_ins_for
-from benchmarks.experiments._table import Table
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Table
 
 TASK = "multilabel"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.experiments._adios import methods_of, unavailable
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.experiments._values import count, dataset_label, gap
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Block, Row, Table, Value
 
 TASK = "multilabel"
 FIGURES = ("figure1",)

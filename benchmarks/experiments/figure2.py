@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from benchmarks.experiments._adios import settings_of, unavailable, without_stand_ins_for
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.experiments._values import best_in_bold, dataset_label, measured, method_label, scores_note
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Block, Row, Table, Value
 
 TASK = "multilabel"
 FIGURES = ("figure2",)

@@ -9,9 +9,9 @@ from benchmarks.experiments import _rankings, _standings, _thresholds, table4
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import QUALITY, by_method, unavailable
 from benchmarks.experiments._standings import OVERALL, QUALITY_NOTE
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
+from benchmarks.tables.model import Block, Row, Table, Value
 
 TASK = "multilabel"
 NEEDS = ("table4",)

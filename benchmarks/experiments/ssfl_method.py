@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from benchmarks.experiments import _ssfl
+from benchmarks.analysis import pipelines as _ssfl
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._table import Row, Table, Value
 from benchmarks.experiments._values import best_in_bold, summarised
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
+from benchmarks.tables.model import Row, Table, Value
 
 NAME = "ssfl-method"
 TASK = "binary"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._table import Row, Table
 from benchmarks.experiments._values import measured, method_label
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Row, Table
 
 NAME = "ssfl-plus"
 TASK = "binary"

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.experiments import _ssfl
+from benchmarks.analysis import pipelines as _ssfl
 from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._table import Row, Table, Value
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Scope
+from benchmarks.tables.model import Row, Table, Value
 
 NAME = "ssfl-variance"
 TASK = "binary"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from adios.g1_size import count_g1
 from benchmarks.experiments._adios import settings_of, unavailable
-from benchmarks.experiments._table import Block, Table, Value
 from benchmarks.experiments._values import count, dataset_label, summarised
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope, partition_run
+from benchmarks.tables.model import Block, Table, Value
 
 TASK = "multilabel"
 

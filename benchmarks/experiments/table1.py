@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.experiments._adios import unavailable
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.experiments._values import count, dataset_label, gap
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Scope, partition_run
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 
 TASK = "multilabel"
 ONE_FOLD = True

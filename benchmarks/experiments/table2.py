@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments._adios import without_features
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.experiments._values import count, dataset_label, gap, paper_label, printed
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
+from benchmarks.tables.model import Block, Row, Table, Value
 
 TASK = "multilabel"
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.analysis.columns import title
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments._adios import unavailable, without_features
-from benchmarks.experiments._table import Block, Row, Table, Value
 from benchmarks.experiments._values import (
     best_in_bold,
     count,
@@ -15,9 +15,9 @@ from benchmarks.experiments._values import (
     printed,
     scores_note,
 )
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Block, Row, Table, Value
 
 TASK = "multilabel"
 

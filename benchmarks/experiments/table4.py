@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments import _thresholds
 from benchmarks.experiments import _values as values
 from benchmarks.experiments._adios import by_method, unavailable
-from benchmarks.experiments._table import Block, Row, Table
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.formats import LABEL_BANDS, by_decisions
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Cell, Run, Scope
+from benchmarks.tables.model import Block, Row, Table
 
 TASK = "multilabel"
 FIGURES = ("cost",)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.analysis import columns
+from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import ALPHA, Ranking
 from benchmarks.experiments import _thresholds
 from benchmarks.experiments._adios import by_method
@@ -17,7 +18,6 @@ from benchmarks.experiments._rankings import (
     statistic_rows,
     without_plus,
 )
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.experiments._values import (
     NOT_APPLICABLE,
     best_in_bold,
@@ -26,9 +26,9 @@ from benchmarks.experiments._values import (
     paper_label,
     printed,
 )
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Scope
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 
 TASK = "multilabel"
 NEEDS = ("table4",)

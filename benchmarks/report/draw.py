@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.experiments import load
-from benchmarks.experiments._table import Table
 from benchmarks.records import storage
 from benchmarks.records.results import Results
-from benchmarks.report import latex, markdown, spreadsheet
+from benchmarks.tables import latex, markdown, spreadsheet
+from benchmarks.tables.model import Table
 
 # Without dates or versions, the same results give the same bytes.
 _METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}

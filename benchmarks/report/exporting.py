@@ -16,7 +16,7 @@ from benchmarks.errors import UserError
 from benchmarks.records import formats, storage
 from benchmarks.records.results import Entry, Results
 from benchmarks.report.long_table import write_metrics
-from benchmarks.report.spreadsheet import as_text
+from benchmarks.tables.spreadsheet import as_text
 
 _BATCH = 250_000  # Pairs of a row and a label.
 

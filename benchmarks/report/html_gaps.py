@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks import experiments
-from benchmarks.experiments.printed import printed_table
+from benchmarks.analysis.printed import printed_table
 from benchmarks.records import formats
 from benchmarks.records.results import PROBLEMS, Entry, Results
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from benchmarks import experiments
-from benchmarks.experiments._table import Table, Value
 from benchmarks.records.results import Results
+from benchmarks.tables.model import Table, Value
 
 MAIN = "table4"
 

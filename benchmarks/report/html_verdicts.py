@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from benchmarks.experiments._table import Block, Table, Value
+from benchmarks.tables.model import Block, Table, Value
 from benchmarks.verdicts.claims import RATIO, Assessment, Verdict
 from benchmarks.verdicts.findings import Finding
 from benchmarks.verdicts.judgement import Judgement

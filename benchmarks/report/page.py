@@ -15,14 +15,15 @@ from markupsafe import Markup, escape
 from PIL import Image
 
 from benchmarks.analysis.comparison import compare
+from benchmarks.analysis.shareable import without_folders
 from benchmarks.errors import UserError
 from benchmarks.experiments import _comparison
-from benchmarks.experiments._shareable import without_folders
-from benchmarks.experiments._table import Table
 from benchmarks.records import storage
 from benchmarks.records.results import PROBLEMS, Results
-from benchmarks.report import draw, html_gaps, html_tables, html_verdicts, spreadsheet
+from benchmarks.report import draw, html_gaps, html_tables, html_verdicts
 from benchmarks.report.html_provenance import Provenance, made_by, trials
+from benchmarks.tables import spreadsheet
+from benchmarks.tables.model import Table
 from benchmarks.verdicts import summary, wording
 from benchmarks.verdicts import tables as verdict_tables
 from benchmarks.verdicts.judgement import WORKS, Judgement, of_reference

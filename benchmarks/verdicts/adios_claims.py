@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks.analysis import columns, intervals
 from benchmarks.analysis.contrasts import Term
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments import stability
 from benchmarks.experiments._adios import METRICS, settings_of
 from benchmarks.experiments._thresholds import F1, as_in_paper
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import PERCENT, Claim
 from benchmarks.verdicts.findings import Finding, compare, least, paired_mean

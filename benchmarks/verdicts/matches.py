@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from benchmarks.analysis.contrasts import is_random
+from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import Ranking
 from benchmarks.experiments._adios import METRICS
 from benchmarks.experiments._thresholds import as_in_paper
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.results import Entry, Results
 from benchmarks.verdicts.rules import Rules
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks.analysis import intervals
-from benchmarks.experiments import _ssfl, ssfl_variance
-from benchmarks.experiments._ssfl import Pipeline
+from benchmarks.analysis import pipelines as _ssfl
+from benchmarks.analysis.pipelines import Pipeline
+from benchmarks.experiments import ssfl_variance
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
 from benchmarks.records.results import Results
 from benchmarks.verdicts.claims import AUC, RATIO, Claim

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from benchmarks.analysis import columns
-from benchmarks.experiments._table import Block, Note, Row, Table, Value
 from benchmarks.experiments._values import dataset_label, gap, method_label
 from benchmarks.records.results import Results
+from benchmarks.tables.model import Block, Note, Row, Table, Value
 from benchmarks.verdicts import wording
 from benchmarks.verdicts.claims import Assessment, Unit
 from benchmarks.verdicts.findings import Finding

@@ -10,13 +10,13 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from benchmarks import config, experiments
+from benchmarks import analysis, config
 from scripts.rehearsal.host import Host, serving
 from scripts.rehearsal.sources import SOURCES
 from scripts.rehearsal.staging import save_encoder, stage
 
 CONFIGURATION = "rehearsal.yaml"
-PRINTED = Path(experiments.__file__).with_name("printed")
+PRINTED = Path(analysis.__file__).with_name("printed")
 ROWS_OF = {"table3": ["dataset", "setting"], "table4": ["dataset", "method"]}
 FIGURES = {"figure1": ["delicious"], "figure2": ["delicious", "mediamill"]}
 

@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from benchmarks import experiments
+from benchmarks.analysis import pipelines as _ssfl
+from benchmarks.analysis.printed import printed_table
 from benchmarks.errors import UserError
-from benchmarks.experiments import _ssfl
-from benchmarks.experiments.printed import printed_table
 from benchmarks.jobs.fits import kernel
 from benchmarks.records.runs import Scope
 from benchmarks.report import draw

@@ -6,15 +6,16 @@ import pytest
 
 from benchmarks import experiments
 from benchmarks.analysis.choosing import narrowed
+from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.commands.plots import plots
 from benchmarks.errors import UserError
 from benchmarks.experiments import _rankings, table4, table5
-from benchmarks.experiments._shareable import for_a_footnote
 from benchmarks.planning import presentation
 from benchmarks.planning.options import to_request
 from benchmarks.records.reference import Reference
-from benchmarks.report import draw, latex
+from benchmarks.report import draw
 from benchmarks.report.redraw import redraw
+from benchmarks.tables import latex
 from tests.tables.conftest import EXPERIMENTS
 from tests.tables.made_up import METRICS
 from tests.tables.test_experiments import notes, scores, table, texts
@@ -48,6 +49,21 @@ def test_the_chosen_columns_and_rows_come_in_the_order_given(three):
     )
     ranks = texts(table(chosen, "table5").blocks[0].rows)
     assert (ranks["knn"], ranks["br"]) == (["1.00", "2.00", "1.00"], ["2.00", "1.00", "2.00"])
+
+
+def test_a_method_that_only_the_leaderboard_ran_joins_table4_when_named(three):
+    three.add("leaderboard", "other", "random-forest", scores(0.4))
+    rows = texts(table(narrowed(three.load(), methods=["random-forest", "br"]), "table4").blocks[1].rows)
+    assert rows == {"random-forest": ["40.00"] * 5, "br": ["10.00"] * 5}
+
+
+def test_auc_and_the_metrics_that_are_no_shares_have_columns(made_up):
+    measured = {"auc": 0.91234, "map": 0.5, "coverage": 12.345, "one_error": 0.25, "log_loss": 0.06789}
+    made_up.add("table4", "d", "br", measured)
+    drawn = table(narrowed(made_up.load(), metrics=list(measured)), "table4")
+    assert drawn.header[1:] == ["AUC", "mAP", "Coverage", "One-error", "Log loss"]
+    assert texts(drawn.rows) == {"br": ["0.9123", "50.00", "12.35", "25.00", "0.0679"]}
+    assert "Percent, except AUC, Coverage and Log loss" in notes(drawn)
 
 
 @pytest.mark.parametrize(

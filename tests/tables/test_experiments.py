@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks import experiments
+from benchmarks.analysis.printed import printed_table
 from benchmarks.experiments import _rankings, stability, table4, table5
-from benchmarks.experiments.printed import printed_table
 from benchmarks.records.runs import Cell, Run, Scope, partition_run
 from tests.tables.conftest import EXPERIMENTS, METHODS
 from tests.tables.made_up import METRICS, defaults, summary

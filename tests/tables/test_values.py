@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.experiments import _values as values
-from benchmarks.experiments._table import Value
+from benchmarks.tables.model import Value
 
 
 def seeds(made_up, *runs):

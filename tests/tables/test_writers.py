@@ -8,11 +8,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchmarks.experiments._table import Block, Note, Table, Value
 from benchmarks.experiments._values import UNTUNED, gap
 from benchmarks.records import locations
 from benchmarks.records.results import Results
-from benchmarks.report import draw, latex, markdown, page, spreadsheet
+from benchmarks.report import draw, page
+from benchmarks.tables import latex, markdown, spreadsheet
+from benchmarks.tables.model import Block, Note, Table, Value
 
 NAMES = [
     "<b>&_%",

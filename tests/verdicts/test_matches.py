@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from benchmarks.experiments.printed import printed_table
+from benchmarks.analysis.printed import printed_table
 from benchmarks.verdicts.matches import match
 from tests.verdicts.folders import KERNELS, METRICS, PAPERS_METHODS, add_scores, fill, folder
 

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from benchmarks.experiments._ssfl import STAGES
+from benchmarks.analysis.pipelines import STAGES
 from benchmarks.experiments._ssfl_tables import arrows
 from benchmarks.records.results import Results
 from benchmarks.report import style

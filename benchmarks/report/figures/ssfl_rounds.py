@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from benchmarks.experiments._ssfl import Pipeline, baseline_rows
+from benchmarks.analysis.pipelines import Pipeline, baseline_rows
 from benchmarks.experiments._ssfl_tables import entries_of
 from benchmarks.experiments._values import dataset_label, gap
 from benchmarks.experiments.ssfl_baselines import NAME

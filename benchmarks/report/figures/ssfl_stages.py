@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.experiments._ssfl import POSTER_SETTINGS, SCALES, STAGES, Pipeline, stage_rows
+from benchmarks.analysis.pipelines import POSTER_SETTINGS, SCALES, STAGES, Pipeline, stage_rows
 from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
 from benchmarks.experiments._values import dataset_label
 from benchmarks.experiments.ssfl_stages import NAME

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import chdtri
 
-from benchmarks.experiments._ssfl import POSTER_SETTINGS, Pipeline, variance_rows
+from benchmarks.analysis.pipelines import POSTER_SETTINGS, Pipeline, variance_rows
 from benchmarks.experiments._ssfl_tables import arrows, poster_row
 from benchmarks.experiments._values import dataset_label
 from benchmarks.experiments.ssfl_variance import NAME, draws, spread

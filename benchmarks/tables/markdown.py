@@ -5,7 +5,7 @@ import textwrap
 
 from tabulate import tabulate
 
-from benchmarks.experiments._table import Row, Table, Value
+from benchmarks.tables.model import Row, Table, Value
 
 _LINE = 110
 # Only what could be read as markup, since every backslash shows in a terminal.

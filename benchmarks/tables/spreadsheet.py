@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from benchmarks.experiments._table import Row, Table, Value
+from benchmarks.tables.model import Row, Table, Value
 
 
 def render(table: Table) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader, Template
 
-from benchmarks.experiments._table import Block, Row, Table, Value
+from benchmarks.tables.model import Block, Row, Table, Value
 
 T = TypeVar("T")
 
@@ -116,7 +116,7 @@ def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterat
 @cache
 def _template() -> Template:
     environment = Environment(
-        loader=PackageLoader("benchmarks.report"),
+        loader=PackageLoader("benchmarks.tables"),
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",
