@@ -1,12 +1,14 @@
 """Predictions as the built-in metrics see them: a few counts, summed over each resample of the rows."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import batches, positives
+from adios.arrays import batches, label_counts, positives
+from benchmarks.metrics.places import places_of
 from benchmarks.records.predictions import BestScores, Predictions
 
 
@@ -21,11 +23,11 @@ class Places(NamedTuple):
 class Sample:
     """Each sum has one value for the rows as they are, then one for each resample."""
 
-    def __init__(self, found: Predictions, weights: np.ndarray) -> None:
+    def __init__(self, found: Predictions, weights: np.ndarray | None = None) -> None:
         """`weights` says how often each resample holds each row: (rows, 1 + resamples)."""
-        self.found, self.weights = found, weights
-        self.truth = found.truth
+        self.found, self.truth = found, found.truth
         self.n_rows, self.n_labels = found.truth.shape
+        self.weights = np.ones((self.n_rows, 1), np.uint8) if weights is None else weights
         self.n_true = np.diff(found.truth.indptr)
         self.row_of = positives(found.truth)[0]
 
@@ -58,26 +60,32 @@ class Sample:
 
     @cached_property
     def places(self) -> Places:
-        above, tied = (np.empty(self.truth.nnz, np.int64) for _ in range(2))
-        scores = self.found.scores
-        assert scores is not None
-        for rows in batches(*(scores.scores if isinstance(scores, BestScores) else scores).shape):
-            span = slice(self.truth.indptr[rows.start], self.truth.indptr[rows.stop])
-            row, label = self.row_of[span] - rows.start, self.truth.indices[span]
-            if isinstance(scores, BestScores):
-                block, lowest = scores.scores[rows], scores.lowest[rows][row]
-                matches = scores.labels[rows][row] == label[:, None]
-                own = np.where(matches.any(axis=1), block[row, matches.argmax(axis=1)], lowest)
-                untold = (self.n_labels - block.shape[1]) * (own == lowest)
-            else:
-                block, own, untold = scores[rows], scores[rows][row, label], 0
-            ascending = np.sort(block, axis=1)
-            at_most = _count(ascending, row, np.less_equal, own)
-            above[span] = block.shape[1] - at_most
-            tied[span] = at_most - _count(ascending, row, np.less, own) + untold
+        stored = self.found.places
+        if stored is None:
+            stored = np.hstack([places_of(self.truth[rows], scores) for rows, scores in self.score_batches()])
+        above, tied = stored.astype(np.int64)
         ranked = self.row_of * (self.n_labels + 1) + above
         from_top = np.searchsorted(np.sort(ranked), ranked, side="right") - self.truth.indptr[self.row_of]
         return Places(above, tied, from_top)
+
+    @cached_property
+    def has_both_classes(self) -> np.ndarray:
+        counts = label_counts(self.truth)
+        return (counts > 0) & (counts < self.n_rows)
+
+    @cached_property
+    def transposed(self) -> "Sample":
+        """Each label ranks the rows. It has no resamples, each of which would have to rank them again."""
+        return Sample(Predictions(self.truth.T.tocsr(), np.asarray(self.found.scores).T))
+
+    def score_batches(self) -> Iterator[tuple[slice, np.ndarray]]:
+        scores = self.found.scores
+        assert scores is not None
+        for rows in batches(self.n_rows, self.n_labels):
+            if isinstance(scores, BestScores):
+                yield rows, scores.filled(rows, self.n_labels)
+            else:
+                yield rows, np.ascontiguousarray(scores[rows])
 
     def expected_gain(self, gains: np.ndarray) -> np.ndarray:
         """For each true label, the gain of its place, averaged over all orders of the labels tied with it."""
@@ -100,7 +108,7 @@ class RankedByDecisions(Sample):
 
     @cached_property
     def places(self) -> Places:
-        is_hit: np.ndarray = self._marks[2][self.row_of, self.truth.indices] > 0
+        is_hit = is_marked(self._marks[2], self.row_of, self.truth.indices)
         hits, n_true, n_predicted = (counts[self.row_of] for counts in self.row_counts)
         return Places(
             above=np.where(is_hit, 0, n_predicted),
@@ -109,11 +117,7 @@ class RankedByDecisions(Sample):
         )
 
 
-def _count(ascending: np.ndarray, rows: np.ndarray, compare: np.ufunc, values: np.ndarray) -> np.ndarray:
-    """How many of each row's scores compare so with its value: a binary search of all rows at once."""
-    width = ascending.shape[1]
-    count = np.zeros(len(rows), np.int64)
-    for step in 1 << np.arange(width.bit_length())[::-1]:
-        more = count + step
-        count += step * ((more <= width) & compare(ascending[rows, np.minimum(more, width) - 1], values))
-    return count
+def is_marked(marks: sparse.csr_array, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    if not len(rows):  # SciPy would give a sparse array.
+        return np.zeros(0, bool)
+    return np.asarray(marks[rows, labels]) > 0

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +28,11 @@ class BestScores(NamedTuple):
         labels = np.argpartition(scores, -BEST, axis=1)[:, -BEST:].astype(np.int32)
         return cls(labels, np.take_along_axis(scores, labels, axis=1), scores.min(axis=1))
 
+    def filled(self, rows: slice, n_labels: int) -> np.ndarray:
+        scores = np.repeat(self.lowest[rows, None], n_labels, axis=1)
+        np.put_along_axis(scores, self.labels[rows], self.scores[rows], axis=1)
+        return scores
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -41,20 +46,17 @@ class Predictions:
     label_names: np.ndarray | None = None
     training_counts: np.ndarray | None = None  # How many training rows have each label.
     training_rows: np.ndarray | None = None  # How many there are.
+    places: np.ndarray | None = None  # What `places_of` gave, where only the best scores are kept.
 
 
-def collected(
-    batches: Iterable[tuple[np.ndarray, np.ndarray]], shape: tuple[int, int], matrix_mb: float
-) -> tuple[np.ndarray | BestScores, sparse.csr_array]:
-    """The scores and decisions of consecutive rows, put together."""
-    is_whole = 4 * shape[0] * shape[1] <= 1e6 * matrix_mb or shape[1] <= 2 * BEST
-    kept: list[Any] = []
-    decisions = []
-    for scores, predicted in batches:
-        kept.append(scores if is_whole else BestScores.of(scores))
-        decisions.append(marks(predicted))
-    joined = np.concatenate(kept) if is_whole else BestScores(*map(np.concatenate, zip(*kept, strict=True)))
-    return joined, sparse.vstack(decisions, format="csr")
+def is_kept_whole(rows: float, labels: int, matrix_mb: float) -> bool:
+    """Whether a part keeps all of its scores, or else only each row's best."""
+    return 4 * rows * labels <= 1e6 * matrix_mb or labels <= 2 * BEST
+
+
+def estimated_mb(rows: int, labels: int, matrix_mb: float) -> float:
+    """The size of a fit's file, for its validation and test rows together."""
+    return rows * (4 * labels if is_kept_whole(rows / 2, labels, matrix_mb) else 8 * BEST) / 1e6
 
 
 def marks(predicted: np.ndarray) -> sparse.csr_array:

@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn import metrics as sk
 
 from adios import arrays
+from benchmarks.jobs.fits._predicting import collected
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN
-from benchmarks.metrics.scoring import built_in_values
+from benchmarks.metrics.scoring import built_in_values, left_out
 from benchmarks.records import predictions
 from benchmarks.records.formats import Damaged, by_decisions
 from benchmarks.records.predictions import BestScores, Predictions
@@ -23,16 +24,18 @@ SCIKIT_LEARN = {
     "hamming_loss": lambda Y, s: sk.hamming_loss(Y, s > 0.6),
     "subset_accuracy": lambda Y, s: sk.accuracy_score(Y, s > 0.6),
     "ranking_loss": sk.label_ranking_loss,
+    "coverage": sk.coverage_error,
+    "log_loss": lambda Y, s: sk.log_loss(Y.ravel(), s.ravel()),
     "lrap": sk.label_ranking_average_precision_score,
     **{f"ndcg@{k}": lambda Y, s, k=k: sk.ndcg_score(Y, s, k=k) for k in (1, 3, 5)},
 }
 
 
 def predicted(Y, scores, *, matrix_mb=np.inf, counts=None, n_train=100):
-    kept, decisions = predictions.collected([(scores, scores > 0.6)], Y.shape, matrix_mb)
+    batches = [(rows, scores[rows], scores[rows] > 0.6) for rows in arrays.batches(*Y.shape)]
+    found = collected(sparse.csr_array(Y, dtype=np.float32), batches, matrix_mb)
     counts = np.arange(Y.shape[1]) if counts is None else np.array(counts)
-    truth = sparse.csr_array(Y, dtype=np.float32)
-    return Predictions(truth, kept, decisions, training_counts=counts, training_rows=np.array(n_train))
+    return replace(found, training_counts=counts, training_rows=np.array(n_train))
 
 
 def values(found, replicates=0):
@@ -43,7 +46,7 @@ def made_up(n_rows, n_labels, *, tied, seed=0):
     random = np.random.default_rng(seed)
     Y = random.random((n_rows, n_labels)) < 0.3
     Y[0], Y[1], Y[2:, 0] = False, True, False
-    scores = (0.5 * Y + 0.7 * random.random(Y.shape)).astype(np.float32)
+    scores = (0.3 * Y + 0.7 * random.random(Y.shape)).astype(np.float32)
     return Y, scores.round(1) if tied else scores
 
 
@@ -90,6 +93,44 @@ def test_psp_and_empty_labels_by_hand():
     assert found["empty_labels"][0] == 1
 
 
+@pytest.mark.parametrize("tied", [False, True])
+def test_auc_and_map_are_means_over_the_labels_that_have_both_classes(tied, monkeypatch):
+    monkeypatch.setattr(arrays, "BATCH_ROWS", 4)
+    Y, scores = made_up(40, 13, tied=tied)
+    Y[:, 0], Y[:, 5], scores[:, 7] = False, True, 0.5
+    both = [label for label in range(13) if label not in (0, 5)]
+    ours = values(predicted(Y, scores), replicates=2)
+    assert ours["auc"] == pytest.approx([sk.roc_auc_score(Y[:, both], scores[:, both])])
+    assert ours["map"] == pytest.approx([sk.average_precision_score(Y[:, both], scores[:, both])])
+    assert {name: len(ours[name]) > 1 for name in ours} == {n: m.is_resampled for n, m in BUILT_IN.items()}
+
+
+def test_one_error_coverage_and_log_loss_by_hand():
+    Y = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 0], [0, 0, 1]])
+    scores = np.array([[1, 0, 0], [0.5, 0.5, 0], [0.5, 0, 0], [1, 0, 0]], np.float32)
+    found = values(predicted(Y, scores))
+    assert found["one_error"][0] == pytest.approx((0 + 0.5 + 1 + 1) / 4)
+    assert found["coverage"][0] == pytest.approx((1 + 2 + 0 + 3) / 4)
+    # Three scores of a half, and two that are sure and wrong, which count as 2 ** -23.
+    assert found["log_loss"][0] == pytest.approx((3 + 2 * 23) * np.log(2) / 12)
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "shift", "names", "reason"),
+    [
+        (9, 1, {"log_loss"}, "no probabilities"),
+        (9, -1, {"log_loss"}, "no prob"),
+        (1, 0, {"auc", "map"}, "no label"),
+    ],
+)
+def test_a_metric_that_has_no_meaning_is_left_out_with_the_reason(n_rows, shift, names, reason):
+    Y, scores = made_up(9, 5, tied=False)
+    found = predicted(Y[:n_rows], scores[:n_rows] + shift)
+    reasons = left_out({"": found, "threshold=fixed": replace(found, scores=None)})
+    assert BUILT_IN.keys() - values(found).keys() == reasons.keys() == names
+    assert all(reason in given for given in reasons.values())
+
+
 def test_auc_draws_whole_groups_and_counts_ties_as_half():
     random = np.random.default_rng(0)
     y, scores, groups = random.integers(2, size=80), random.integers(6, size=80), random.integers(20, size=80)
@@ -100,16 +141,30 @@ def test_auc_draws_whole_groups_and_counts_ties_as_half():
     assert all(len(set(weights[groups == group, 1])) == 1 for group in set(groups))
 
 
-@pytest.mark.parametrize("mostly_zero", [False, True])
-def test_the_best_labels_alone_leave_every_metric_exact_but_two_that_are_left_out(mostly_zero):
+@pytest.mark.parametrize("tied", [False, True])
+def test_a_large_matrix_keeps_every_ranking_metric_exact(tied, monkeypatch):
+    monkeypatch.setattr(arrays, "BATCH_ROWS", 16)
     Y, scores = made_up(30, 400, tied=False)
-    if mostly_zero:
-        scores[scores < np.sort(scores, axis=1)[:, [-3]]] = 0
+    if tied:
+        scores = scores.clip(max=0.5)  # The tie for first place reaches past the 100th.
     best = predicted(Y, scores, matrix_mb=0)
     assert isinstance(best.scores, BestScores)
     whole, cut = values(predicted(Y, scores), 3), values(best, 3)
-    assert whole.keys() == BUILT_IN.keys() - {"auc"}
-    assert whole.keys() - cut.keys() == {"ranking_loss", "lrap"}
+    assert whole.keys() == BUILT_IN.keys()
+    assert whole.keys() - cut.keys() == left_out({"": best}).keys() == {"auc", "map", "log_loss"}
+    for name in cut:
+        np.testing.assert_allclose(cut[name], whole[name], err_msg=name)
+
+
+@pytest.mark.parametrize("mostly_zero", [False, True])
+def test_the_best_scores_of_format_2_give_the_metrics_of_the_first_places(mostly_zero):
+    Y, scores = made_up(30, 400, tied=False)
+    if mostly_zero:
+        scores[scores < np.sort(scores, axis=1)[:, [-3]]] = 0
+    best = replace(predicted(Y, scores, matrix_mb=0), places=None)
+    whole, cut = values(predicted(Y, scores), 3), values(best, 3)
+    lacking = {"auc", "map", "log_loss", "ranking_loss", "lrap", "coverage"}
+    assert whole.keys() - cut.keys() == left_out({"": best}).keys() == lacking
     for name in cut:
         np.testing.assert_allclose(cut[name], whole[name], err_msg=name)
 

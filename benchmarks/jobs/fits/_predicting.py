@@ -8,7 +8,8 @@ from scipy import sparse
 
 from adios.arrays import label_counts
 from benchmarks.data.store import BinaryPart, Part
-from benchmarks.records.predictions import Predictions, collected
+from benchmarks.metrics.places import places_of
+from benchmarks.records.predictions import BestScores, Predictions, is_kept_whole, marks
 
 Batches = Iterable[tuple[slice, np.ndarray, np.ndarray]]  # As `predict_batches` yields them.
 
@@ -23,21 +24,33 @@ class Recorder:
         """For all labels, or only for `labels`."""
         kept = slice(None) if labels is None else labels
         truth = part.Y if labels is None else part.Y[:, labels]
-        scores, decisions = collected(
-            ((scores[:, kept], predicted[:, kept]) for _, scores, predicted in batches),
-            truth.shape,
-            self.matrix_mb,
-        )
-        return Predictions(
-            truth,
-            scores,
-            decisions,
+        of_kept = ((rows, scores[:, kept], predicted[:, kept]) for rows, scores, predicted in batches)
+        return replace(
+            collected(truth, of_kept, self.matrix_mb),
             rows=part.rows,
             groups=part.groups,
             label_names=np.array(self.label_names)[kept],
             training_counts=label_counts(self.train.Y)[kept],
             training_rows=np.array(self.train.Y.shape[0]),
         )
+
+
+def collected(truth: sparse.csr_array, batches: Batches, matrix_mb: float) -> Predictions:
+    """The batches put together. A large matrix keeps each row's best scores and its true labels' places."""
+    is_whole = is_kept_whole(truth.shape[0], truth.shape[1], matrix_mb)
+    whole, best, places, decided = [], [], [], []
+    for rows, scores, predicted in batches:
+        decided.append(marks(predicted))
+        if is_whole:
+            whole.append(scores)
+        else:
+            best.append(BestScores.of(scores))
+            places.append(places_of(truth[rows], scores))
+    decisions = sparse.vstack(decided, format="csr")
+    if is_whole:
+        return Predictions(truth, np.concatenate(whole), decisions)
+    joined = BestScores(*(np.concatenate(pieces) for pieces in zip(*best, strict=True)))
+    return Predictions(truth, joined, decisions, places=np.hstack(places))
 
 
 class Rankings:
