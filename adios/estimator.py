@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from adios.architecture import Layer
-from adios.arrays import Labels, Matrix, Scores, batches
+from adios.common.arrays import Labels, Matrix, Scores, batches
+from adios.common.settings import require_count
 from adios.groups import group_sizes, target_columns
 from adios.known import Known, as_known
 from adios.neural import NetworkEstimator, ShapedAsADIOS
@@ -114,6 +115,7 @@ class ADIOSClassifier(ShapedAsADIOS):
             yield rows, scores, predicted
 
     def _design(self, Y: Labels, random: np.random.RandomState) -> tuple[list[Layer], NDArray[np.intp]]:
+        require_count(2, n_groups=self.n_groups)
         targets = target_columns(self.targets, Y.shape[1])
         sizes = group_sizes(Y.shape[1], self.n_groups, g1_size=self.g1_size, n_targets=len(targets))
         layers = self._adios_layers(sizes)

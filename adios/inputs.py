@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor, nn
 
-from adios.arrays import Matrix, batches
+from adios.common.arrays import Matrix, batches
 from adios.hardware import capabilities
 
 Batch: TypeAlias = Tensor | sparse.csr_array

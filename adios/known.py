@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import as_labels
+from adios.common.arrays import as_labels
 
 Known: TypeAlias = sparse.csr_array  # rows × labels, float32: 1 is present, -1 absent, and the rest unknown
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from adios.architecture import Layer, fan_ins
-from adios.arrays import Labels, Matrix, label_counts
+from adios.common.arrays import Labels, Matrix, label_counts
 from adios.inputs import Batch, Scaling, dense_product, sparse_product
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,21 +9,13 @@ from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
 from adios.architecture import Layer, adios_layers
-from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
+from adios.common.arrays import Labels, Matrix, Scores
+from adios.common.estimator import MultiLabelEstimator
+from adios.common.settings import require_count, require_not_negative, require_positive, require_share
 from adios.hardware import choose_device, choose_precision, denormals_flushed, memory_named, seeded
 from adios.known import Known
 from adios.network import Network
 from adios.training import CRITERIA, Trainer, logit_batches, train
-
-LEAST_WHOLE_NUMBER = {
-    "hidden": 1,
-    "h0": 0,
-    "g2_hidden": 0,
-    "n_groups": 2,
-    "batch_size": 2,
-    "max_epochs": 1,
-    "patience": 1,
-}
 
 
 # The fields are the constructor's arguments. Comparing and printing are left to scikit-learn.
@@ -125,20 +116,15 @@ class NetworkEstimator(MultiLabelEstimator):
         return scores
 
     def _check_parameters(self) -> None:
-        for name, value in self.get_params().items():
-            least = None if name == "patience" and value is None else LEAST_WHOLE_NUMBER.get(name)
-            if least is not None and not (isinstance(value, Integral) and int(value) >= least):
-                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-            if name in ("dropout", "learning_rate", "l1", "l2", "tol", "reveal") and not (
-                isinstance(value, Real) and 0 <= float(value) < np.inf
-            ):
-                raise ValueError(f"{name} must be a number that is not negative, not {value!r}.")
-        if self.dropout >= 1:
-            raise ValueError(f"dropout must be below 1, not {self.dropout!r}.")
+        require_count(hidden=self.hidden, max_epochs=self.max_epochs)
+        require_count(2, batch_size=self.batch_size)
+        if self.patience is not None:
+            require_count(patience=self.patience)
+        require_positive(learning_rate=self.learning_rate)
+        require_not_negative(l1=self.l1, l2=self.l2, tol=self.tol, reveal=self.reveal)
+        require_share(dropout=self.dropout)
         if self.reveal > 1:
             raise ValueError(f"reveal is a share of the rows, so it cannot be {self.reveal!r}.")
-        if self.learning_rate == 0:
-            raise ValueError("learning_rate must be above 0.")
         if self.stop_on not in CRITERIA:
             raise ValueError(f"stop_on must be one of {', '.join(CRITERIA)}, not {self.stop_on!r}.")
 
@@ -154,6 +140,7 @@ class ShapedAsADIOS(NetworkEstimator):
     g2_hidden: int = 0
 
     def _adios_layers(self, group_sizes: Sequence[int]) -> list[Layer]:
+        require_count(0, h0=self.h0, g2_hidden=self.g2_hidden)
         return adios_layers(
             self.n_features_in_,
             group_sizes,

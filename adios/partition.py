@@ -3,11 +3,11 @@
 from numbers import Integral
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from adios.arrays import Labels, as_labels, batches, label_counts
+from adios.common.arrays import Labels, as_labels, batches, label_counts
+from adios.common.compiling import jit
 
 GAINS = ("marginal", "exact")
 LARGEST_K = 16  # a label and its neighbours are counted in a table of 2^(k + 2) cells
@@ -98,7 +98,7 @@ def rank_by_correlation(Y: Labels) -> NDArray[np.int32]:
     return ranking
 
 
-@numba.njit(cache=True)
+@jit()
 def _find_neighbours(labels: NDArray, ranking: NDArray, in_g1: NDArray, neighbours: NDArray) -> None:
     for label in labels:
         found = 0
@@ -112,7 +112,7 @@ def _find_neighbours(labels: NDArray, ranking: NDArray, in_g1: NDArray, neighbou
             neighbours[label, place] = -1
 
 
-@numba.njit(cache=True)
+@jit()
 def joint_counts(label: int, neighbours: NDArray, starts: NDArray, rows: NDArray, cells: NDArray) -> NDArray:
     """Count rows by their combination of labels: bit 0 is `label`, and bit i + 1 is neighbour i.
 
@@ -136,7 +136,7 @@ def joint_counts(label: int, neighbours: NDArray, starts: NDArray, rows: NDArray
     return table
 
 
-@numba.njit(cache=True)
+@jit()
 def information_without(place: int, table: NDArray, entropy_terms: NDArray) -> float:
     """The mutual information, in nats, of a table's label with all its neighbours but the one at `place`."""
     ignored = 2 << place

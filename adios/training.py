@@ -11,14 +11,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from adios.arrays import Labels, Matrix
+from adios.common.arrays import Labels, Matrix
+from adios.common.metrics import objective, row_precisions
+from adios.common.thresholds import ScoreHistogram, relative_frequencies
 from adios.descent import Descent, loss
 from adios.hardware import is_out_of_memory, memory_named
 from adios.inputs import Batch, Rows, SparseRows
 from adios.known import Known
-from adios.metrics import objective, row_precisions
 from adios.network import Network
-from adios.thresholds import ScoreHistogram, relative_frequencies
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,3 @@
-from ._base import MultiLabelEstimator as MultiLabelEstimator
 from ._saving import load as load
 from .br import BinaryRelevance as BinaryRelevance
 from .fastxml import FastXML as FastXML

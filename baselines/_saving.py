@@ -1,5 +1,5 @@
-"""The loader of saved models, brought within reach of this package's lazy exports."""
+"""`baselines.load`, in a module of its own so that it is imported only when it is used."""
 
-from adios.saving import load
+from adios.base import MultiLabelEstimator
 
-__all__ = ["load"]
+load = MultiLabelEstimator.load

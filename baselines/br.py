@@ -3,8 +3,8 @@
 from scipy.special import expit
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._logistic import fit_logistic
-from baselines._scaling import Scaling
+from baselines._solvers.logistic import fit_logistic
+from baselines._solvers.scaling import Scaling
 
 
 class BinaryRelevance(MultiLabelEstimator):

@@ -2,12 +2,12 @@
 
 import numpy as np
 from scipy.special import expit
+from sklearn.utils import gen_batches
 
-from adios.arrays import label_counts
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._logistic import fit_logistic
-from baselines._scaling import Scaling
-from baselines._threads import slices
+from adios.common.arrays import label_counts
+from baselines._solvers.logistic import fit_logistic
+from baselines._solvers.scaling import Scaling
 
 BLOCK_LABELS = 64
 
@@ -41,7 +41,7 @@ class ClassifierChain(MultiLabelEstimator):
         logits = np.asfortranarray(self.scaling_(X) @ self.weights_ + self.intercepts_)
         passed = np.zeros_like(logits)
         # Earlier blocks reach a block in one matrix product; only its own labels go one at a time.
-        for block in slices(len(self.order_), BLOCK_LABELS):
+        for block in gen_batches(len(self.order_), BLOCK_LABELS):
             logits[:, block] += passed[:, : block.start] @ self.links_[: block.start, block]
             for label in range(block.start, block.stop):
                 logits[:, label] += passed[:, block.start : label] @ self.links_[block.start : label, label]

@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._scaling import Scaling
-from baselines._settings import require_count, require_positive
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.scaling import Scaling
 
 
 class LabelTree(MultiLabelEstimator):

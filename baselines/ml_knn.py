@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import batches, label_counts, positives
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._neighbours import nearest
-from baselines._scaling import Scaling
-from baselines._settings import require_count, require_positive
+from adios.common.arrays import batches, label_counts, positives
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.neighbours import nearest
+from baselines._solvers.scaling import Scaling
 
 
 class MLkNN(MultiLabelEstimator):

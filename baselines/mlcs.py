@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from adios.metrics import precision_at_k
-from adios.ridge import Ridge
-from baselines._decoding import decode_lasso, decode_omp
-from baselines._scaling import Scaling
-from baselines._settings import require_count, require_positive
+from adios.common.metrics import precision_at_k
+from adios.common.ridge import Ridge
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.decoding import decode_lasso, decode_omp
+from baselines._solvers.scaling import Scaling
 
 DECODERS = ("lasso", "omp")
 SAMPLE_ROWS = 2000

@@ -5,9 +5,9 @@ from scipy import linalg
 from sklearn.decomposition import PCA
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from adios.ridge import Ridge
-from baselines._scaling import Scaling
-from baselines._settings import require_count, require_positive
+from adios.common.ridge import Ridge
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.scaling import Scaling
 
 MAX_COVARIANCE_LABELS = 8192
 

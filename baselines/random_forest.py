@@ -1,14 +1,14 @@
 """A random forest on all the labels at once."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._settings import require_count
-from baselines._threads import map_threads
+from adios.common.compiling import jit
+from adios.common.settings import require_count
+from baselines._solvers.threads import map_threads
 
 DENSE_FROM = 0.2  # The share of non-zeros above which scikit-learn's dense splitter is the faster.
 
@@ -91,7 +91,7 @@ class RandomForest(MultiLabelEstimator):
         return np.minimum(scores / len(self.trees_), 1)
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _route(
     indptr: np.ndarray,
     indices: np.ndarray,

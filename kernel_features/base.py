@@ -1,6 +1,5 @@
 """The base class of the poster's estimators: it validates input once, so that subclasses need not."""
 
-from collections.abc import Iterator
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -10,6 +9,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, Tags, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+
+from adios.common.arrays import as_csr
 
 Matrix: TypeAlias = sparse.csr_array
 """Rows as subclasses get them: float32, with sorted, distinct columns in each row and no stored zeros."""
@@ -26,11 +27,11 @@ class BinaryEstimator(BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, *, X_unlabelled: ArrayLike | None = None) -> Self:
         """Fit to `X` (rows, features) and `y` (rows,). Without `X_unlabelled`, `X` stands in for it."""
-        rows = _canonical(validate_data(self, X, accept_sparse="csr", dtype=np.float32))
+        rows = as_csr(validate_data(self, X, accept_sparse="csr", dtype=np.float32))
         self.classes_, y01 = encode_labels(y, n_rows=rows.shape[0])
         unlabelled = rows
         if X_unlabelled is not None:
-            unlabelled = _canonical(
+            unlabelled = as_csr(
                 check_array(X_unlabelled, accept_sparse="csr", dtype=np.float32, input_name="X_unlabelled")
             )
             if unlabelled.shape[1] != rows.shape[1]:
@@ -47,7 +48,7 @@ class BinaryEstimator(BaseEstimator):
     def _check(self, X: ArrayLike) -> Matrix:
         """Rows given after fitting, checked against the fitted width."""
         check_is_fitted(self)
-        return _canonical(validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False))
+        return as_csr(validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -78,30 +79,6 @@ def encode_labels(y: ArrayLike | None, *, n_rows: int) -> tuple[NDArray[Any], ND
     return classes, y01.astype(np.int64)
 
 
-def check_count(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a positive integer, not {value!r}.")
-
-
-def check_positive(name: str, value: object) -> None:
-    if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < np.inf:
-        raise ValueError(f"{name} must be a positive number, not {value!r}.")
-
-
-def batches(X: Matrix, size: int = 4096) -> Iterator[Matrix]:
-    for start in range(0, X.shape[0], size):
-        yield X[start : start + size]
-
-
 def spread(n: int, at_most: int) -> NDArray[np.int64]:
     """Up to `at_most` evenly spaced indices below `n`."""
     return np.linspace(0, n - 1, min(n, at_most)).round().astype(np.int64)
-
-
-def _canonical(X: Any) -> Matrix:
-    rows = sparse.csr_array(X)
-    if not (rows.has_canonical_format and rows.data.all()):
-        rows = rows.copy()
-        rows.sum_duplicates()
-        rows.eliminate_zeros()
-    return rows

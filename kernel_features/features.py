@@ -11,9 +11,10 @@ from sklearn.utils import Tags, check_random_state, gen_batches
 from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import has_fit_parameter
 
-from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive, spread
+from adios.common.products import times_dense
+from adios.common.settings import require_count, require_positive
+from kernel_features.base import BinaryEstimator, Matrix, spread
 from kernel_features.gram import Array, gram_of, pivoted_cholesky, whitening
-from kernel_features.products import times_dense
 from kernel_features.rankboost import RankBoost
 from kernel_features.rows import SparseRows
 
@@ -156,11 +157,11 @@ class KernelFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BinaryEs
                 f"kernel must be a function or have a method kernel(X, Y), unlike {self.kernel!r}."
             )
         if self.n_landmarks not in (None, "auto"):
-            check_count("n_landmarks", self.n_landmarks)
+            require_count(n_landmarks=self.n_landmarks)
         if self.n_components is not None:
-            check_count("n_components", self.n_components)
+            require_count(n_components=self.n_components)
         if self.radius is not None:
-            check_positive("radius", self.radius)
+            require_positive(radius=self.radius)
         if self.n_landmarks is None and not self._explicit:
             raise ValueError("This kernel has no explicit Φ, so it needs landmarks: n_landmarks is None.")
         if self.n_landmarks is None and self.orthogonalise:

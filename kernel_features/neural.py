@@ -4,16 +4,17 @@ import logging
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags, check_array, check_random_state, gen_batches
 
-from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive, encode_labels, spread
+from adios.common.compiling import jit
+from adios.common.products import times_dense
+from adios.common.settings import require_count, require_positive
+from kernel_features.base import BinaryEstimator, Matrix, encode_labels, spread
 from kernel_features.measure import alignment
 from kernel_features.pairs import all_pairs
-from kernel_features.products import times_dense
 
 logger = logging.getLogger(__name__)
 Array = NDArray[np.float32]
@@ -48,8 +49,8 @@ class NeuralKernel(TransformerMixin, BinaryEstimator):
     def _fit(self, X: Matrix, y: NDArray[np.int64], X_unlabelled: Matrix) -> None:
         widths = _widths(self.hidden)
         if self.n_epochs is not None:
-            check_count("n_epochs", self.n_epochs)
-        check_positive("learning_rate", self.learning_rate)
+            require_count(n_epochs=self.n_epochs)
+        require_positive(learning_rate=self.learning_rate)
         if not 0 <= self.dropout < 1:
             raise ValueError(f"dropout must be at least 0 and below 1, not {self.dropout!r}.")
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
@@ -181,11 +182,11 @@ def _widths(hidden: Sequence[int] | int | str) -> list[int]:
     if isinstance(hidden, str):
         widths = [int(width) if width.isdecimal() else width for width in hidden.split("-")]
     for width in widths or [hidden]:
-        check_count("Each width in hidden", width)
+        require_count(hidden=width)
     return widths
 
 
-@numba.njit(cache=True)
+@jit()
 def _pair_layer(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """ReLU(left + right) for every pair of columns."""
     width, n, m = len(left), left.shape[1], right.shape[1]
@@ -198,7 +199,7 @@ def _pair_layer(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return layer.reshape(width, n * m)
 
 
-@numba.njit(cache=True)
+@jit()
 def _add_bias(layer: np.ndarray, bias: np.ndarray, floor: np.float32) -> None:
     """In place. A floor of 0 is a ReLU."""
     for unit in range(len(layer)):
@@ -207,7 +208,7 @@ def _add_bias(layer: np.ndarray, bias: np.ndarray, floor: np.float32) -> None:
             layer[unit, pair] = max(layer[unit, pair] + value, floor)
 
 
-@numba.njit(cache=True)
+@jit()
 def _adagrad_rows(
     weights: np.ndarray,
     squares: np.ndarray,

@@ -12,6 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, models, register_model
 
+from adios.common.compiling import jit
+
 LANES = 32
 TILE = 5  # Units summed at once.
 
@@ -32,7 +34,7 @@ def _padded(matrix: np.ndarray, multiple: int) -> np.ndarray:
     return np.pad(matrix, ((0, -len(matrix) % multiple), (0, 0)))
 
 
-@numba.njit(cache=True)
+@jit()
 def _fill(
     gram: np.ndarray, left: np.ndarray, blocks: np.ndarray, weights: tuple, biases: tuple, sums: np.ndarray
 ) -> None:
@@ -52,7 +54,7 @@ def _fill(
                     gram[row, np.uint64(start + lane)] = sums[0, 0, lane]
 
 
-@numba.njit(cache=True, inline="always")
+@jit(inline="always")
 def _layer(weights: np.ndarray, below: np.ndarray, bias: np.ndarray, sums: np.ndarray) -> None:
     """sums = weights @ ReLU(below + bias)"""
     for top in range(0, len(weights), TILE):

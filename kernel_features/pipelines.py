@@ -12,10 +12,10 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils import check_random_state, gen_batches
 
+from adios.common.products import times_dense
 from kernel_features.base import Matrix, spread
 from kernel_features.features import KernelFeatures, draw_landmarks
 from kernel_features.neural import NeuralKernel
-from kernel_features.products import times_dense
 from kernel_features.rankboost import RankBoost
 from kernel_features.rows import SparseRows
 from kernel_features.svm import LinearSVM

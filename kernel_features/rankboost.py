@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.base import ClassifierMixin, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, gen_batches
 from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted
 
-from kernel_features.base import BinaryEstimator, Matrix, batches, check_count, check_positive
+from adios.common.settings import require_count, require_positive
+from kernel_features.base import BinaryEstimator, Matrix
 from kernel_features.thresholds import Candidates, fire
 from kernel_features.weak import Weights, boost_grids, boost_stumps
 
@@ -47,9 +48,9 @@ class RankBoost(ClassifierMixin, TransformerMixin, BinaryEstimator):
         self.n_thresholds = n_thresholds
 
     def _fit(self, X: Matrix, y: NDArray[np.int64], X_unlabelled: Matrix) -> None:
-        check_count("n_rounds", self.n_rounds)
-        check_count("n_thresholds", self.n_thresholds)
-        check_positive("smoothing", self.smoothing)
+        require_count(n_rounds=self.n_rounds)
+        require_count(n_thresholds=self.n_thresholds)
+        require_positive(smoothing=self.smoothing)
         if self.weak not in ("stump", "grid"):
             raise ValueError(f"weak must be 'stump' or 'grid', not {self.weak!r}.")
         candidates = Candidates(X, y, n_thresholds=self.n_thresholds)
@@ -94,7 +95,8 @@ class RankBoost(ClassifierMixin, TransformerMixin, BinaryEstimator):
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
         """H, the sum of Φ. It ranks rows; its zero means nothing."""
-        phis = map(self._phi, batches(self._check(X)))
+        rows = self._check(X)
+        phis = (self._phi(rows[batch]) for batch in gen_batches(rows.shape[0], 4096))
         return np.concatenate([phi @ np.ones(phi.shape[1]) for phi in phis])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -109,7 +111,7 @@ class RankBoost(ClassifierMixin, TransformerMixin, BinaryEstimator):
     def prefix(self, n_rounds: int) -> Self:
         """The model that fitting only the first `n_rounds` would have given."""
         check_is_fitted(self)
-        check_count("n_rounds", n_rounds)
+        require_count(n_rounds=n_rounds)
         if n_rounds > len(self.outputs_):
             raise ValueError(
                 f"Only {len(self.outputs_)} rounds were fitted, so there is no prefix of {n_rounds}."

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any, Self
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from kernel_features.products import times_dense
+from adios.common.compiling import jit
+from adios.common.products import times_dense
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -99,7 +99,7 @@ class SparseRows:
             yield block
 
 
-@numba.njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _centred_product(X: np.ndarray, centre: np.ndarray, w: np.ndarray) -> np.ndarray:
     products = np.empty(len(X))
     for row in range(len(X)):
@@ -110,7 +110,7 @@ def _centred_product(X: np.ndarray, centre: np.ndarray, w: np.ndarray) -> np.nda
     return products
 
 
-@numba.njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _centred_sum(X: np.ndarray, centre: np.ndarray, weights: np.ndarray) -> np.ndarray:
     total = np.zeros(len(centre))
     for row in range(len(X)):
@@ -121,7 +121,7 @@ def _centred_sum(X: np.ndarray, centre: np.ndarray, weights: np.ndarray) -> np.n
     return total
 
 
-@numba.njit(cache=True)
+@jit()
 def _weighted_sum(
     indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, weights: np.ndarray, width: int
 ) -> np.ndarray:

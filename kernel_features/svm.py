@@ -16,7 +16,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kernel_features.base import check_count, check_positive, encode_labels, spread
+from adios.common.settings import require_count, require_positive
+from kernel_features.base import encode_labels, spread
 from kernel_features.newton import NewtonSystems
 from kernel_features.rows import DenseRows, SparseRows, Vector
 
@@ -34,9 +35,9 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self.max_iter = max_iter
 
     def fit(self, X: ArrayLike | SparseRows, y: ArrayLike) -> Self:
-        check_positive("C", self.C)
-        check_positive("tol", self.tol)
-        check_count("max_iter", self.max_iter)
+        require_positive(C=self.C)
+        require_positive(tol=self.tol)
+        require_count(max_iter=self.max_iter)
         rows: Any = X
         if not isinstance(X, SparseRows):
             rows = validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], order="C")

@@ -4,11 +4,11 @@ A test *fires* where a row differs from the all-zero row: x > θ for θ ≥ 0, a
 ranks rows in the same way, with the opposite weight, so nothing is lost and sparse rows stay sparse.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from adios.common.compiling import jit
 from kernel_features.base import Matrix
 
 
@@ -106,7 +106,7 @@ def _distinct(bins: sparse.csc_array, first: NDArray[np.int64]) -> NDArray[np.bo
     return keep
 
 
-@numba.njit(cache=True)
+@jit()
 def _scatter(
     sums: np.ndarray,
     indptr: np.ndarray,
@@ -122,7 +122,7 @@ def _scatter(
             of_class[bins[entry]] += weight
 
 
-@numba.njit(cache=True)
+@jit()
 def _accumulate(sums: np.ndarray, chained: np.ndarray) -> np.ndarray:
     totals = sums.copy()
     for test in chained:

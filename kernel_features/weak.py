@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from adios.common.compiling import jit
 from kernel_features.thresholds import Candidates
 
 
@@ -119,7 +119,7 @@ def _partner(
     return second, gains[second]
 
 
-@numba.njit(cache=True)
+@jit()
 def _total(of_row: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     negative = positive = 0.0
     for row in rows:
@@ -128,7 +128,7 @@ def _total(of_row: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.array([negative, positive])
 
 
-@numba.njit(cache=True)
+@jit()
 def _reweight(
     of_row: np.ndarray, totals: np.ndarray, y: np.ndarray, rows: np.ndarray, output: float
 ) -> np.ndarray:
@@ -142,7 +142,7 @@ def _reweight(
     return changes
 
 
-@numba.njit(cache=True)
+@jit()
 def _best_stump(of_test: np.ndarray, totals: np.ndarray) -> int:
     """The first test with the largest |r|."""
     n_scale, p_scale = 1 / totals[0], 1 / totals[1]
@@ -161,7 +161,7 @@ def _best_stump(of_test: np.ndarray, totals: np.ndarray) -> int:
     return best
 
 
-@numba.njit(cache=True, error_model="numpy")
+@jit(error_model="numpy")
 def _grid_gains(
     second: np.ndarray, both: np.ndarray, first: np.ndarray, totals: np.ndarray, smoothing: float
 ) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adios.metrics import row_precisions
+from adios.common.metrics import row_precisions
 from benchmarks.config import methods
 from benchmarks.data import store
 from benchmarks.jobs import estimators

@@ -1,5 +1,5 @@
-"""Loops that Numba compiles. It is slow to import, so these modules are imported where they are used."""
+"""The training step for a CPU. Numba is slow to import, so these modules are imported where they are used."""
 
-import numba
+from adios.common.compiling import jit
 
-kernel = numba.njit(cache=True, fastmath=True, error_model="numpy")
+kernel = jit(fastmath=True, error_model="numpy")

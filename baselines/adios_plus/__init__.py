@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._settings import require_count, require_share
+from adios.common.settings import require_count, require_share
 from baselines.adios_plus.kernel_ridge import MOST_ROWS, KernelRidge
 from baselines.adios_plus.members import member
 from baselines.fastxml import FastXML

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import linalg
 from sklearn.metrics.pairwise import linear_kernel
 
-from adios.arrays import batches
 from adios.base import Labels, Matrix, Scores
-from baselines._scaling import Scaling
+from adios.common.arrays import batches
+from baselines._solvers.scaling import Scaling
 
 MOST_ROWS = 20_000  # Memory is quadratic in the rows, and 1.6 GB here.
 SHARPNESS, PENALTY = 2.0, 0.5

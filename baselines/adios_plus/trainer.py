@@ -7,7 +7,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from adios.arrays import Labels, Matrix
+from adios.common.arrays import Labels, Matrix
 from adios.inputs import Batch
 from adios.network import Network
 from adios.training import Trainer

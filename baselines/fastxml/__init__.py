@@ -3,12 +3,12 @@
 import logging
 
 import numpy as np
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, gen_batches
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from baselines._scaling import Scaling
-from baselines._settings import require_count, require_positive
-from baselines._threads import map_threads, slices
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.scaling import Scaling
+from baselines._solvers.threads import map_threads
 from baselines.fastxml.ranking import RankingSplitter
 from baselines.fastxml.separator import Lines
 from baselines.fastxml.tree import Tree, grow_tree
@@ -90,5 +90,5 @@ class FastXML(MultiLabelEstimator):
             for tree in self.trees_:
                 tree.add_scores(features, scores[rows])
 
-        list(map_threads(add_votes, slices(len(scores), CHUNK_ROWS)))
+        list(map_threads(add_votes, gen_batches(len(scores), CHUNK_ROWS)))
         return scores / len(self.trees_)

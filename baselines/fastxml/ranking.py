@@ -5,9 +5,9 @@ objective, so that the loop ends, and labels are ranked by radix sort.
 """
 
 import numpy as np
-from numba import njit
 
 from adios.base import Labels
+from adios.common.compiling import jit
 
 GAIN_UNIT = 2**10
 DISCOUNT_UNIT = 2**30
@@ -31,7 +31,7 @@ class RankingSplitter:
         _split_nodes(self.indptr, self.indices, self.gains[rows], self.discounts, rows, nodes, sides)
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _split_nodes(
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -63,7 +63,7 @@ def _split_nodes(
         first += n_labels
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _alternate(
     offsets: np.ndarray, labels: np.ndarray, gains: np.ndarray, discounts: np.ndarray, sides: np.ndarray
 ) -> None:
@@ -106,7 +106,7 @@ def _alternate(
             left[label] = both[label] - right[label]
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def rank(totals: np.ndarray) -> np.ndarray:
     """A stable descending argsort of non-negative integers, up to a byte at a time."""
     order, spare = np.empty(len(totals), np.uint32), np.empty(len(totals), np.uint32)

@@ -6,10 +6,10 @@ It is an L1 logistic regression, in which a row's cost is C over the share of ro
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from adios.base import Matrix
+from adios.common.compiling import jit
 from baselines.fastxml.solver import solve
 
 STRIP_ROWS = 128
@@ -51,7 +51,7 @@ def fit_separators(
     return sparse.csr_array((weights[used].copy(), indices[used].copy(), indptr), (len(nodes), X.width + 1))
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _fit_nodes(
     X: Lines,
     rows: np.ndarray,
@@ -90,7 +90,7 @@ def _fit_nodes(
         indptr[node + 1] = size
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _dense_columns(X: Lines, rows: np.ndarray) -> tuple[tuple, np.ndarray]:
     """The node's columns, and the feature that each stands for."""
     n_rows = len(rows)
@@ -114,7 +114,7 @@ def _dense_columns(X: Lines, rows: np.ndarray) -> tuple[tuple, np.ndarray]:
     return (starts, X.indices, values.reshape(-1)), features
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _sparse_columns(
     X: Lines, rows: np.ndarray, signs: np.ndarray, costs: np.ndarray, cursor: np.ndarray, pulls: np.ndarray
 ) -> tuple[tuple, np.ndarray]:

@@ -9,7 +9,8 @@ a quadratic model of the loss, then a line search, after Yuan, Ho and Lin (2012)
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from adios.common.compiling import jit
 
 MAX_SWEEPS = 100
 MAX_HALVINGS = 20
@@ -18,7 +19,7 @@ WATCHED_FROM = 0.7  # A zero weight whose gradient is smaller is skipped in the 
 FULL_SWEEP_EVERY = 4
 
 float32: Any = np.float32  # A plain literal would turn the arithmetic to float64.
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = jit(nogil=True, fastmath=True, error_model="numpy")
 
 
 @_compiled

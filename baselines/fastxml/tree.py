@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from adios.base import Labels
+from adios.common.compiling import jit
 from baselines.fastxml.ranking import RankingSplitter, rank
 from baselines.fastxml.separator import Lines, fit_separators
 
@@ -78,7 +78,7 @@ def _label_frequencies(Y: Labels, node_of_row: np.ndarray, n_nodes: int, n_kept:
     return leaves
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _keep_largest(indptr: np.ndarray, keys: np.ndarray, n_kept: int, values: np.ndarray) -> None:
     """Zero each row's values, but for those with the largest keys."""
     for row in range(len(indptr) - 1):
@@ -94,7 +94,7 @@ def _compact(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(parts, matrix.shape)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(nogil=True, fastmath=True)
 def _route(
     X: Lines, left: np.ndarray, indptr: np.ndarray, indices: np.ndarray, data: np.ndarray
 ) -> np.ndarray:
@@ -120,7 +120,7 @@ def _route(
     return reached
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _add_leaves(
     reached: np.ndarray, indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, scores: np.ndarray
 ) -> None:

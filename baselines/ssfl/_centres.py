@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-import numba
 import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from kernel_features.base import Matrix, check_count
+from adios.common.compiling import jit
+from adios.common.settings import require_count
+from kernel_features.base import Matrix
 
 BATCH_SIZE = 1000
 # A single sparse row is so far from all others that the first centre to become a mean takes most of them.
@@ -75,8 +76,8 @@ def fit_centres(
     X: Matrix, X_unlabelled: Matrix, *, n_clusters: int, n_batches: int, random: np.random.RandomState
 ) -> Centres:
     """Cluster the training and unlabelled rows together, with no more centres than rows."""
-    check_count("n_clusters", n_clusters)
-    check_count("n_batches", n_batches)
+    require_count(n_clusters=n_clusters)
+    require_count(n_batches=n_batches)
     n_labelled = X.shape[0]
     n_rows = n_labelled + (0 if X_unlabelled is X else X_unlabelled.shape[0])
 
@@ -100,7 +101,7 @@ def _one_hot(indices: np.ndarray, width: int) -> Matrix:
     return sparse.eye_array(width, dtype=np.float32, format="csr")[indices]
 
 
-@numba.njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _fill_distances(
     distances: np.ndarray,
     entries: tuple,

@@ -2,10 +2,11 @@
 
 import logging
 
-import numba
 import numpy as np
 from scipy.special import expit
 from sklearn.utils import gen_batches
+
+from adios.common.compiling import jit
 
 BATCH_SIZE = 200
 LEARNING_RATE = 1e-3
@@ -57,7 +58,7 @@ def _gradients(X: np.ndarray, targets: np.ndarray, *parameters: np.ndarray) -> t
     return float(loss), [X.T @ slopes, slopes.sum(axis=0), units.T @ errors, errors.sum(axis=0)]
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def _adam(
     values: np.ndarray,
     gradients: np.ndarray,

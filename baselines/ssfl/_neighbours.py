@@ -7,12 +7,12 @@ most, until it has read `budget` entries of the index; its commoner columns add 
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numba
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
+from adios.common.compiling import jit
 from kernel_features.base import Matrix
 
 
@@ -48,7 +48,7 @@ class NeighbourIndex:
         return normalize(X, copy=False)
 
 
-@numba.njit(cache=True)
+@jit()
 def _add_cosines(
     cosines: np.ndarray,
     met: np.ndarray,
@@ -69,7 +69,7 @@ def _add_cosines(
     return n_met
 
 
-@numba.njit(cache=True)
+@jit()
 def _take_largest(cosines: np.ndarray, met: np.ndarray, nearest: np.ndarray, best: np.ndarray) -> None:
     """Fill `nearest` and `best` in falling order of cosine, and leave `cosines` zero."""
     for row in met:

@@ -6,12 +6,13 @@ A step reads and writes the weights of one row's columns only, so its cost does 
 import logging
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from sklearn.utils import gen_batches
 
-from kernel_features.base import Matrix, check_count
-from kernel_features.products import times_dense
+from adios.common.compiling import jit
+from adios.common.products import times_dense
+from adios.common.settings import require_count
+from kernel_features.base import Matrix
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +47,8 @@ def fit_network(
     random: np.random.RandomState,
 ) -> Network:
     """Minimise the cross-entropy with `targets`, which lie in [0, 1], by Adagrad with input dropout."""
-    check_count("n_hidden", n_hidden)
-    check_count("n_epochs", n_epochs)
+    require_count(n_hidden=n_hidden)
+    require_count(n_epochs=n_epochs)
     if not learning_rate > 0:
         raise ValueError(f"learning_rate must be positive, not {learning_rate!r}.")
     if not 0 <= dropout < 1:
@@ -77,7 +78,7 @@ def fit_network(
     return Network(scale, slot, hidden, output)
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def descend(
     indptr: np.ndarray,
     slots: np.ndarray,

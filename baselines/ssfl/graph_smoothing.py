@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
+from adios.common.settings import require_count
 from baselines.ssfl._logistic import fit_logistic
 from baselines.ssfl._neighbours import NeighbourIndex
-from kernel_features.base import BinaryEstimator, Matrix, check_count
+from kernel_features.base import BinaryEstimator, Matrix
 
 
 class GraphSmoothing(BinaryEstimator):
@@ -35,8 +36,8 @@ class GraphSmoothing(BinaryEstimator):
 
     def _fit(self, X: Matrix, y: np.ndarray, X_unlabelled: Matrix) -> None:
         random = check_random_state(self.random_state)
-        check_count("n_neighbors", self.n_neighbors)
-        check_count("budget", self.budget)
+        require_count(n_neighbors=self.n_neighbors)
+        require_count(budget=self.budget)
         if not self.smoothing >= 0:
             raise ValueError(f"smoothing must not be negative, but is {self.smoothing!r}.")
         self.log_odds_ = fit_logistic(X, y, C=self.C, random=random)

@@ -6,9 +6,10 @@ from sklearn.base import TransformerMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 
+from adios.common.settings import require_count
 from baselines.ssfl._centres import fit_centres
 from baselines.ssfl._hidden_layer import fit_hidden_layer
-from kernel_features.base import BinaryEstimator, Matrix, check_count
+from kernel_features.base import BinaryEstimator, Matrix
 
 
 class NeurallyReducedKMeans(TransformerMixin, BinaryEstimator):
@@ -35,8 +36,8 @@ class NeurallyReducedKMeans(TransformerMixin, BinaryEstimator):
 
     def _fit(self, X: Matrix, y: np.ndarray, X_unlabelled: Matrix) -> None:
         random = check_random_state(self.random_state)
-        check_count("n_components", self.n_components)
-        check_count("n_epochs", self.n_epochs)
+        require_count(n_components=self.n_components)
+        require_count(n_epochs=self.n_epochs)
         self.centres_ = fit_centres(
             X, X_unlabelled, n_clusters=self.n_clusters, n_batches=self.n_batches, random=random
         )

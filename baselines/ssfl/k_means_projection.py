@@ -5,8 +5,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 from sklearn.utils import check_random_state
 
+from adios.common.settings import require_count
 from baselines.ssfl._centres import fit_centres
-from kernel_features.base import BinaryEstimator, Matrix, check_count
+from kernel_features.base import BinaryEstimator, Matrix
 
 
 class ProjectedKMeans(TransformerMixin, BinaryEstimator):
@@ -31,7 +32,7 @@ class ProjectedKMeans(TransformerMixin, BinaryEstimator):
 
     def _fit(self, X: Matrix, y: np.ndarray, X_unlabelled: Matrix) -> None:
         random = check_random_state(self.random_state)
-        check_count("n_components", self.n_components)
+        require_count(n_components=self.n_components)
         self.centres_ = fit_centres(
             X, X_unlabelled, n_clusters=self.n_clusters, n_batches=self.n_batches, random=random
         )

@@ -7,8 +7,9 @@ from sklearn.base import TransformerMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_random_state
 
+from adios.common.settings import require_count, require_positive
 from baselines.ssfl._logistic import ridge_logistic_weights
-from kernel_features.base import BinaryEstimator, Matrix, check_count, check_positive
+from kernel_features.base import BinaryEstimator, Matrix
 
 
 class KernelPlus(TransformerMixin, BinaryEstimator):
@@ -35,9 +36,9 @@ class KernelPlus(TransformerMixin, BinaryEstimator):
         self.random_state = random_state
 
     def _fit(self, X: Matrix, y: np.ndarray, X_unlabelled: Matrix) -> None:
-        check_count("n_components", self.n_components)
-        check_positive("C", self.C)
-        check_positive("radius", self.radius)
+        require_count(n_components=self.n_components)
+        require_positive(C=self.C)
+        require_positive(radius=self.radius)
         parts = [X] if X_unlabelled is X else [X, X_unlabelled]
         counts = np.sum([np.bincount(part.indices, minlength=X.shape[1]) for part in parts], axis=0)
         rarity = 1 + np.log(sum(part.shape[0] for part in parts) / np.maximum(counts, 1))

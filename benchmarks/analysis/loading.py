@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from adios.metrics import f1_counts, f1_from_counts
+from adios.common.metrics import f1_counts, f1_from_counts
 from benchmarks.errors import UserError, unknown
 from benchmarks.records import formats, predictions
 from benchmarks.records.predictions import BestScores

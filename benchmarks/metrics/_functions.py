@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from adios.metrics import macro_f1, micro_f1, precision_at_k
+from adios.common.metrics import macro_f1, micro_f1, precision_at_k
 from benchmarks.errors import UserError
 
 __all__ = ["macro_f1", "metric", "micro_f1", "precision_at_k"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from adios.metrics import f1_from_counts
+from adios.common.metrics import f1_from_counts
 from benchmarks.metrics.sample import Sample
 from benchmarks.records.formats import LABEL_BANDS
 

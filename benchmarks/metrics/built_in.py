@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import positives
-from adios.metrics import f1_from_counts
+from adios.common.arrays import positives
+from adios.common.metrics import f1_from_counts
 from benchmarks.metrics.sample import Sample
 
 # Of the propensity model of Jain, Prabhu and Varma (KDD 2016): their values for most datasets.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import positives
+from adios.common.arrays import positives
 
 
 def places_of(truth: sparse.csr_array, scores: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import batches, label_counts, positives
+from adios.common.arrays import batches, label_counts, positives
 from benchmarks.metrics.places import places_of
 from benchmarks.records.predictions import BestScores, Predictions
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adios.metrics import objective
+from adios.common.metrics import objective
 from benchmarks.errors import UserError
 from benchmarks.metrics import thresholds
 from benchmarks.metrics.bands import by_band

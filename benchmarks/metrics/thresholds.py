@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import label_counts
+from adios.common.arrays import label_counts
 from benchmarks.errors import UserError
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.metrics.sample import Sample, is_marked

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from adios import saving
 from adios.base import MultiLabelEstimator
+from adios.common import saving
 from benchmarks.config.methods import Method
 from benchmarks.errors import UserError
 from benchmarks.models.features import Features, plain_columns

@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from adios.base import MultiLabelEstimator
-from adios.metrics import macro_f1, micro_f1, precision_at_k
-from adios.thresholds import RULES
+from adios.common.metrics import macro_f1, micro_f1, precision_at_k
+from adios.common.thresholds import RULES
 
 
 class LeastSquares(MultiLabelEstimator):
@@ -37,7 +37,7 @@ def test_batches_add_up_to_the_whole(problem, monkeypatch):
     X, Y, X_val, Y_val = problem
     whole = LeastSquares().fit(X, Y, X_val=X_val, Y_val=Y_val)
     scores, predicted = whole.decision_function(X_val), whole.predict(X_val)
-    monkeypatch.setattr("adios.arrays.BATCH_CELLS", 7 * 40)
+    monkeypatch.setattr("adios.common.arrays.BATCH_CELLS", 7 * 40)
     model = LeastSquares().fit(X, Y, X_val=X_val, Y_val=Y_val)
     parts = list(model.predict_batches(X_val))
     assert [len(part) for _, part, _ in parts] == [40, 40, 40, 30]

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from adios import ADIOSClassifier, mbc_order
 from adios.architecture import adios_layers, count_parameters
+from adios.common.metrics import macro_f1
 from adios.hardware import seeded
-from adios.metrics import macro_f1
 from adios.network import Network
 from adios.training import revealed
 from tests.adios.test_estimator import fit
@@ -100,7 +100,7 @@ def test_a_saved_chain_takes_known_labels(problem, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"n_groups": 1}, "n_groups must be a whole number of at least 2"),
+        ({"n_groups": 1}, "n_groups == 1, must be >= 2"),
         ({"n_groups": 6}, "would leave a group without labels"),
         ({"reveal": 1.5}, "share of the rows"),
         ({"targets": [7]}, "from 0 to 6"),

@@ -9,8 +9,8 @@ import torch
 from scipy import sparse
 
 from adios import ADIOSClassifier, mbc_order
-from adios.metrics import macro_f1
-from adios.thresholds import RULES
+from adios.common.metrics import macro_f1
+from adios.common.thresholds import RULES
 from adios.training import CRITERIA, evaluate
 from baselines.mlp import MLP
 from baselines.mlp_matched import MatchedMLP
@@ -196,7 +196,7 @@ def test_a_saved_model_predicts_the_same(problem, tmp_path, rule, density):
 def test_newer_and_damaged_files_are_refused_by_name(problem, tmp_path, monkeypatch):
     path = tmp_path / "model.npz"
     with monkeypatch.context() as patch:
-        patch.setattr("adios.saving.FORMAT_VERSION", 99)
+        patch.setattr("adios.common.saving.FORMAT_VERSION", 99)
         fit(problem).save(path)
     with pytest.raises(ValueError, match=r"model\.npz has format_version 99"):
         ADIOSClassifier.load(path)
@@ -223,7 +223,7 @@ def test_cuda_learns_and_its_model_loads_on_the_cpu(problem, tmp_path, form):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import adios.base, adios.partition, adios.compiled.cuts", ["torch"]),
+        ("import adios.base, adios.partition, adios.common.cuts", ["torch"]),
         ("import adios.estimator", ["numba"]),
         (
             "import numpy; from baselines.mlp import MLP; MLP(max_epochs=1).fit(numpy.eye(9), numpy.eye(9))",

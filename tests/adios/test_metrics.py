@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import f1_score
 
-from adios.metrics import f1_from_counts, macro_f1, micro_f1, precision_at_k, row_precisions
+from adios.common.metrics import f1_from_counts, macro_f1, micro_f1, precision_at_k, row_precisions
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix, sparse.coo_array, lambda a: a.astype(int)])
@@ -34,7 +34,7 @@ def test_places_beyond_the_labels_are_misses():
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_precision_is_the_mean_over_all_orders_of_ties(form, monkeypatch):
-    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 7)
+    monkeypatch.setattr("adios.common.arrays.BATCH_ROWS", 7)
     random = np.random.default_rng(1)
     Y, scores, ks = random.random((30, 5)) < 0.4, random.integers(-1, 2, (30, 5)) / 2, [1, 3, 5]
     expected = []

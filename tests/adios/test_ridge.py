@@ -3,15 +3,15 @@ import pytest
 from scipy import sparse
 from sklearn import linear_model
 
-from adios.ridge import Ridge
+from adios.common.ridge import Ridge
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("density", [0.04, 0.4])
 @pytest.mark.parametrize("widest_gram", [1, 100])
 def test_ridge_agrees_with_scikit_learn(form, density, widest_gram, monkeypatch):
-    monkeypatch.setattr("adios.ridge.WIDEST_GRAM", widest_gram)
-    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 40)
+    monkeypatch.setattr("adios.common.ridge.WIDEST_GRAM", widest_gram)
+    monkeypatch.setattr("adios.common.arrays.BATCH_ROWS", 40)
     random = np.random.default_rng(0)
     X = (random.random((90, 12)) * (random.random((90, 12)) < density)).astype(np.float32)
     Y, encoder = random.random((90, 5)) < 0.3, random.normal(size=(5, 45))

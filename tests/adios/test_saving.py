@@ -163,7 +163,9 @@ def test_a_full_disk_leaves_the_old_file(path, monkeypatch):
     assert list(path.parent.iterdir()) == [path] and baselines.load(path).held == "old"
 
 
-@pytest.mark.parametrize("name", ["subprocess:Popen", "os:system", "zipfile:ZipFile", "adios.saving:Path"])
+@pytest.mark.parametrize(
+    "name", ["subprocess:Popen", "os:system", "zipfile:ZipFile", "adios.common.saving:Path"]
+)
 def test_a_file_cannot_name_other_code(name, path):
     round_trip(None, path)
     rewrite(path, lambda model: model["attributes"].update(held={"class": name, "attributes": {}}))

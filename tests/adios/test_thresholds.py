@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from adios.arrays import as_labels, batches
-from adios.metrics import macro_f1, micro_f1
-from adios.thresholds import PENALTIES, ScoreHistogram, best_row_cuts, fit_rule
+from adios.common.arrays import as_labels, batches
+from adios.common.metrics import macro_f1, micro_f1
+from adios.common.thresholds import PENALTIES, ScoreHistogram, best_row_cuts, fit_rule
 
 
 def quality(Y, predicted):
@@ -57,7 +57,7 @@ def test_adaptive_rule_keeps_the_penalty_that_is_best_on_validation(monkeypatch)
     scores = (0.1 * X[:, layers] + 0.3 * Y + 0.2 * random.normal(size=Y.shape)).astype(np.float32)
     chosen, found = fit("adaptive", X, Y, scores, layers).chosen["penalty"], {}
     for penalty in PENALTIES:
-        monkeypatch.setattr("adios.thresholds.PENALTIES", [penalty])
+        monkeypatch.setattr("adios.common.thresholds.PENALTIES", [penalty])
         found[penalty] = quality(
             Y[150:], fit("adaptive", X, Y, scores, layers).predict(X[150:], scores[150:])
         )

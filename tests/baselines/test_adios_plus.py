@@ -6,7 +6,7 @@ from sklearn import kernel_ridge
 
 from adios import mbc_order
 from adios.architecture import flat_layers
-from adios.arrays import as_labels
+from adios.common.arrays import as_labels
 from adios.hardware import seeded
 from adios.network import Network
 from baselines.adios_plus import ADIOSPlus
@@ -39,7 +39,7 @@ def test_scores_are_the_stated_mixture_of_networks_with_different_partitions():
 
 @pytest.mark.parametrize("features", [X, sparse.csr_array(np.where(X > 0.5, X, 0))], ids=["dense", "sparse"])
 def test_the_kernel_ridge_is_scikit_learns(features, monkeypatch):
-    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 32)
+    monkeypatch.setattr("adios.common.arrays.BATCH_ROWS", 32)
     ours, means = KernelRidge(features[:150], as_labels(Y[:150])), Y[:150].mean(axis=0)
     rows = ours.scaling(features)
     # On rows of unit length, the squared distance is 2 × (1 − cosine).

@@ -135,9 +135,7 @@ def test_features_of_any_scale(name, method):
 
 def test_only_networks_import_torch():
     modules = ", ".join(f"baselines.{name}" for name in ["prior", "br", "plst", "mlcs", "fastxml", "ml_knn"])
-    code = (
-        f"import sys, {modules}; from baselines import MultiLabelEstimator; sys.exit('torch' in sys.modules)"
-    )
+    code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

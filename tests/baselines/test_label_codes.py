@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.linear_model import Lasso, Ridge, orthogonal_mp
 
-from adios.metrics import precision_at_k
+from adios.common.metrics import precision_at_k
 from baselines import MLCS, PLST
-from baselines._decoding import decode_lasso, decode_omp
+from baselines._solvers.decoding import decode_lasso, decode_omp
 from tests.baselines.methods import learnable
 
 
@@ -48,10 +48,12 @@ def test_both_decoders_recover_sparse_labels_from_a_clean_code():
     assert_array_equal(decode_lasso(gram, correlations, penalty=0.01) > 0.5, Y)
 
 
-@pytest.mark.parametrize("limit", [None, "adios.ridge.WIDEST_GRAM", "baselines.plst.MAX_COVARIANCE_LABELS"])
+@pytest.mark.parametrize(
+    "limit", [None, "adios.common.ridge.WIDEST_GRAM", "baselines.plst.MAX_COVARIANCE_LABELS"]
+)
 @pytest.mark.parametrize("n_components", [1, 3, 500])
 def test_plst_matches_svd_then_ridge(kind, n_components, limit, monkeypatch):
-    monkeypatch.setattr("adios.arrays.BATCH_ROWS", 150)
+    monkeypatch.setattr("adios.common.arrays.BATCH_ROWS", 150)
     if limit:
         monkeypatch.setattr(limit, 1)
     X, Y = learnable(kind=kind)

@@ -6,8 +6,9 @@ from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from baselines import BinaryRelevance, _logistic
-from baselines._products import add_product, add_transposed_product
+from adios.common.products import add_product, add_transposed_product
+from baselines import BinaryRelevance
+from baselines._solvers import logistic
 from baselines.classifier_chains import ClassifierChain
 from tests.baselines.methods import learnable
 
@@ -19,7 +20,7 @@ def reference(X, y, C):
 @pytest.mark.parametrize("C", [0.1, 3, 100])
 @pytest.mark.parametrize(("tol", "error"), [(1e-8, 1e-3), (BinaryRelevance().tol, 0.05)])
 def test_br_matches_scikit_learn(kind, C, tol, error, monkeypatch):
-    monkeypatch.setattr(_logistic, "BLOCK_LABELS", 4)
+    monkeypatch.setattr(logistic, "BLOCK_LABELS", 4)
     X, Y = learnable(700, kind=kind)
     Y[:, 2] = np.arange(700) == 5
     model = BinaryRelevance(C=C, tol=tol).fit(X, Y)
@@ -31,7 +32,7 @@ def test_br_matches_scikit_learn(kind, C, tol, error, monkeypatch):
 def test_wide_dense_features_reach_the_same_optimum(monkeypatch):
     X, Y = learnable()
     expected = BinaryRelevance(tol=1e-8).fit(X, Y).decision_function(X)
-    monkeypatch.setattr(_logistic, "MAX_ROTATED_FEATURES", 1)
+    monkeypatch.setattr(logistic, "MAX_ROTATED_FEATURES", 1)
     assert_allclose(BinaryRelevance(tol=1e-8).fit(X, Y).decision_function(X), expected, atol=1e-3)
 
 

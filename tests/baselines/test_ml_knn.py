@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from baselines._neighbours import nearest
+from baselines._solvers.neighbours import nearest
 from baselines.ml_knn import MLkNN
 from tests.baselines.methods import learnable
 

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from sklearn.tree import DecisionTreeRegressor
 
-from adios.metrics import precision_at_k
+from adios.common.metrics import precision_at_k
 from baselines.random_forest import RandomForest
 from tests.baselines.methods import as_matrix, learnable
 

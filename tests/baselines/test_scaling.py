@@ -3,7 +3,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler, normalize
 
-from baselines._scaling import Scaling
+from baselines._solvers.scaling import Scaling
 
 
 def test_dense_features_are_standardised():

@@ -31,7 +31,7 @@ from tests.baselines.methods import learnable, small_estimator
     ],
 )
 def test_a_bad_setting_is_named(name, setting, value):
-    with pytest.raises(ValueError, match=f"^{setting} must be"):
+    with pytest.raises(ValueError, match=f"^{setting} .*must be"):
         small_estimator(name).set_params(**{setting: value}).fit(*learnable(30))
 
 

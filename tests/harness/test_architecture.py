@@ -29,7 +29,7 @@ STANDS_ON = {
     "records": {"errors", "baselines"},
     "baselines": {"adios", "kernel_features"},
     "adios": set(),
-    "kernel_features": set(),
+    "kernel_features": {"adios"},
     "errors": set(),
 }
 

@@ -65,12 +65,12 @@ def test_only_an_edit_that_could_change_a_result_counts(before, after, matters):
 
 def test_a_users_helper_is_told_from_the_built_in_one_of_its_name(tmp_path):
     (folder := tmp_path / "baselines").mkdir()
-    (folder / "mine.py").write_text("from . import _scaling\nfrom baselines._scaling import *\n")
-    (folder / "_scaling.py").write_text("import numba\n")
+    (folder / "mine.py").write_text("from . import prior\nfrom baselines.prior import *\n")
+    (folder / "prior.py").write_text("import numba\n")
     code = fingerprints.code(folder / "mine.py", harness="jobs/fits/")
-    assert {"./baselines/mine.py", "./baselines/_scaling.py", "baselines/_scaling.py"} <= code.files.keys()
+    assert {"./baselines/mine.py", "./baselines/prior.py", "baselines/prior.py"} <= code.files.keys()
     assert "numba" in code.versions and not code.is_edited()
-    (folder / "_scaling.py").write_text("import numba\nFACTOR = 2\n")
+    (folder / "prior.py").write_text("import numba\nFACTOR = 2\n")
     assert code.is_edited()
 
 

@@ -107,7 +107,7 @@ def test_bad_use(estimator):
         (KernelFeatures(lambda A, B: np.ones(3)), "shape"),
         (KernelFeatures(lambda A, B: A @ B.T * np.nan), "NaN"),
         (KernelFeatures(lambda A, B: -A @ B.T, orthogonalise=True), "no positive eigenvalue"),
-        (LinearSVM(C=0), "C must be"),
+        (LinearSVM(C=0), "C == 0, must be > 0"),
     ],
 )
 def test_bad_settings(estimator, message):

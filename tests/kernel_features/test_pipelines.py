@@ -6,9 +6,9 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
+from adios.common.products import times_dense
 from kernel_features import KernelFeatures, NeuralKernel, RankBoost
 from kernel_features.pipelines import Stages, auc_by_round, score_pipelines
-from kernel_features.products import times_dense
 from kernel_features.rows import DenseRows, SparseRows
 from kernel_features.svm import LinearSVM
 from tests.kernel_features.tasks import mixed

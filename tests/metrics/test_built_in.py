@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn import metrics as sk
 
-from adios import arrays
+from adios.common import arrays
 from benchmarks.jobs.fits._predicting import collected
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN

@@ -13,7 +13,7 @@ from tests.models.conftest import LABELS, cli, predicted, things
 OWN = '''
 import numpy as np
 from scipy import sparse
-from baselines import MultiLabelEstimator
+from adios.base import MultiLabelEstimator
 
 class Spy(MultiLabelEstimator):
     """Learns nothing unless `skill` is 1, and keeps the rows that it was given."""

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from typer.testing import CliRunner
 
-from adios import ADIOSClassifier, saving
+from adios import ADIOSClassifier
+from adios.common import saving
 from benchmarks.cli import app
 from tests.baselines.methods import NAMES, estimator_classes, installed, learnable
 

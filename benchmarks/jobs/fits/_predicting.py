@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import label_counts
+from adios.common.arrays import label_counts
 from benchmarks.data.store import BinaryPart, Part
 from benchmarks.metrics.places import places_of
 from benchmarks.records.predictions import BestScores, Predictions, is_kept_whole, marks

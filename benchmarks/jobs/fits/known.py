@@ -5,7 +5,7 @@ import time
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import Labels, positives
+from adios.common.arrays import Labels, positives
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._predicting import Recorder

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from adios.base import MultiLabelEstimator
+from adios.common.thresholds import RULES, Thresholds
 from adios.g1_size import count_g1
-from adios.thresholds import RULES, Thresholds
 from benchmarks.data.store import Part, load
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._foreign import under_protocol

@@ -5,7 +5,7 @@ import time
 import numpy as np
 from scipy import sparse
 
-from adios.arrays import label_counts
+from adios.common.arrays import label_counts
 from adios.g1_size import count_g1
 from adios.partition import mbc_order
 from benchmarks.data.store import load

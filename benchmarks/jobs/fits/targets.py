@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from adios.common.thresholds import ScoreHistogram
 from adios.g1_size import count_g1
-from adios.thresholds import ScoreHistogram
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._predicting import Recorder

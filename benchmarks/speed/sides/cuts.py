@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from adios.arrays import Labels, Matrix, Scores, batches, positives
-from adios.metrics import f1_counts, f1_from_counts, macro_f1, micro_f1
-from adios.ridge import Ridge
-from adios.thresholds import PENALTIES, ScoreBatches, Thresholds, fit_rule
+from adios.common.arrays import Labels, Matrix, Scores, batches, positives
+from adios.common.metrics import f1_counts, f1_from_counts, macro_f1, micro_f1
+from adios.common.ridge import Ridge
+from adios.common.thresholds import PENALTIES, ScoreBatches, Thresholds, fit_rule
 from benchmarks.speed.inputs import Input
 from benchmarks.speed.timing import Side
 

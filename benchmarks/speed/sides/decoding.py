@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 from sklearn.linear_model import Lasso
+from sklearn.utils import gen_batches
 
-from baselines._decoding import CHUNK_ROWS, decode_lasso
-from baselines._threads import map_threads, slices
+from baselines._solvers.decoding import CHUNK_ROWS, decode_lasso
+from baselines._solvers.threads import map_threads
 from baselines.mlcs import MLCS
 from benchmarks.speed.inputs import Input
 from benchmarks.speed.sides.quality import of_scores
@@ -38,7 +39,7 @@ def _decode_with_scikit_learn(model: MLCS, codes: np.ndarray) -> np.ndarray:
         return solver.fit(projection, codes[rows].T, check_input=False).coef_
 
     # Its coordinate descent releases the GIL, so it gets the same threads as ours.
-    return np.vstack(list(map_threads(decode, slices(len(codes), CHUNK_ROWS))))
+    return np.vstack(list(map_threads(decode, gen_batches(len(codes), CHUNK_ROWS))))
 
 
 def _side(data: Input, decode: Callable[[MLCS, np.ndarray], np.ndarray]) -> Side:

@@ -10,7 +10,7 @@ import torch
 from scipy import sparse
 
 from adios.architecture import adios_layers, flat_layers
-from adios.arrays import Matrix
+from adios.common.arrays import Matrix
 from adios.descent import Descent
 from adios.estimator import ADIOSClassifier
 from adios.g1_size import count_g1

@@ -7,7 +7,7 @@ from joblib import parallel_config
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
-from baselines._scaling import Scaling
+from baselines._solvers.scaling import Scaling
 from baselines.br import BinaryRelevance
 from benchmarks.speed.inputs import Input
 from benchmarks.speed.remote import given_threads

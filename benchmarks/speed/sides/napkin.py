@@ -7,7 +7,7 @@ import numpy as np
 from napkinxc.models import BR, PLT
 from scipy import sparse
 
-from baselines._scaling import Scaling
+from baselines._solvers.scaling import Scaling
 from baselines.br import BinaryRelevance
 from benchmarks.speed.inputs import Input
 from benchmarks.speed.remote import given_threads

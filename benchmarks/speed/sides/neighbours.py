@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from baselines._neighbours import nearest
-from baselines._scaling import Scaling
+from baselines._solvers.neighbours import nearest
+from baselines._solvers.scaling import Scaling
 from benchmarks.speed.inputs import Input
 from benchmarks.speed.remote import given_threads
 from benchmarks.speed.sides.quality import of_scores

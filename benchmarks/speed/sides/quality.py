@@ -1,8 +1,8 @@
 """The quality of multi-label scores, by one rule for every side."""
 
-from adios.arrays import Labels, Scores
-from adios.metrics import precision_at_k
-from adios.thresholds import ScoreHistogram
+from adios.common.arrays import Labels, Scores
+from adios.common.metrics import precision_at_k
+from adios.common.thresholds import ScoreHistogram
 
 
 def of_scores(Y: Labels, scores: Scores) -> dict[str, float]:

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from adios.compiled import kernel
+from adios.common.compiling import jit
 
 LOWEST = np.finfo(np.float32).min
+
+kernel = jit(fastmath=True, error_model="numpy")
 
 
 @kernel

@@ -1,11 +1,12 @@
 """Exact search for the rows with the largest inner products."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+from sklearn.utils import gen_batches
 
 from adios.base import Matrix
-from baselines._threads import map_threads, slices
+from adios.common.compiling import jit
+from baselines._solvers.threads import map_threads
 
 CHUNK_QUERIES = 256
 CHUNK_ROWS = 1024  # Their products with a chunk of dense queries fit the processor's cache.
@@ -25,10 +26,10 @@ def nearest(queries: Matrix, by_feature: Matrix, k: int, *, are_the_rows: bool =
         if sparse.issparse(by_feature):
             _search_sparse(_parts(queries[chunk]), _parts(by_feature), np.zeros(n_rows, np.float32), *kept)
         else:
-            for rows in slices(n_rows, CHUNK_ROWS):
+            for rows in gen_batches(n_rows, CHUNK_ROWS):
                 _search_dense(queries[chunk] @ by_feature[:, rows], rows.start, *kept)
 
-    list(map_threads(search, slices(n_queries, CHUNK_QUERIES)))
+    list(map_threads(search, gen_batches(n_queries, CHUNK_QUERIES)))
     return found
 
 
@@ -36,7 +37,7 @@ def _parts(X: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return X.indptr, X.indices, X.data
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _search_sparse(
     queries: tuple, index: tuple, products: np.ndarray, own: np.ndarray, found: np.ndarray, best: np.ndarray
 ) -> None:
@@ -52,7 +53,7 @@ def _search_sparse(
             products[row] = 0
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _search_dense(
     products: np.ndarray, first: int, own: np.ndarray, found: np.ndarray, best: np.ndarray
 ) -> None:
@@ -60,7 +61,7 @@ def _search_dense(
         _keep_largest(products[query], first, own[query], found[query], best[query])
 
 
-@njit(cache=True, nogil=True)
+@jit(nogil=True)
 def _keep_largest(products: np.ndarray, first: int, own: int, found: np.ndarray, best: np.ndarray) -> None:
     """Merge the products of the rows from `first` on into the falling list `best`."""
     for start in range(0, len(products), 64):

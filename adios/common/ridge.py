@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from adios.arrays import Matrix, batches
+from adios.common.arrays import Matrix, batches
 
 Targets: TypeAlias = NDArray | sparse.csr_array
 Solution: TypeAlias = tuple[NDArray[np.float32], NDArray[np.float32]]  # (features, columns), and intercepts

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from adios.arrays import as_labels, batches, label_counts, positives
+from adios.common.arrays import as_labels, batches, label_counts, positives
 
 
 def macro_f1(Y: Any, predicted: Any) -> float:

@@ -22,6 +22,13 @@ COMPILED = (
     "sklearn.neighbors._kd_tree",
     "sklearn.tree._tree",
 )
+# Where the classes that earlier releases saved are now.
+MOVED = {
+    "adios.ridge:Ridge": "adios.common.ridge:Ridge",
+    "adios.thresholds:ScoreHistogram": "adios.common.thresholds:ScoreHistogram",
+    "adios.thresholds:Thresholds": "adios.common.thresholds:Thresholds",
+    "baselines._scaling:Scaling": "baselines._solvers.scaling:Scaling",
+}
 
 
 class SavingError(ValueError):
@@ -59,6 +66,7 @@ class AllowList:
         return allowed
 
     def find(self, stored: str) -> type:
+        stored = MOVED.get(stored, stored)
         if stored not in self.known:
             module, _, name = stored.partition(":")
             found = _look_up(module, name)

@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import gen_batches
 
 from adios.base import Matrix
-from baselines._threads import slices
 
 CHUNK_ROWS = 4096
 
@@ -25,7 +25,7 @@ class Scaling:
         self.dense = n_nonzero > n_rows * n_features / 2
         self.unit_rows = unit_rows
         if self.dense:
-            chunks = slices(n_rows, CHUNK_ROWS)
+            chunks = list(gen_batches(n_rows, CHUNK_ROWS))
             self.centre = sum(_to_array(X[rows]).sum(axis=0) for rows in chunks) / n_rows
             squares = sum(np.square(_to_array(X[rows]) - self.centre).sum(axis=0) for rows in chunks)
             spread = np.sqrt(squares / n_rows)
@@ -44,7 +44,7 @@ class Scaling:
 
     def _scale_dense(self, X: Matrix) -> Matrix:
         scaled = np.empty(X.shape, dtype=np.float32)
-        for rows in slices(X.shape[0], CHUNK_ROWS):
+        for rows in gen_batches(X.shape[0], CHUNK_ROWS):
             chunk = (_to_array(X[rows]) - self.centre) * self.factor
             if self.unit_rows:
                 chunk *= _reciprocal(np.linalg.norm(chunk, axis=1, keepdims=True))

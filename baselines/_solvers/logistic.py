@@ -4,16 +4,17 @@ import logging
 import warnings
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import gen_batches
 
 from adios.base import Labels, Matrix
-from baselines._lbfgs import minimise
-from baselines._products import add_product, add_transposed_product
-from baselines._settings import require_count, require_positive
-from baselines._threads import map_threads, slices
+from adios.common.compiling import jit
+from adios.common.products import add_product, add_transposed_product
+from adios.common.settings import require_count, require_positive
+from baselines._solvers.lbfgs import minimise
+from baselines._solvers.threads import map_threads
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def fit_logistic(
     varying = np.flatnonzero((counts > 0) & (counts < n_rows))
     varying = varying[np.argsort(-counts[varying], kind="stable")]
     width = int(np.clip(BLOCK_WEIGHTS // n_inputs, 1, BLOCK_LABELS))
-    blocks = [varying[block] for block in slices(len(varying), width)]
+    blocks = [varying[start : start + width] for start in range(0, len(varying), width)]
 
     def solve(labels: np.ndarray) -> None:
         block, visible = Y[:, labels], np.arange(n_inputs)[:, None] < X.shape[1] + labels
@@ -106,7 +107,7 @@ class _Loss:
         self.inputs, self.C = inputs, float(C)
         self.cuts = np.cumsum([part.matrix.shape[1] for part in inputs])[:-1]
         self.mean = np.concatenate([part.mean for part in inputs])
-        self.chunks = slices(n_rows, CHUNK_ROWS)
+        self.chunks = list(gen_batches(n_rows, CHUNK_ROWS))
         flat = np.repeat(np.arange(n_rows) % CHUNK_ROWS, np.diff(Y.indptr)) * n_labels + Y.indices
         self.positives = [flat[Y.indptr[rows.start] : Y.indptr[rows.stop]] for rows in self.chunks]
 
@@ -166,7 +167,7 @@ def _log_loss(logits: np.ndarray, positives: np.ndarray) -> tuple[np.ndarray, np
     return np.log(products).sum(axis=0), cells
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(nogil=True, fastmath=True, error_model="numpy")
 def _odds_to_chances(odds: np.ndarray, products: np.ndarray) -> None:
     """Turn each cell's odds of error into its chance, and multiply up 1 + odds over a few rows at a time."""
     for row in range(len(odds)):

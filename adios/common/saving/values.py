@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from adios.saving.classes import COMPILED, AllowList, SavingError, is_named_tuple, name_of
+from adios.common.saving.classes import COMPILED, AllowList, SavingError, is_named_tuple, name_of
 
 DEEPEST = 100  # Only what holds itself is nested further.
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from adios.arrays import Labels, Matrix, Scores, label_counts, positives
-from adios.metrics import f1_from_counts
-from adios.ridge import Ridge, Solution
+from adios.common.arrays import Labels, Matrix, Scores, label_counts, positives
+from adios.common.metrics import f1_from_counts
+from adios.common.ridge import Ridge, Solution
 
 RULES = ("adaptive", "fixed", "tuned", "frequency")
 PENALTIES = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e4)
@@ -78,7 +78,7 @@ def best_row_cuts(Y: Labels, scores: Scores, member: NDArray[np.bool_] | None = 
 
     A row without labels gets its top score, the lowest cut that predicts nothing. `member` picks the labels.
     """
-    from adios.compiled.cuts import row_cuts
+    from adios.common.cuts import row_cuts
 
     member = np.ones(Y.shape[1], bool) if member is None else member
     return row_cuts(Y.indptr.astype(np.int64), Y.indices.astype(np.int64), _plain(scores, Y), member)
@@ -117,7 +117,7 @@ def _qualities(
     score: ScoreBatches, X: Matrix, Y: Labels, layers: NDArray[np.integer], path: list[Solution]
 ) -> NDArray[np.float64]:
     """Macro- plus micro-F1 under each regression."""
-    from adios.compiled.cuts import count_above
+    from adios.common.cuts import count_above
 
     hits, n_predicted = np.zeros((2, len(path), len(layers)), dtype=np.int32)
     for rows, scores in score(X):

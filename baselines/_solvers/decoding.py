@@ -7,9 +7,10 @@ float32, and return one y a row.
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
+from sklearn.utils import gen_batches
 
-from baselines._threads import map_threads, slices
+from adios.common.compiling import jit
+from baselines._solvers.threads import map_threads
 
 CHUNK_ROWS = 128
 MAX_ROUNDS = 200
@@ -38,11 +39,11 @@ def _decode(kernel: Callable, gram: np.ndarray, correlations: np.ndarray, settin
         for row in range(rows.start, rows.stop):
             kernel(gram, correlations[row].copy(), setting, labels[row])
 
-    list(map_threads(decode_chunk, slices(len(labels), CHUNK_ROWS)))
+    list(map_threads(decode_chunk, gen_batches(len(labels), CHUNK_ROWS)))
     return labels
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(nogil=True, fastmath=True)
 def _lasso(gram: np.ndarray, residual: np.ndarray, penalty: float, y: np.ndarray) -> None:
     """Descend on a working set: the labels in use and those that most want to enter.
 
@@ -71,7 +72,7 @@ def _lasso(gram: np.ndarray, residual: np.ndarray, penalty: float, y: np.ndarray
                     residual[other] -= change * gram[label, other]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(nogil=True, fastmath=True)
 def _descend(
     gram: np.ndarray,
     residual: np.ndarray,
@@ -105,7 +106,7 @@ def _descend(
     return values
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(nogil=True, fastmath=True)
 def _omp(gram: np.ndarray, residual: np.ndarray, n_nonzero: int, y: np.ndarray) -> None:
     """Batch OMP: `basis[t]` is Aᵀq for the t-th Gram–Schmidt vector q of the chosen columns."""
     basis = np.empty((n_nonzero, len(y)), dtype=np.float32)

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from adios.architecture import Layer
-from adios.estimator import ADIOSClassifier
-from adios.network import Network
-from adios.thresholds import Thresholds
+from adios.common.saving.classes import AllowList
+from adios.common.thresholds import Thresholds
+
+CLASSES = "adios.estimator:ADIOSClassifier", "adios.architecture:Layer", "adios.network:Network"
 
 
 def restore(cls: type, header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Any:
     def under(prefix: str) -> dict[str, Any]:
         return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 
+    # By name, as in later formats, since these classes stand on this package.
+    ADIOSClassifier, Layer, Network = map(AllowList().find, CLASSES)
     model = (cls if issubclass(cls, ADIOSClassifier) else ADIOSClassifier)(**header["parameters"])
     model.fit_details_ = header["fit_details"]
     layers = [Layer(**layer) for layer in header["fit_details"]["layers"]]

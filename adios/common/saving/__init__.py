@@ -5,7 +5,6 @@ The file's `header` is JSON: the `format_version`, the `model` as `values` descr
 
 import json
 import os
-import uuid
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -14,57 +13,47 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from adios.base import MultiLabelEstimator
-from adios.saving.classes import AllowList, SavingError
-from adios.saving.values import Reader, Writer
+from adios.common.files import atomic
+from adios.common.saving.classes import AllowList, SavingError
+from adios.common.saving.values import Reader, Writer
 
-__all__ = ["FORMAT_VERSION", "SavingError", "check", "load", "opened", "save"]
+__all__ = ["FORMAT_VERSION", "SavingError", "check", "opened", "save"]
 
 FORMAT_VERSION = 2
 
-Estimator = TypeVar("Estimator", bound=MultiLabelEstimator)
+Estimator = TypeVar("Estimator", bound=BaseEstimator)
 
 
-def save(model: MultiLabelEstimator, path: str | os.PathLike[str], *, extras: Any = None) -> None:
+def save(model: BaseEstimator, path: str | os.PathLike[str], *, extras: Any = None) -> None:
     """Write the file whole or not at all. `extras` are plain values to keep beside the model."""
     check_is_fitted(model)
     arrays, path = _arrays(model, extras), Path(path)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("wb") as file:
+        with atomic(path) as scratch, scratch.open("wb") as file:
             np.savez(file, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
-    finally:
-        partial.unlink(missing_ok=True)
 
 
-def check(model: MultiLabelEstimator) -> None:
+def check(model: BaseEstimator) -> None:
     """Raise the `SavingError` that `save` would, and write nothing."""
     _arrays(model, None)
-
-
-def load(path: str | os.PathLike[str]) -> MultiLabelEstimator:
-    """Read a model that `save` or `adios-bench fit` wrote. It predicts on the CPU, wherever it trained."""
-    with opened(path) as file:
-        return file.model(MultiLabelEstimator)
 
 
 @dataclass(frozen=True)
 class ModelFile:
     path: Path
+    kind: str  # What an error calls it.
     header: dict[str, Any]
     arrays: Mapping[str, np.ndarray]
 
     def model(self, cls: type[Estimator]) -> Estimator:
-        with _explained(self.path, cls.__name__ if cls is not MultiLabelEstimator else "model"):
+        with _explained(self.path, self.kind):
             if self.header["format_version"] == 1:
-                from adios.saving.format1 import restore  # It needs torch.
+                from adios.common.saving.format1 import restore  # It needs torch.
 
                 model = restore(cls, self.header, self.arrays)
             else:
@@ -96,10 +85,10 @@ def opened(path: str | os.PathLike[str], kind: str = "model") -> Iterator[ModelF
                 f"{path} has format_version {header['format_version']}, but this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade adios-bench."
             )
-        yield ModelFile(Path(path), header, arrays)
+        yield ModelFile(Path(path), kind, header, arrays)
 
 
-def _arrays(model: MultiLabelEstimator, extras: Any) -> dict[str, Any]:
+def _arrays(model: BaseEstimator, extras: Any) -> dict[str, Any]:
     writer = Writer(AllowList.for_saving(type(model)))
     header = {
         "format_version": FORMAT_VERSION,

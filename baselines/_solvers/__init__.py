@@ -1,0 +1,1 @@
+"""The solvers and the feature scaling that the multi-label baselines share."""
