@@ -85,18 +85,29 @@ def _hugging_face(name: str, folder: Path, device: torch.device) -> Encoder:
 
     options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
-        network = AutoModel.from_pretrained(folder, use_safetensors=True, **options).eval().to(device)
+        network = AutoModel.from_pretrained(folder, use_safetensors=True, **options)
         processor = AutoImageProcessor.from_pretrained(folder, **options)
     except (OSError, ValueError) as error:
         reason = str(error).partition("\n")[0]
         raise UserError(f"{name} is not an image encoder with safetensors weights: {reason}") from error
+    network = getattr(network, "vision_model", network).eval().to(device)  # CLIP has a half for text too.
 
     @torch.inference_mode()
     def encode(pictures: list[Image]) -> np.ndarray:
         output = network(**processor(images=pictures, return_tensors="pt").to(device, network.dtype))
-        hidden = output.last_hidden_state
-        # A transformer's pooler may be absent from its checkpoint, and so random: take its class token.
-        vectors = hidden.mean(dim=(2, 3)) if hidden.ndim == 4 else hidden[:, 0]
-        return vectors.float().cpu().numpy()
+        return _pooled(network, output).float().cpu().numpy()
 
     return encode
+
+
+def _pooled(network: Any, output: Any) -> torch.Tensor:
+    """One vector a picture: what the architecture's own classifier would be given."""
+    hidden, pooled = output.last_hidden_state, getattr(output, "pooler_output", None)
+    weights = [name for name, _ in network.named_parameters()]
+    # ViT's pooler is a layer that its classifier does not use. A checkpoint may lack it, and leave it random.
+    if pooled is not None and "pooler.dense.weight" not in weights:
+        return pooled.flatten(start_dim=1)
+    if hidden.ndim == 4:
+        return hidden.mean(dim=(2, 3))
+    has_class_token = any(name.endswith("cls_token") for name in weights)
+    return hidden[:, 0] if has_class_token else hidden.mean(dim=1)
