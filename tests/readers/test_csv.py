@@ -1,4 +1,5 @@
 import re
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -72,6 +73,46 @@ def test_a_file_without_a_header_keeps_its_first_row(write):
 def test_a_gap_in_the_first_row_does_not_make_it_a_header(write, gap, row):
     data = read(write("a.csv", row.format(gap) + "\n1,2,0,1\n3,4,1,1\n"), -2)
     assert (data.Y.toarray().tolist(), data.X[1:].tolist()) == (Y, [[1, 2], [3, 4]])
+
+
+def saved(rows, path):
+    if path.suffix == ".xlsx":
+        typed = [[float(cell) if cell[:1].isdigit() else cell for cell in row.split(",")] for row in rows]
+        pd.DataFrame(zip_longest(*typed)).T.to_excel(path, header=False, index=False)
+    else:
+        path.write_text("\n".join(rows).replace(",", "\t" if path.suffix == ".tsv" else ","))
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+@pytest.mark.parametrize(
+    ("rows", "labels", "first_labels"),
+    [
+        ("red,,,,1,0 blue,1,2,3,0,1 red,4,5,6,1,1", -2, [1, 0]),
+        ("red,,,,1,0 green,,,,0,1 blue,1,2,3,0,1 red,4,5,6,1,1", "column5,column6", [1, 0]),
+        ("pink,,,,no,yes blue,1,2,3,no,yes red,4,5,6,yes,yes", -2, [0, 1]),
+        ("x,,red,,, ,x,blue,1,2,3 x,x,red,4,5,6", 2, [1, 0]),
+        ("red,big,,x, blue,small,1,,x red,big,2,x,x", -2, [1, 0]),
+        ("red,,,,,a;b blue,1,2,3,4,a red,4,5,6,7,b", -1, [1, 1]),
+        ("pink,,,,, blue,1,2,3,4,a red,4,5,6,7,a;b", -1, [0, 0]),
+        ("red,,b blue,big,a red,small,a;b", -1, [0, 1]),
+        ("#f00,big,b #00f,big,a #f00,small,a;b", -1, [0, 1]),
+    ],
+)
+def test_a_first_row_with_many_gaps_is_data_and_no_title(tmp_path, suffix, rows, labels, first_labels):
+    data = read(saved(rows.split(), tmp_path / f"a{suffix}"), labels)
+    assert (data.Y.shape[0], data.Y.toarray()[0].tolist()) == (len(rows.split()), first_labels)
+    assert not any("title" in warning for warning in data.warnings)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("title", ["Survey", "Survey,,,,,", "By,Ann,,,,", "Year,2024,,,,", "Survey,,,,Tags,"])
+@pytest.mark.parametrize("header", [[], ["colour,a,b,c,L1,L2"]])
+def test_a_title_above_such_a_row_is_still_dropped(tmp_path, suffix, title, header):
+    rows = [title, *header, "red,,,,1,0", "blue,1,2,3,0,1", "red,4,5,6,1,1"]
+    data = read(saved(rows, tmp_path / f"a{suffix}"), -2)
+    assert data.Y.toarray().tolist() == Y
+    assert "1 is dropped as a title" in data.warnings[0]
 
 
 @pytest.mark.parametrize("first", ["3", "3,12", "joy", "joy,fear", "[3, 12]", "['joy']"])

@@ -32,14 +32,23 @@ class Header:
 
 
 def find_header(source: Source, rows: list[Row], options: Options) -> Header:
-    rows = _without_title(source, [(number, [cell.strip() for cell in row]) for number, row in rows], options)
+    rows = [(number, [cell.strip() for cell in row]) for number, row in rows]
+    start = _first_full_row(rows, options)
+    titles, rows = rows[:start], rows[start:]
     if not rows:
         raise source.error("expected rows of data, found none.")
-    number, names = rows[0][0], list(rows[0][1])
+    number, names = rows[0]
     if len(names) < 2 and options.like is None:
         message = f"expected columns with commas, semicolons or tabs between them, found {shown(names[0])}."
         raise source.error(message, number)
     is_named = _is_header(source, rows, options)
+    # With no header between them, a row with many gaps may well be the first of the data.
+    while titles and not is_named and _fits(titles[-1][1], [row for _, row in rows], options):
+        rows.insert(0, titles.pop())
+    for number, row in titles:
+        title = " ".join(filter(None, row))
+        source.warn(f"{source.unit.title()} {number} is dropped as a title: {shown(title)}.")
+    number, names = rows[0]
     data = rows[is_named:]
     if not is_named:
         source.note("The first row is read as data, since it does not look like a header.")
@@ -63,20 +72,61 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
     )
 
 
-def _without_title(source: Source, rows: list[Row], options: Options) -> list[Row]:
+def _first_full_row(rows: list[Row], options: Options) -> int:
+    """The place of the first row that does not look like a title."""
     # Empty columns that a spreadsheet saves beside the table must not make the header look sparse.
     filled = [[cell for cell in row if cell] for _, row in rows]
     widths = Counter(len(row) for _, row in rows if len(row) > 1)
     fullest = min(max(widths, key=lambda w: (widths[w], w), default=1), max(map(len, filled), default=0))
-    for place, (number, row) in enumerate(rows[:-1]):
+    for place, (_, row) in enumerate(rows[:-1]):
         here, below = filled[place : place + 2]
         words_follow = len(below) > 1 and not any(map(looks_like_value, below))
-        narrow = words_follow and ((len(here) < len(below) and row[0]) or row[0].startswith("#"))
-        is_data = any(map(looks_like_value, here[:1])) and not words_follow
-        if is_data or not (len(here) <= fullest // 2 or narrow) or not _may_be_title(row, options):
-            return rows[place:]
-        source.warn(f"{source.unit.title()} {number} is dropped as a title: {shown(' '.join(here))}.")
-    return rows[-1:]
+        if any(map(looks_like_value, here[:1])) and not words_follow:
+            return place
+        is_sparse = len(here) <= fullest // 2
+        is_short = bool(row[0]) and len(here) < len(below)
+        is_comment = row[0].startswith("#") and not _recurs(row, [other for _, other in rows[place + 1 :]])
+        if not (is_sparse or (words_follow and (is_short or is_comment))) or not _may_be_title(row, options):
+            return place
+    return max(len(rows) - 1, 0)
+
+
+def _fits(row: list[str], below: list[list[str]], options: Options) -> bool:
+    """Whether a row could be one more of those below it, in a table without a header."""
+    if len(row) < len(below[0]):
+        return False
+    columns = [[other[place] for other in below if place < len(other)] for place in range(len(row))]
+    for cell, column in zip(row, columns, strict=True):
+        filled = [other for other in column if other not in MISSING]
+        if filled and all(map(_is_value, filled)) and cell not in MISSING and not _is_value(cell):
+            return False
+    labels = [place for place in _label_places(row, below, options) if place < len(row)]
+    has_label = any(row[place] for place in labels)
+    may_lack_labels = any("" in columns[p] or not all(map(_is_value, columns[p])) for p in labels)
+    return has_label or may_lack_labels or _recurs(row, below)
+
+
+def _recurs(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a cell of the row stands again in its column, in a row of the same length."""
+    alike = (other for other in below if len(other) == len(row))
+    return any(cell and cell == again for other in alike for cell, again in zip(row, other, strict=True))
+
+
+def _is_value(cell: str) -> bool:
+    return looks_like_value(cell) or switch(cell) is not None
+
+
+def _used_places(first: list[str], below: list[list[str]]) -> list[int]:
+    used = {place for row in (first, *below) for place, cell in enumerate(row[: len(first)]) if cell}
+    return sorted(used)
+
+
+def _label_places(first: list[str], below: list[list[str]], options: Options) -> list[int]:
+    """Where a count, or names such as column2, put the labels."""
+    if (count := label_count(options.labels)) is None:
+        return [int(number) - 1 for number in re.findall(r"column([1-9]\d{0,8})", str(options.labels))]
+    places = _used_places(first, below)
+    return places[:count] if count > 0 else places[count:]
 
 
 def _may_be_title(row: list[str], options: Options) -> bool:
@@ -90,11 +140,10 @@ def _is_header(source: Source, rows: list[Row], options: Options) -> bool:
     first, below = rows[0][1], [row for _, row in rows[1:]]
     if options.like:
         return options.like["named"] or {*first} <= {*options.like["columns"]}
-    if (count := label_count(options.labels)) is None:
+    if label_count(options.labels) is None:
         return options.labels in first or not re.fullmatch(r"column\d+(,\s*column\d+)*", str(options.labels))
-    places = [place for place, cell in enumerate(first) if cell or any(any(r[place:][:1]) for r in below)]
-    labels = places[:count] if count > 0 else places[count:]
-    others = [first[place] for place in places if place not in labels and first[place]]
+    labels = _label_places(first, below, options)
+    others = [cell for place, cell in enumerate(first) if cell and place not in labels]
     marks = [first[place] for place in labels] or [""]
     tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
     is_tags = len(marks) == 1 and (marks[0][:1] == "[" or not tags.isdisjoint(re.findall(r"\w+", marks[0])))
@@ -103,6 +152,8 @@ def _is_header(source: Source, rows: list[Row], options: Options) -> bool:
         return True
     if _numbered(others, 2) and not (any(values) or is_tags or {*marks} <= MISSING):
         return True
+    if "" in marks and any(marks) and all(switch(mark) is not None for mark in marks if mark):
+        return False  # Crosses and blanks
     is_on_or_off = all(switch(mark) is not None for mark in marks)
     if is_on_or_off and (any(map(looks_like_value, others)) or (all(values) and marks != ["0", "1"])):
         return False
