@@ -54,7 +54,10 @@ def entry_for_file(
     if labels is not None:
         entry["labels"] = _label_files(str(labels), files) or labels
     elif path.match("allMeSH*.zip") or re.match(rb'(?s)[\s\[]*+\{.*"meshMajor"', _start(path)):
-        entry |= {"recipe": "bioasq"} if test is None else {"text": "abstractText"}
+        if test is None and entry.keys() <= {"path", "encoding"}:
+            entry["recipe"] = "bioasq"
+        else:
+            entry.setdefault("text", "abstractText")
     elif _is_binary_svmlight(_start(path)):
         entry["task"] = "binary"
     entry = with_defaults(resolve_paths(entry, Path.cwd()))
@@ -102,6 +105,13 @@ def inputs(entry: Entry, files: dict[str, Path]) -> list[Path]:
     return paths(entry, "path") or list(files.values())
 
 
+def one_input(entry: Entry, files: dict[str, Path]) -> Path:
+    found = inputs(entry, files)
+    if len(found) != 1:
+        raise UserError(f"The recipe {recipe_of(entry)} reads one archive. Name just that under `path`.")
+    return found[0]
+
+
 def own_files(entry: Entry) -> list[Path]:
     """Every file of the user's that the prepared dataset depends on."""
     named = [path for key in _path_keys(entry) for path in paths(entry, key)]
@@ -117,17 +127,22 @@ def xml_beside(path: Path) -> Path | None:
     return next((beside[name] for name in names if name in beside), None)
 
 
+def recipe_of(entry: Entry) -> str:
+    """The name of the recipe that prepares this entry. A user's files may replace a recipe's own."""
+    if "features" in entry:
+        return "arrays"
+    named = entry.get("recipe")
+    is_replaced = (named == "ssfl" and "train" in entry) or (named == "nus_wide" and own_files(entry))
+    if named and not is_replaced:
+        return named
+    if entry.get("task") == "binary":
+        return "svmlight"
+    return "text" if "text" in entry else "files"
+
+
 def recipe_module(entry: Entry) -> str:
     """The module whose `build(entry, files, work)` prepares this entry."""
-    if "features" in entry:
-        recipe = "arrays"
-    elif "recipe" in entry:
-        recipe = entry["recipe"]
-    elif entry.get("task") == "binary":
-        recipe = "svmlight"
-    else:
-        recipe = "text" if "text" in entry else "files"
-    return f"benchmarks.data.recipes.{recipe}"
+    return f"benchmarks.data.recipes.{recipe_of(entry)}"
 
 
 def _path_keys(entry: Entry) -> list[str]:

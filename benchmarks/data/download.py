@@ -1,7 +1,6 @@
 """Downloading one file, which gets its final name only once it is verified.
 
-pooch tries again and names the file. Its own downloader starts afresh on every try, so it is given one
-that resumes.
+urllib3 repeats a request that failed. It cannot resume an answer that broke off, so that is done here.
 """
 
 import hashlib
@@ -11,19 +10,21 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import pooch
 import requests
 from filelock import FileLock
+from requests.adapters import HTTPAdapter
 from tqdm import tqdm
-from urllib3.exceptions import MaxRetryError
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 logger = logging.getLogger(__name__)
-pooch.get_logger().setLevel(logging.WARNING)  # Its notes on retries do not say what failed.
 
 CONNECT_SECONDS, READ_SECONDS = 20.0, 120.0
-RETRIES = 100
-FRUITLESS_TRIES = 4  # in a row, after which the host is left
 BUSY = (408, 429, 500, 502, 503, 504)
+RETRIES = 6  # of one request
+BACKOFF_SECONDS = 2  # Unless the host names a time, the waits double, and add up to two minutes.
+LONGEST_WAIT_SECONDS = 300
+FRUITLESS_TRIES = 4  # in a row, after which the host is left
 IN_BYTES: dict[str, Any] = {"unit": "B", "unit_scale": True, "mininterval": 1}
 # Where no hash is known, these tell an archive from an error page: suffix -> (offset, bytes).
 SIGNATURES = {
@@ -40,8 +41,33 @@ class DownloadError(Exception):
     """This address did not give the file. The message says why."""
 
 
-class _StartAfresh(requests.RequestException):
+class TryLater(DownloadError):
+    """The host is there, but is busy, limits our requests or keeps breaking off."""
+
+
+class _StartAfresh(Exception):
     """The bytes kept from an earlier try belong to another version of the file."""
+
+
+class _Retry(Retry):
+    """Says how long it waits. A host that asks for too long is left, not asked again too early."""
+
+    RETRY_AFTER_STATUS_CODES = frozenset([403, *BUSY])  # GitHub may state its limit with a 403.
+
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            return super().parse_retry_after(retry_after)
+        except InvalidHeader:
+            return 0  # The usual backoff follows.
+
+    def sleep(self, response: Any = None) -> None:
+        asked = self.get_retry_after(response) if response else None
+        seconds = asked or self.get_backoff_time()
+        reason = f"HTTP {response.status}" if response else "no answer"
+        if seconds > LONGEST_WAIT_SECONDS:
+            raise TryLater(f"{reason}, and the host asks for a wait of {seconds / 60:,.0f} minutes")
+        logger.warning("%s: %s; trying again in %.0f s.", self.history[-1].url, reason, seconds)
+        super().sleep(response)
 
 
 def sha256_of(path: Path) -> str:
@@ -52,46 +78,44 @@ def sha256_of(path: Path) -> str:
 def download(url: str, target: Path, *, sha256: str | None, spare_mb: float = 0) -> str:
     """Save `url` as `target` and return its SHA-256, unless that would leave less than `spare_mb` free."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    transfer = _Transfer(url, target, sha256, spare_mb)
-    registry, urls = {target.name: sha256}, {target.name: url}
-    files = pooch.Pooch(target.parent, "", registry, urls, retry_if_failed=RETRIES)
     # Jobs that want one file at once would write to the same part.
     with FileLock(target.parent.with_name(f".{target.parent.name}.lock")):
+        if target.is_file() and sha256 in (None, found := sha256_of(target)):
+            return found
         try:
-            files.fetch(target.name, downloader=transfer)
-        except requests.RequestException as error:
-            raise DownloadError(
-                f"{url}: the connection was cut {RETRIES} times; run again to resume"
-            ) from error
-    return transfer.found or sha256 or sha256_of(target)
+            return _Transfer(url, target, sha256, spare_mb).finish()
+        except DownloadError as error:
+            raise type(error)(f"{url}: {error}") from error
 
 
 class _Transfer:
-    """A downloader for pooch, which calls it again after a `RequestException` and after nothing else."""
-
     def __init__(self, url: str, target: Path, sha256: str | None, spare_mb: float) -> None:
         self.url, self.target, self.sha256, self.spare_mb = url, target, sha256, spare_mb
         self.part = target.with_name(f".{target.name}.{zlib.crc32(url.encode()):08x}.part")
         self.version = self.part.with_suffix(".version")  # of the file that the part begins
         self.has_answered = False
-        self.most_bytes, self.fruitless = self._bytes_kept(), 0
-        self.found: str | None = None
 
-    def __call__(self, url: str, output: str, pooch: Any) -> None:
-        try:
-            resumed = self._receive()
-            self.found = self._verified(resumed=resumed)
-        except requests.RequestException as error:
-            self.fruitless = 0 if self._bytes_kept() > self.most_bytes else self.fruitless + 1
-            self.most_bytes = max(self.most_bytes, self._bytes_kept())
-            reason, may_pass = self._diagnose(error)
-            if not may_pass or self.fruitless >= FRUITLESS_TRIES:
-                kept = f"; the next run resumes after {self._bytes_kept():,} bytes" * bool(self._bytes_kept())
-                raise DownloadError(f"{url}: {reason}{kept}") from error
-            logger.warning("%s: %s; trying again.", url, reason)
-            raise
-        self.part.replace(output)
+    def finish(self) -> str:
+        """Ask for the rest for as long as that brings more of it. Returns the file's SHA-256."""
+        most_bytes, fruitless = self._bytes_kept(), 0
+        while True:
+            try:
+                resumed = self._receive()
+                found = self._verified(resumed=resumed)
+                break
+            except _StartAfresh:
+                self._discard()
+                reason = "the part kept from before does not fit the file"
+            except requests.RequestException:
+                reason = "the connection was cut or timed out"
+            fruitless = 0 if self._bytes_kept() > most_bytes else fruitless + 1
+            most_bytes = max(most_bytes, self._bytes_kept())
+            if fruitless >= FRUITLESS_TRIES:
+                raise TryLater(f"{reason}; the next run resumes after {self._bytes_kept():,} bytes")
+            logger.warning("%s: %s; trying again.", self.url, reason)
+        self.part.replace(self.target)
         self.version.unlink()
+        return found
 
     def _bytes_kept(self) -> int:
         return self.part.stat().st_size if self.part.exists() and self.version.exists() else 0
@@ -100,25 +124,49 @@ class _Transfer:
         self.part.unlink(missing_ok=True)
         self.version.unlink(missing_ok=True)
 
+    def _ask(self, session: requests.Session, start: int) -> requests.Response:
+        """The host's answer, which is the file from `start` or from 0, or says that nothing is left."""
+        unreachable = RETRIES if self.has_answered else 0  # Having no network is not worth waiting for.
+        retry = _Retry(
+            total=RETRIES,
+            connect=unreachable,
+            other=unreachable,
+            read=FRUITLESS_TRIES - 1,
+            status_forcelist=BUSY,
+            backoff_factor=BACKOFF_SECONDS,
+            raise_on_status=False,
+        )
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        headers = {"Accept-Encoding": "identity"}  # A range counts the bytes as they are sent.
+        if start:
+            headers["Range"] = f"bytes={start}-"
+        timeout = CONNECT_SECONDS, READ_SECONDS
+        try:
+            response = session.get(self.url, headers=headers, stream=True, timeout=timeout)
+        except requests.RequestException as error:
+            failure = TryLater if self.has_answered else DownloadError
+            raise failure(_why_no_answer(error)) from error
+        self.has_answered = True
+        if response.ok or (start and response.status_code == 416):
+            return response
+        response.close()
+        if retry.is_retry("GET", response.status_code, "Retry-After" in response.headers):
+            raise TryLater(f"HTTP {response.status_code}, after {RETRIES} more tries")
+        raise DownloadError(f"HTTP {response.status_code}")
+
     def _receive(self) -> bool:
         """Complete the part, and say whether some of it was there already."""
         start = self._bytes_kept()
-        # A range counts the bytes as sent, so they must be sent as they are stored.
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-        timeout = CONNECT_SECONDS, READ_SECONDS
-        with requests.get(self.url, headers=headers, stream=True, timeout=timeout) as response:
-            self.has_answered = True
+        with requests.Session() as session, self._ask(session, start) as response:
             size = _whole_size(response)
-            if not (start and response.status_code == 416):  # Nothing lies beyond `start`.
-                response.raise_for_status()
-            elif size == start:
+            if response.status_code == 416 and size == start:
                 return True
             if response.status_code == 200:  # A host may ignore the range, and send it all.
                 start = 0
             version = f"{size} {response.headers.get('Last-Modified') or response.headers.get('ETag')}"
             follows = response.headers.get("Content-Range") == f"bytes {start}-{size - 1}/{size}"
             if start and not (follows and version == self.version.read_text("utf-8")):
-                self._discard()
                 raise _StartAfresh
             self._require_room(size - self._bytes_kept())
             with (
@@ -131,7 +179,8 @@ class _Transfer:
         return bool(start)
 
     def _require_room(self, to_come: int) -> None:
-        needed, free = to_come / 1e6 + self.spare_mb, shutil.disk_usage(self.target.parent).free / 1e6
+        needed = to_come / 1e6 + self.spare_mb
+        free = shutil.disk_usage(self.target.parent).free / 1e6
         if needed > free:
             raise DownloadError(
                 f"{self.target.name} needs {needed:,.0f} MB of disk to download and prepare, "
@@ -153,26 +202,20 @@ class _Transfer:
             fault = f"what it sent is not a {self.target.suffix} file"
         else:
             return found
-        self._discard()
         if resumed:
             raise _StartAfresh
-        raise DownloadError(f"{self.url}: {fault}")
+        self._discard()
+        raise DownloadError(fault)
 
-    def _diagnose(self, error: requests.RequestException) -> tuple[str, bool]:
-        """What went wrong, and whether to try again. Having no network is not worth waiting for."""
-        if isinstance(error, requests.HTTPError) and error.response is not None:
-            return f"HTTP {error.response.status_code}", error.response.status_code in BUSY
-        if isinstance(error, _StartAfresh):
-            return "the part kept from before does not fit the file", True
-        if isinstance(error, requests.exceptions.SSLError):
-            return "the secure connection failed", self.has_answered
-        if isinstance(error, requests.TooManyRedirects):
-            return "too many redirects", False
-        if isinstance(error, ValueError):
-            return "not an HTTP address", False
-        if error.args and isinstance(error.args[0], MaxRetryError):
-            return "cannot connect", self.has_answered
-        return "the connection was cut or timed out", True
+
+def _why_no_answer(error: requests.RequestException) -> str:
+    if isinstance(error, requests.exceptions.SSLError):
+        return "the secure connection failed"
+    if isinstance(error, requests.TooManyRedirects):
+        return "too many redirects"
+    if isinstance(error, ValueError):
+        return "not an HTTP address"
+    return "cannot connect, or timed out"
 
 
 def _whole_size(response: requests.Response) -> int:

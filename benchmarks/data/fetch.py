@@ -9,31 +9,35 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchmarks.data import needs, places
+from benchmarks.data import keys, needs, places
 from benchmarks.data.catalogue import Entry, own_files
-from benchmarks.data.download import DownloadError, download, sha256_of
+from benchmarks.data.download import BUSY, DownloadError, TryLater, download, sha256_of
 from benchmarks.errors import Unavailable, UserError
 
 logger = logging.getLogger(__name__)
 
-FIXED_INPUTS = ("digits", "digit_parity", "phishing_urls", "pubmed")  # recipes that take no user's file
 MODEL_FILES = ["config.json", "preprocessor_config.json", "model*.safetensors*"]
 
 
 def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
-    """Locate and verify all that `prepare` reads. Raises `Unavailable` if it cannot be had."""
+    """Locate and verify all that `prepare` reads.
+
+    Raises `Unavailable` if it cannot be had here, and another `UserError` for a fault, such as a bad entry,
+    a wrong file or a host that is too busy.
+    """
+    keys.check(name, entry)
     fetched = _files(name, entry, Path(cache))
+    from_source = fetched.get("settings", {})
+    keys.check(name, entry, from_source)
     if encoder := needs.encoder_of(entry):
         weights = _googlenet(name, Path(cache)) if encoder == "googlenet" else _hugging_face(encoder)
-        fetched["settings"] = fetched.get("settings", {}) | {"weights": weights}
+        fetched["settings"] = from_source | {"weights": weights}
     return fetched
 
 
 def _files(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     if missing := [path for path in own_files(entry) if not path.is_file()]:
         raise UserError(f"{name} needs {missing[0]}, which is not a file.")
-    if own_files(entry) and entry.get("recipe") in FIXED_INPUTS:
-        raise UserError(f"{name} is a dataset of the catalogue. Give your own files another name.")
     if own_files(entry) or "sources" not in entry:
         if lacking := needs.lacking(entry):
             raise Unavailable(f"{name} {lacking}.")
@@ -45,10 +49,14 @@ def _files(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
         return fetched
     if search.corrupt:
         raise UserError(" ".join(search.corrupt.values()))
-    reason = f"{'; '.join(search.problems) or 'its files are not here'}. {places.how_to_supply(name, whole)}"
-    if fetched := search.first_of([source for source in entry["sources"] if source.get("incomplete")]):
+    problems = "; ".join(search.problems) or "its files are not here"
+    reason = f"{problems}. {places.how_to_supply(name, whole)}"
+    partial = [source for source in entry["sources"] if source.get("incomplete")]
+    if not search.may_pass and (fetched := search.first_of(partial)):
         # This goes into the results, so it names no local path.
         return fetched | {"incomplete": f"Only the labels could be had: {reason}"}
+    if search.may_pass:
+        raise UserError(f"Could not download {name}: {'; '.join(search.problems)}. Run again later.")
     raise Unavailable(f"{name} is not available: {reason} Its folder in the cache is {cache / name}.")
 
 
@@ -68,7 +76,9 @@ def _hugging_face(encoder: str) -> str:
     # The hub's errors are of these two kinds, and a name that cannot be a model's is of the second.
     except (OSError, ValueError) as error:
         reason = places.DOWNLOADS_ARE_OFF if offline else str(error).partition("\n")[0]
-        raise Unavailable(f"The weights of the encoder {encoder} cannot be had: {reason}") from error
+        answer = getattr(error, "response", getattr(error.__cause__, "response", None))
+        failure = UserError if getattr(answer, "status_code", None) in BUSY else Unavailable
+        raise failure(f"The weights of the encoder {encoder} cannot be had: {reason}") from error
 
 
 @dataclass
@@ -81,6 +91,7 @@ class _Search:
     found: dict[str, tuple[Path, str]] = field(default_factory=dict)
     corrupt: dict[Path, str] = field(default_factory=dict)
     problems: dict[str, None] = field(default_factory=dict)  # an ordered set
+    may_pass: bool = False  # A host was busy, so the files are not known to be absent.
 
     @property
     def folder(self) -> Path:
@@ -137,6 +148,7 @@ class _Search:
             except DownloadError as error:
                 logger.warning("%s", error)
                 self.problems[str(error)] = None
+                self.may_pass |= isinstance(error, TryLater)
         return False
 
     def _record(self, file: str) -> Path:

@@ -60,8 +60,12 @@ def _read_either_task(path: str | os.PathLike[str], labels: LabelSpec, reading: 
     try:
         return read(path, labels, **reading)
     except UserError:
+        if any(reading.get(option) is not None for option in ("group", "text", "tag_separator")):
+            raise
         with suppress(UserError):
-            [(X, y)] = read_binary([path], encoding=reading.get("encoding"))
+            [(X, y)] = read_binary(
+                [path], encoding=reading.get("encoding"), index_base=reading.get("index_base")
+            )
             if set(y.tolist()) <= {-1, 1}:
                 Y = label_matrix(np.column_stack([-y, y]))
                 names = Numbered(X.shape[1])

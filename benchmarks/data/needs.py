@@ -9,8 +9,9 @@ import os
 import sys
 from importlib import metadata
 
-from benchmarks.data.catalogue import Entry, recipe_module
+from benchmarks.data.catalogue import Entry, recipe_of
 
+DEFAULT_ENCODER = "googlenet"
 GOOGLENET_WEIGHTS = "googlenet-1378be20.pth"
 GOOGLENET: Entry = {
     "files": {
@@ -24,7 +25,7 @@ OTHER_ENCODER = "or set `encoder` to a Hugging Face model, such as microsoft/res
 
 
 def encoder_of(entry: Entry) -> str | None:
-    return entry.get("encoder", "googlenet") if recipe_module(entry).endswith(".sun2012") else None
+    return entry.get("encoder", DEFAULT_ENCODER) if recipe_of(entry) == "sun2012" else None
 
 
 def lacking(entry: Entry, source: Entry | None = None) -> str:
@@ -33,7 +34,7 @@ def lacking(entry: Entry, source: Entry | None = None) -> str:
     steps = [_rar()] if "libarchive" in (source or {}).get("needs", []) else []
     if encoder := encoder_of(entry):
         steps.append(_torchvision() if encoder == "googlenet" else _transformers())
-    elif recipe_module(entry).endswith((".bioasq", ".pubmed", ".text")):
+    elif recipe_of(entry) in ("bioasq", "pubmed", "text"):
         steps.append(_gensim())
     return " and ".join(f"needs {step}" for step in steps if step)
 

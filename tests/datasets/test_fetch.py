@@ -4,14 +4,17 @@ import os
 import shutil
 import socket
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import unquote
 
-import pooch
 import pytest
+import urllib3
 
 from benchmarks.data import download, needs
 from benchmarks.data.fetch import fetch
@@ -32,6 +35,13 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/stall":
             self.server.finished.wait(5)
             return
+        if self.path.startswith("/limited"):
+            _, _, status, refusals, wait = unquote(self.path).split("/")
+            if self.server.hits[self.path] <= int(refusals):
+                self.send_response(int(status))
+                self.send_header("Retry-After", wait)
+                self.end_headers()
+                return
         status = {"/missing": 404, "/redirect": 302, "/busy": 503, "/busy-once": 503 if first else 200}.get(
             self.path, 200
         )
@@ -63,9 +73,11 @@ def server(monkeypatch):
     """A server on loopback. Downloads are on, so tests that use it name no other address."""
     monkeypatch.setenv("ADIOS_OFFLINE", "0")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
+    waits = []
+    monkeypatch.setattr(urllib3.util.retry, "time", SimpleNamespace(sleep=waits.append, time=time.time))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         running.hits, running.sent, running.finished = Counter(), 0, threading.Event()
+        running.waits = waits
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -97,7 +109,6 @@ def test_a_download_arrives_and_is_never_asked_for_again(server, tmp_path, route
     ("route", "pinned", "reason", "attempts"),
     [
         ("missing", True, "HTTP 404", 1),
-        ("busy", True, "HTTP 503", 4),
         ("page", True, "web page", 1),
         ("page", False, "web page", 1),
         ("wrong", True, f"a.bz2 has SHA-256 {WRONG_SHA256}, not {SHA256}", 1),
@@ -111,6 +122,45 @@ def test_a_failed_download_says_why_and_leaves_nothing(server, tmp_path, route, 
     assert not list((tmp_path / "d").iterdir())
 
 
+def fault_of(entry, cache):
+    """The message of an error that makes a run fail, as a dataset's absence does not."""
+    with pytest.raises(UserError) as raised:
+        fetch("d", entry, cache)
+    assert not isinstance(raised.value, Unavailable)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("route", "waits"),
+    [("429/3/60", [60] * 3), ("503/1/300", [300]), ("403/1/7", [7]), ("429/3/soon", [4, 8])],
+)
+def test_a_host_that_limits_us_is_waited_for_as_it_asks(server, tmp_path, caplog, route, waits):
+    fetch("d", {"sources": [source(server, f"limited/{route}")]}, tmp_path)
+    assert ((tmp_path / "d/a.bz2").read_bytes(), server.waits) == (CONTENT, waits)
+    assert f"trying again in {waits[0]} s" in caplog.text
+
+
+def test_the_wait_may_be_a_date(server, tmp_path):
+    route = f"limited/429/1/{formatdate(time.time() + 100, usegmt=True)}"
+    fetch("d", {"sources": [source(server, route)]}, tmp_path)
+    assert server.waits == [pytest.approx(100, abs=10)]
+
+
+@pytest.mark.parametrize(
+    ("route", "waits", "reason"),
+    [
+        ("limited/429/99/60", [60] * 6, "HTTP 429"),
+        ("limited/429/99/3600", [], "a wait of 60 minutes"),
+        ("busy", [4, 8, 16, 32, 64], "HTTP 503"),
+    ],
+)
+def test_a_host_that_limits_us_past_the_cap_is_a_fault_not_an_absence(server, tmp_path, route, waits, reason):
+    labels_only = source(server, "good", file="b.bz2") | {"incomplete": True}
+    assert reason in fault_of({"sources": [source(server, route), labels_only]}, tmp_path)
+    assert server.waits == waits
+    assert not list((tmp_path / "d").iterdir())
+
+
 @pytest.mark.parametrize("pinned", [True, False])
 def test_a_transfer_that_keeps_breaking_sends_no_byte_twice(server, tmp_path, pinned):
     fetch("d", {"sources": [source(server, "cut-ranges", pinned=pinned)]}, tmp_path)
@@ -120,8 +170,8 @@ def test_a_transfer_that_keeps_breaking_sends_no_byte_twice(server, tmp_path, pi
 
 def test_the_next_run_resumes(server, tmp_path, monkeypatch):
     entry = {"sources": [source(server, "cut-once-ranges")]}
-    monkeypatch.setattr(download, "RETRIES", 0)
-    with pytest.raises(Unavailable, match="run again to resume"):
+    monkeypatch.setattr(download, "FRUITLESS_TRIES", 0)
+    with pytest.raises(UserError, match="next run resumes"):
         fetch("d", entry, tmp_path)
     assert not (tmp_path / "d/a.bz2").exists()
     fetch("d", entry, tmp_path)
@@ -144,8 +194,8 @@ def test_two_versions_of_a_file_are_never_joined(server, tmp_path):
 
 def test_a_damaged_part_is_downloaded_afresh(server, tmp_path, monkeypatch):
     entry = {"sources": [source(server, "cut-once-ranges")]}
-    with monkeypatch.context() as patch, pytest.raises(Unavailable):
-        patch.setattr(download, "RETRIES", 0)
+    with monkeypatch.context() as patch, pytest.raises(UserError):
+        patch.setattr(download, "FRUITLESS_TRIES", 0)
         fetch("d", entry, tmp_path)
     next(tmp_path.glob("d/.*.part")).write_bytes(bytes(100))
     fetch("d", entry, tmp_path)
@@ -153,8 +203,7 @@ def test_a_damaged_part_is_downloaded_afresh(server, tmp_path, monkeypatch):
 
 
 def test_a_host_that_always_breaks_and_cannot_resume_is_left(server, tmp_path):
-    with pytest.raises(Unavailable, match="cut or timed out"):
-        fetch("d", {"sources": [source(server, "cut")]}, tmp_path)
+    assert "cut or timed out" in fault_of({"sources": [source(server, "cut")]}, tmp_path)
     assert server.hits["/cut"] == 1 + download.FRUITLESS_TRIES
     assert not (tmp_path / "d/a.bz2").exists()
 
@@ -197,13 +246,13 @@ def test_no_connection_is_not_retried(server, tmp_path, caplog):
         url = f"http://127.0.0.1:{not_listening.getsockname()[1]}/a"
         with pytest.raises(Unavailable, match="cannot connect"):
             fetch("d", {"sources": [{"files": {"a": {"urls": [url]}}}]}, tmp_path)
-    assert "trying again" not in caplog.text
+    assert "trying again" not in caplog.text and not server.waits
 
 
 def test_the_next_address_and_then_the_next_source_are_tried(server, tmp_path):
-    sources = [source(server, "missing", "page"), source(server, "wrong", "good", file="b.bz2")]
+    sources = [source(server, "missing", "page"), source(server, "wrong", "busy", "good", file="b.bz2")]
     assert list(fetch("d", {"sources": sources}, tmp_path)["files"]) == ["b.bz2"]
-    assert list(server.hits) == ["/missing", "/page", "/wrong", "/good"]
+    assert list(server.hits) == ["/missing", "/page", "/wrong", "/busy", "/good"]
 
 
 def test_a_later_source_in_a_later_mirror_beats_the_network(server, tmp_path, monkeypatch):

@@ -169,7 +169,7 @@ def test_bad_entries(made, tmp_path):
         ({}, "either `path`, or `train` and `test`"),
         ({"train": path}, "either `path`, or `train` and `test`"),
         ({"path": path, "test": path}, "either `path`, or `train` and `test`"),
-        ({"path": path, "unlabelled": path}, "task: binary"),
+        ({"path": path, "unlabelled": path}, "`unlabelled` would have no effect"),
         ({"path": tmp_path / "absent.csv"}, "absent.csv, which is not a file"),
     ]:
         with pytest.raises(UserError, match=message):

@@ -1,10 +1,7 @@
 """The rehearsal's generated sources, through the real download and recipes."""
 
-from types import SimpleNamespace
-
 import jsonschema
 import numpy as np
-import pooch
 import pytest
 
 from benchmarks.config import merged
@@ -19,7 +16,6 @@ def rehearsed(made, catalogue, schema, monkeypatch):
     """Downloads are on, and `stage` leaves the dataset no address but the host's."""
     monkeypatch.setenv("ADIOS_OFFLINE", "0")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
 
     def rehearse(name, cut=None, **settings):
         if cut:

@@ -68,6 +68,8 @@ def test_object_names():
 def test_copies_differ_and_stay_on_one_side(archive, made, network):
     with pytest.raises(UserError, match="should have 16,873 images, but has 20"):
         made("sun2012", shape={"images": 16873})
+    with pytest.raises(UserError, match="`rows` is 19, but each of the 20 pictures"):
+        made("sun2012", rows=19)
     summary, folder = made("sun2012", rows=70)
     data = load(folder)
     assert (summary["rows"], summary["comparable"], data.label_names) == (70, False, ["grass", "sky"])
@@ -135,6 +137,35 @@ def test_weights_that_are_not_here_stop_the_fetch(archive, catalogue, tmp_path):
     pytest.importorskip("transformers")
     with pytest.raises(Unavailable, match=r"weights.*ADIOS_OFFLINE"):
         fetch("sun2012", catalogue["sun2012"] | {"encoder": "nobody/nothing"}, tmp_path / "cache")
+
+
+TINY = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+PATCHES = {"image_size": 32, "patch_size": 8}
+ARCHITECTURES = {
+    "Swin": {"embed_dim": 8, "depths": [1, 1], "num_heads": [1, 1], "window_size": 2, **PATCHES},
+    "ViT": TINY | PATCHES,
+    "Beit": TINY | PATCHES,  # It has a class token, and takes the mean of the others.
+    "IJepa": TINY | PATCHES,
+    "ResNet": {"embedding_size": 8, "hidden_sizes": [8], "depths": [1]},
+    "ConvNext": {"num_stages": 1, "hidden_sizes": [8], "depths": [1]},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_a_pictures_vector_is_what_the_models_own_classifier_is_given(tmp_path, name):
+    transformers = pytest.importorskip("transformers")
+    torch.manual_seed(0)
+    config = getattr(transformers, f"{name}Config")(**ARCHITECTURES[name])
+    theirs = transformers.AutoModelForImageClassification.from_config(config).eval()
+    theirs.save_pretrained(tmp_path)
+    processor = '{"image_processor_type": "ViTImageProcessor", "size": 32}'
+    (tmp_path / "preprocessor_config.json").write_text(processor)
+    pictures = [Image.open(io.BytesIO(photos()[f"SUN2012/Images/s/scene/0{i}.jpg"])) for i in (1, 2)]
+    vectors = encoders.load_encoder(name, tmp_path, "cpu")(pictures)
+    theirs.classifier = torch.nn.Flatten()
+    inputs = transformers.AutoImageProcessor.from_pretrained(tmp_path)(pictures, return_tensors="pt")
+    np.testing.assert_allclose(vectors, theirs(**inputs).logits.detach(), atol=1e-5)
 
 
 @pytest.mark.slow

@@ -41,7 +41,7 @@ properties:
     minItems: 2
     maxItems: 2
 
-  # Recipes and their settings
+  # Recipes and their settings. benchmarks/data/keys.py says which recipe takes which.
   recipe: &recipe
     enum:
       [arrays, bioasq, digit_parity, digits, files, nus_wide, phishing_urls, pubmed, ssfl, sun2012, svmlight,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.readers import arff, bioasq, matlab, npz, sense, svmlight
-from benchmarks.data.readers.dataset import Dataset, LabelSpec, Options
+from benchmarks.data.readers.dataset import Dataset, LabelSpec, Options, option_name
 from benchmarks.data.readers.detection import detect
 from benchmarks.data.readers.source import File, Source
 from benchmarks.errors import UserError
@@ -20,6 +20,20 @@ _READERS = {
     "BioASQ": bioasq.read,
     "npz": npz.read,
     "MATLAB": matlab.read,
+}
+_OF_COLUMNS = {"labels", "group", "text", "tag_separator"}
+# The options that each format acts on. Any other is refused, so that none is silently ignored.
+TAKES = {
+    "ARFF": {*_OF_COLUMNS, "encoding"},
+    "CSV": {*_OF_COLUMNS, "encoding"},
+    "JSON": {*_OF_COLUMNS, "encoding"},
+    "Excel": _OF_COLUMNS,
+    "Parquet": _OF_COLUMNS,
+    "DataFrame": _OF_COLUMNS,
+    "LIBSVM": {"labels", "index_base", "encoding"},
+    "BioASQ": {"labels", "text", "encoding"},
+    "npz": {"labels", "group", "text"},
+    "MATLAB": {"labels"},
 }
 
 
@@ -50,7 +64,7 @@ def read_together(
     """Read the files of one dataset, so that a column, a label or a group means the same in each."""
     if not (sources := [Source(path, encoding) for path in paths]):
         raise UserError("A dataset needs at least one file.")
-    datasets = read_sources(sources, Options(labels=labels, **reading))
+    datasets = read_sources(sources, Options(labels=labels, encoding=encoding, **reading))
     doubts = sense.warnings(datasets)
     for data in datasets:
         data.warnings += doubts
@@ -62,8 +76,10 @@ def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
     for source, kind in zip(sources, kinds, strict=True):
         if _READERS.get(kind) != _READERS.get(kinds[0]):
             raise source.error(f"expected {kinds[0]}, as {sources[0].name} is; found {kind}.")
-    if kinds[0] in ("LIBSVM", "MATLAB") and (options.group or options.text):
-        raise sources[0].error("has no named columns, so none can be the group or the text.")
+    taken = {"like"}.union(*(TAKES[kind] for kind in kinds))
+    for option, value in vars(options).items():
+        if value is not None and option not in taken:
+            raise sources[0].error(f"{option_name(option)} would have no effect on {kinds[0]} data.")
     if kinds[0] in _READERS:
         datasets = _READERS[kinds[0]](sources, options)
     else:

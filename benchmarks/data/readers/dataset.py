@@ -20,6 +20,7 @@ class Options:
     group: str | None = None
     text: str | None = None
     index_base: int | None = None
+    encoding: str | None = None
     tag_separator: str | None = None
     like: dict[str, Any] | None = None  # for new rows, the training file's columns; see new_rows.py
 
@@ -28,6 +29,11 @@ class Options:
             raise UserError(f"The index base is 0 or 1, not {self.index_base!r}.")
         if self.tag_separator == "":
             raise UserError("The tag separator cannot be empty.")
+
+
+def option_name(key: str) -> str:
+    """For a message, which may reach a user of the command line, of a configuration file or of `read`."""
+    return f"`{key}`" if key == "index_base" else f"--{key.replace('_', '-')} (`{key}`)"
 
 
 @dataclass(kw_only=True)

@@ -64,4 +64,5 @@ def detect(source: Source, options: Options) -> str:
 def _is_bioasq(sample: str, options: Options) -> bool:
     """Whether to read the articles as BioASQ means them. With other options they are a table like any."""
     as_usual = options.labels in (None, "meshMajor") and options.text in (None, "abstractText")
-    return '"meshMajor"' in sample and as_usual and options.group is None and options.like is None
+    others = (options.group, options.tag_separator, options.like)
+    return '"meshMajor"' in sample and as_usual and all(option is None for option in others)

@@ -28,7 +28,7 @@ def read_like(path: Any, description: dict[str, Any], *, encoding: str | None = 
     """
     source, like = Source(path, encoding), dict(description)
     wanted = Numbered(like["numbered"][1], first=like["numbered"][0]) if like["numbered"] else None
-    [data] = read_sources([source], Options(like=like, text=like["text"]))
+    [data] = read_sources([source], Options(like=like, text=like["text"], encoding=encoding))
     if data.columns["numbered"] or data.format == "NumPy .npz":
         names = wanted or feature_names(like["features"])
         if not like["numbered"] and data.columns["numbered"]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks.data.catalogue import xml_beside
 from benchmarks.data.readers import mulan_xml
-from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options
+from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options, option_name
 from benchmarks.data.readers.source import Source, listed, shown
 
 UNNAMED = re.compile(r"(Unnamed: [\d.]+)?")
@@ -67,7 +67,10 @@ def assign_roles(
     if (by_name or lone_tags) and len(chosen) == 1:
         return Roles(tags=chosen.pop(), group=group, text=text)
     if options.tag_separator is not None:
-        source.warn("--tag-separator is not used, since the labels are not one column of tags.")
+        raise source.error(
+            f"{option_name('tag_separator')} would have no effect, since the labels are not one column of "
+            "tags. Give --labels that column's name, or leave it out."
+        )
     return Roles(labels=[name for name in names if name in chosen], group=group, text=text)
 
 

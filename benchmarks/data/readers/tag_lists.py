@@ -41,11 +41,16 @@ def items(body: str, separator: str | None) -> list[str]:
         return [_decoded(word) for word in words if word not in _NOTHING]
     if re.match(rf"\s*+(?:\[|\(\s*+(?:{_QUOTED}|\d+\s*,))", body):
         raise ValueError("a list of lists")
-    if separator and not re.match(r"""\s*['"]""", body):
+    if separator and is_split_by_separator(body):
         return body.split(separator)
     if (words := _all(_NAME, body)) is None:
         raise ValueError("a list whose quotes or brackets do not match")
     return list(map(_decoded, words))
+
+
+def is_split_by_separator(body: str) -> bool:
+    """Whether a list holds bare words. Numbers and quoted names need no separator to tell them apart."""
+    return not _NUMBERS.fullmatch(body) and _all(_ITEM, body) is None and not re.match(r"""\s*['"]""", body)
 
 
 def _all(pattern: re.Pattern[str], body: str) -> list[str] | None:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from benchmarks.data.readers import tag_lists
 from benchmarks.data.readers.cells import MISSING, switch
-from benchmarks.data.readers.dataset import label_matrix, tag_matrix
+from benchmarks.data.readers.dataset import label_matrix, option_name, tag_matrix
 from benchmarks.data.readers.source import Source, listed, shown
 from benchmarks.data.readers.values import ON_OR_OFF
 
@@ -108,25 +108,26 @@ def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal)
             message = f"expected the column {shown(name)} to hold lists of names or numbers, found {form}"
             raise refusal(cell, f'{message}: {shown(cell)}. Save the names alone, as ["a", "b"].') from None
         tags[cell] = _tidied(pieces)
+    if separator and separator.strip() not in ("", ","):  # A list has commas or spaces by itself.
+        inside = (body for body in bodies.values() if body is not None)
+        if not any(map(tag_lists.is_split_by_separator, inside)):
+            message = f"would have no effect, since the column {shown(name)} holds lists such as"
+            raise refusal(cells[0], f"{option_name('tag_separator')} {message} {shown(cells[0])}.")
     return tags, "as lists in brackets"
 
 
 def _separated(source: Source, name: str, cells: list[str], separator: str | None) -> tuple[Tags, str]:
-    if all(re.fullmatch(r"(<[^<>]+>)+", cell) for cell in cells):
+    if not separator and all(re.fullmatch(r"(<[^<>]+>)+", cell) for cell in cells):
         return {cell: _tidied(cell[1:-1].split("><")) for cell in cells}, "each in angle brackets"
-    if all(re.fullmatch("[01]{2,}", cell) for cell in cells) and any(cell[0] == "0" for cell in cells):
-        return {cell: list(cell) for cell in cells}, "a digit each"
-    lengths = {*map(len, cells)}
-    if (
-        not separator
-        and all(re.fullmatch("[01]+", cell) for cell in cells)
-        and len(lengths) > 1
-        and max(lengths) > 2
-    ):
-        raise source.error(
-            f"the column {shown(name)} seems to hold vectors such as 0010 without their leading zeros. "
-            "Save it as text; or, if each cell is one tag, give --tag-separator ';'."
-        )
+    if not separator and all(re.fullmatch("[01]+", cell) for cell in cells):
+        lengths = {len(cell) for cell in cells}
+        if 1 not in lengths and any(cell[0] == "0" for cell in cells):
+            return {cell: list(cell) for cell in cells}, "a digit each"
+        if len(lengths) > 1 and max(lengths) > 2:
+            raise source.error(
+                f"the column {shown(name)} seems to hold vectors such as 0010 without their leading zeros. "
+                "Save it as text; or, if each cell is one tag, give --tag-separator ';'."
+            )
     found = separator or next((mark for mark in _SEPARATORS if any(mark in cell for cell in cells)), None)
     if found is None:
         return {cell: [cell] for cell in cells}, "one in a row"

@@ -21,8 +21,6 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         features, labels = Path(entry["features"]), Path(entry["labels"])
     else:
         raise UserError("Ready-made arrays need `features` and `labels`, each an .npy or .npz file.")
-    if entry["task"] != "multilabel":
-        raise UserError("`features` belongs to a multi-label dataset; a binary one takes svmlight files.")
 
     X, Y = _matrix(features), _matrix(labels)
     if X.shape[0] != Y.shape[0]:

@@ -19,6 +19,9 @@ READING_KEYS = ("group", "text", "index_base", "encoding", "tag_separator")
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     rows, texts = rows_and_texts(entry, files)
     if not texts:
+        for key in ("dimensions", "epochs"):
+            if key in entry:
+                raise UserError(f"`{key}` would have no effect, since no column is read as `text`.")
         return rows
     try:  # The file's only input is a column of text.
         text = importlib.import_module("benchmarks.data.recipes.text")
@@ -30,8 +33,6 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
 def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows, list[str]]:
     given = {part: paths(entry, part) for part in PARTS if part in entry}
     pooled = inputs(entry, files)
-    if unused := [key for key in ("unlabelled", "train_labels", "test_labels") if key in entry]:
-        raise UserError(f"`{unused[0]}` belongs to a dataset with `task: binary`.")
     if bool(pooled) == bool(given) or (given and not {"train", "test"} <= given.keys()):
         raise UserError("A dataset needs either `path`, or `train` and `test` (and perhaps `validation`).")
 

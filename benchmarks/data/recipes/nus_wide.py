@@ -17,8 +17,6 @@ HALVES = ("Train", "Test")
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    if not files:
-        return plain_files.build(entry, files, work)
     if "nuswide-bow.rar" in files:
         return _from_mulan(files["nuswide-bow.rar"], entry, work)
 

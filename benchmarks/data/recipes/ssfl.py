@@ -18,8 +18,6 @@ MEMBERS = {
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
-    if "train" in entry:
-        return svmlight.build(entry, files, work)
     if len(given := inputs(entry, files)) != 2:
         raise UserError("For ssfl, `path` lists the challenge's archive and then its file of test labels.")
     archive, test_labels = given

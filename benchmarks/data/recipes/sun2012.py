@@ -18,7 +18,8 @@ from tqdm import tqdm
 
 from benchmarks.data import encoders, hashes
 from benchmarks.data.archives import reporting_damage
-from benchmarks.data.catalogue import Entry, inputs
+from benchmarks.data.catalogue import Entry, one_input
+from benchmarks.data.needs import DEFAULT_ENCODER
 from benchmarks.data.rows import MultiLabelRows, check_counts, keep_shared_labels, labelled
 from benchmarks.data.split import split_rows
 from benchmarks.errors import UserError
@@ -38,7 +39,8 @@ class Photo:
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    archive = inputs(entry, files)[0]
+    archive = one_input(entry, files)
+    entry = {"encoder": DEFAULT_ENCODER} | entry
     with reporting_damage(archive), tarfile.open(archive) as tar:
         annotated = _annotated(tar)
         expected = entry.get("shape", {}) if files else {}
@@ -46,11 +48,13 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
         photos, notes = _photos(tar, annotated, warnings)
         if not photos:
             raise UserError(f"{archive} holds no readable image with an annotation. Replace or delete it.")
-        n_rows = max(entry["rows"], len(photos))
+        n_rows = entry.get("rows", len(photos))
+        if n_rows < len(photos):
+            raise UserError(f"`rows` is {n_rows:,}, but each of the {len(photos):,} pictures makes a row.")
         copies = np.bincount(np.arange(n_rows) % len(photos))
         checksums = [photo.sha256 for photo in photos]
         made_from = hashes.of_values(checksums, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE)
-        X = _features(tar, photos, copies, entry=entry, shards=work / made_from)
+        X = _features(tar, photos, copies, entry=entry, shards=work / f"shards-{made_from}")
 
     binarizer = MultiLabelBinarizer(sparse_output=True)
     photo_of_row = np.repeat(np.arange(len(photos)), copies)

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.archives import reporting_damage
-from benchmarks.data.catalogue import OPENERS, Entry, paths
+from benchmarks.data.catalogue import Entry, paths
 from benchmarks.data.readers import read_binary
+from benchmarks.data.readers.source import Source
 from benchmarks.data.rows import BinaryRows, consecutive
 from benchmarks.data.split import shuffled_split
 from benchmarks.errors import UserError
@@ -17,8 +17,6 @@ _NO_UNLABELLED_ROWS = "No unlabelled rows were given, so the training rows serve
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
-    if unused := [key for key in ("validation", "labels", "group", "text", "tag_separator") if key in entry]:
-        raise UserError(f"`{unused[0]}` belongs to a multi-label dataset, not to one with `task: binary`.")
     keys = [key for key in ("path", "train", "test", "unlabelled") if key in entry]
     if keys not in (["path"], ["train", "test"], ["train", "test", "unlabelled"]):
         raise UserError(
@@ -33,7 +31,8 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
         Xs, ys = zip(*(next(read) for _ in paths(entry, key)), strict=True)
         blocks.append(sparse.csr_array(Xs[0] if len(Xs) == 1 else sparse.vstack(Xs)))
         if f"{key}_labels" in entry:
-            labels.append(_label_file(Path(entry[f"{key}_labels"]), rows=blocks[-1].shape[0], of=key))
+            file = Source(entry[f"{key}_labels"], entry.get("encoding"))
+            labels.append(_label_file(file, rows=blocks[-1].shape[0], of=key))
         elif key != "unlabelled":
             labels.append(np.concatenate(ys))
     y, note = _zero_or_one(np.concatenate([part.astype(str) for part in labels]))
@@ -70,12 +69,10 @@ def _read(files: list[Path], entry: Entry) -> list[tuple[sparse.csr_matrix, np.n
     return read_binary(files, index_base=entry.get("index_base"), encoding=entry.get("encoding"))
 
 
-def _label_file(path: Path, *, rows: int, of: str) -> np.ndarray:
-    with reporting_damage(path), OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-        lines = file.read().decode("utf-8-sig", errors="replace").splitlines()
-    labels = [line.strip() for line in lines if line.strip()]
+def _label_file(file: Source, *, rows: int, of: str) -> np.ndarray:
+    labels = [line.strip() for _, line in file.lines() if line.strip()]
     if len(labels) != rows:
-        raise UserError(f"{path} has {len(labels):,} labels, but `{of}` has {rows:,} rows.")
+        raise UserError(f"{file.name} has {len(labels):,} labels, but `{of}` has {rows:,} rows.")
     return np.array(labels, dtype=str)
 
 

@@ -7,10 +7,14 @@ from benchmarks.data.catalogue import Entry
 from benchmarks.data.doc2vec import EMBEDDER, embed, write_corpus
 from benchmarks.data.recipes.files import rows_and_texts
 from benchmarks.data.rows import MultiLabelRows, side_by_side
+from benchmarks.errors import UserError
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    return embedded(*rows_and_texts(entry, files), entry, work)
+    rows, texts = rows_and_texts(entry, files)
+    if not texts:
+        raise UserError("`recipe: text` needs a column of text. Name it under `text`.")
+    return embedded(rows, texts, entry, work)
 
 
 def embedded(rows: MultiLabelRows, texts: list[str], entry: Entry, work: Path) -> MultiLabelRows:

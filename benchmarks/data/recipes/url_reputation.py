@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from benchmarks.data.archives import base_name, reporting_damage, scratch_folder
-from benchmarks.data.catalogue import Entry, inputs
+from benchmarks.data.catalogue import Entry, one_input
 from benchmarks.data.recipes import svmlight
 from benchmarks.data.rows import BinaryRows
 from benchmarks.data.split import shuffled
@@ -23,7 +23,11 @@ DAY = re.compile(r"Day\d+\.svm")
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
-    archive, cut_to = inputs(entry, files)[0], entry["cut_to"]
+    archive, cut_to = one_input(entry, files), entry.get("cut_to", {})
+    if cut_to.keys() != {*PARTS, "features"}:
+        raise UserError(
+            "The recipe url_reputation needs `cut_to`, with train, test, unlabelled and features."
+        )
     n_rows = sum(1 for _ in tqdm(_lines(archive), desc="Counting rows", mininterval=5))
     ends = np.cumsum([cut_to[part] for part in PARTS])
     if n_rows < ends[-1]:
