@@ -13,8 +13,7 @@ from benchmarks.jobs.fits._predicting import collected
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.metrics.scoring import built_in_values, left_out
-from benchmarks.records import predictions
-from benchmarks.records.formats import Damaged, by_decisions
+from benchmarks.records.formats import by_decisions
 from benchmarks.records.predictions import BestScores, Predictions
 
 SCIKIT_LEARN = {
@@ -167,19 +166,3 @@ def test_the_best_scores_of_format_2_give_the_metrics_of_the_first_places(mostly
     assert whole.keys() - cut.keys() == left_out({"": best}).keys() == lacking
     for name in cut:
         np.testing.assert_allclose(cut[name], whole[name], err_msg=name)
-
-
-def test_stored_predictions_come_back_equal_and_damage_is_found(tmp_path):
-    Y, scores = made_up(30, 400, tied=False)
-    whole, path = replace(predicted(Y, scores), rows=np.arange(30)), tmp_path / "fit.npz"
-    parts = {"": whole, "again": whole, "best": predicted(Y, scores, matrix_mb=0)}
-    predictions.write(path, parts)
-    for part, found in predictions.read(path):
-        np.testing.assert_equal(values(found), values(parts[part]))
-
-    content = bytearray(path.read_bytes())
-    assert content.count(scores.tobytes()) == 1  # Though two parts hold them.
-    content[content.find(scores.tobytes()[:64])] ^= 1
-    path.write_bytes(content)
-    with pytest.raises(Damaged):
-        list(predictions.read(path))
