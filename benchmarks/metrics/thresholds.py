@@ -22,6 +22,7 @@ AT_THEIR_OWN = ("hamming_loss", "subset_accuracy", "example_f1")  # Whatever the
 
 # The cuts tried predict these multiples of the number of true labels, so they suit scores of any scale.
 _MULTIPLES = 2 ** (np.arange(-60, 37) / 12)
+_TRUE_LABELS_TO_PLACE_CUTS = 10_000  # Sorting more rows' scores is slow. All rows judge the cuts.
 _ABOVE_EVERY_SCORE = np.finfo(np.float32).max
 
 
@@ -103,7 +104,8 @@ class _AtEveryCut(Sample):
     def __init__(self, found: Predictions, form: Form) -> None:
         super().__init__(found)
         scores = _adjusted(form, found, found)
-        self.cuts = _cuts(scores, found.truth.nnz)
+        some_rows = slice(None, None, 1 + found.truth.nnz // _TRUE_LABELS_TO_PLACE_CUTS)
+        self.cuts = _cuts(scores[some_rows], self.n_true[some_rows].sum())
         cells = np.flatnonzero(scores > self.cuts[-1])
         self._rows, self._labels = _rows_and_labels(found, cells)
         self._first_cut = np.searchsorted(-self.cuts, -scores.ravel()[cells], side="right")

@@ -160,7 +160,7 @@ def _unpacked(packed: np.ndarray, dtype: str, shape: list[int]) -> np.ndarray:
 
     size, itemsize = math.prod(shape), np.dtype(dtype).itemsize
     by_byte = np.frombuffer(pa.decompress(packed, size * itemsize, "zstd"), np.uint8).reshape(itemsize, size)
-    return np.stack(by_byte, axis=1).view(dtype).reshape(shape)
+    return np.stack(list(by_byte), axis=1).view(dtype).reshape(shape)
 
 
 def _in_pieces(value: Any) -> tuple[str, list[np.ndarray]]:

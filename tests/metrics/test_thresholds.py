@@ -73,6 +73,13 @@ def test_classes_that_separate_are_separated_at_any_scale(metric, scale, shift):
     assert GAINS[metric](Y, decided(metric, found, found)) == GAINS[metric](Y, Y)
 
 
+def test_many_calibrated_rows_put_the_cut_for_hamming_loss_near_a_half():
+    Y, scores = drawn(0, n_rows=8000)
+    assert Y.sum() > thresholds._TRUE_LABELS_TO_PLACE_CUTS
+    (rule,) = thresholds.choose(predicted(Y, scores), ["hamming_loss"]).values()
+    assert rule.cut == pytest.approx(0.5, abs=0.05)
+
+
 def test_useless_scores_predict_nothing_for_hamming_loss():
     Y, noise = drawn(0)
     validation = predicted(Y, np.where(Y, 0, noise))
