@@ -1,8 +1,11 @@
 """The `adios-bench` command. Each subcommand imports what it needs when called, so `--help` is quick."""
 
 import sys
+from collections import Counter
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from benchmarks.commands.compare import compare
 from benchmarks.commands.export import export
@@ -19,15 +22,28 @@ from benchmarks.commands.speed import speed
 from benchmarks.commands.status import status
 from benchmarks.errors import plain_errors
 
+
+class Command(TyperCommand):
+    """It refuses an option that is given twice, of which Typer would silently keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                names = " or ".join([*option.opts, *option.secondary_opts])
+                ctx.fail(f"{names} is given {times} times, and only one can count. Give it once.")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
     help="Reproduce ADIOS and the SSFL poster, add a baseline, or redraw the results.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.command(epilog="Anything after -- goes to Snakemake.")(run)
-app.command()(plan)
-app.command(name="list")(list_)
+app.command(cls=Command, epilog="Anything after -- goes to Snakemake.")(run)
+app.command(cls=Command)(plan)
+app.command(cls=Command, name="list")(list_)
 for command in (
     status,
     plots,
@@ -40,7 +56,7 @@ for command in (
     speed,
     publish_reference,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def main() -> None:

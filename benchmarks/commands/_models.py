@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from benchmarks.errors import UserError
+from benchmarks.records import written
 
 
 def show_progress() -> None:
@@ -16,7 +17,7 @@ def show_progress() -> None:
 
 
 def check_out(out: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before the work, a place that cannot be written or that holds one of the inputs."""
+    """Refuse, before the work, a place that cannot be written or that holds a file of the user's."""
     if out.exists() and not out.is_file():
         raise UserError(f"--out needs the name of a file, which {out} is not.")
     if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
@@ -25,3 +26,4 @@ def check_out(out: Path, inputs: Iterable[Path]) -> None:
         TemporaryFile(dir=next(folder for folder in out.absolute().parents if folder.exists())).close()
     except OSError as error:
         raise UserError(f"Cannot write {out}: {error.strerror}.") from error
+    written.check(out.parent, names=[out.name])

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.commands._gaps import print_gaps
 from benchmarks.commands._options import Folder, Names
 from benchmarks.commands._results import opened
 
@@ -29,6 +30,7 @@ def export(
 
     loaded = opened(results, methods=methods, datasets=datasets)
     missing = exporting.export(loaded, out, suffix.value)
+    print_gaps(loaded)
     for reason in missing[:_SHOWN]:
         print(f"Left out: {reason}")
     if missing[_SHOWN:]:

@@ -30,6 +30,7 @@ def fit(
     from benchmarks.data.catalogue import own_files
     from benchmarks.models import methods, rows
     from benchmarks.models.fitting import Fitting
+    from benchmarks.records.written import replacing_file
 
     show_progress()
     changes = config.read_changes(configfile) if configfile else {}
@@ -44,5 +45,7 @@ def fit(
     fitting = Fitting(
         dataset=data, rows=found, config=settings, changes=changes, methods=known, tune=tune, seed=seed
     )
-    fitting.model(chosen).save(out, chosen)
+    model = fitting.model(chosen)
+    with replacing_file(out) as scratch:
+        model.save(scratch, chosen)
     print(f"Saved {out}.")

@@ -8,7 +8,8 @@ import typer
 
 from benchmarks.commands._models import check_out, show_progress
 from benchmarks.commands._options import Configfile, Workdir
-from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+from benchmarks.commands._reading import Encoding, Text
+from benchmarks.errors import UserError
 
 
 def predict(
@@ -16,36 +17,36 @@ def predict(
     file: Annotated[Path, typer.Argument(help="The rows to label.")],
     out: Annotated[Path | None, typer.Option(help="By default, the rows are printed.", metavar="CSV")] = None,
     scores: Annotated[bool, typer.Option("--scores", help="Give scores in place of 0 and 1.")] = False,
-    labels: Labels = None,
+    labels: Annotated[
+        int | None, typer.Option(help="Without a header: check that the labels are as in `fit`.", metavar="N")
+    ] = None,
     text: Text = None,
-    group: Group = None,
     encoding: Encoding = None,
-    tag_separator: TagSeparator = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
 ) -> None:
-    """Label a file: one row for each of its rows, and one column for each label.
-
-    Only the model's columns are read, so the options for labels and groups may be given and change nothing.
-    """
+    """Label a file: one row for each of its rows, and one column for each label."""
     from benchmarks import config
     from benchmarks.config.methods import discover
     from benchmarks.models import labelling
     from benchmarks.models.model import Model
-    from benchmarks.records.storage import atomic
+    from benchmarks.records.written import replacing_file
     from benchmarks.tables.spreadsheet import as_text
 
     show_progress()
     if out is not None:
-        check_out(out, [model, file])
+        check_out(out, filter(None, [model, file, configfile]))
     settings = config.load(config.read_changes(configfile) if configfile else {})
     loaded = Model.load(model, discover(settings["methods"], workdir))
-    loaded.features.check_labels(labels)
+    if labels is not None:
+        if loaded.features.columns["named"] or not labels:
+            raise UserError("--labels would change nothing, since the model knows which columns to read.")
+        loaded.features.check_labels(str(labels))
     X = loaded.features.read(file, text=text, encoding=encoding)
     names = [as_text(name) for name in loaded.label_names]
     if out is None:
         labelling.write(loaded.estimator, X, sys.stdout.buffer, names=names, scores=scores)
         return
-    with atomic(out) as scratch, scratch.open("wb") as written:
+    with replacing_file(out) as scratch, scratch.open("wb") as written:
         labelling.write(loaded.estimator, X, written, names=names, scores=scores)
     print(f"Wrote {X.shape[0]:,} rows of {len(names):,} labels to {out}.")

@@ -15,9 +15,9 @@ def publish_reference(
 ) -> None:
     """Put a finished run's datasets into the reference run, which keeps its others."""
     from benchmarks.records.publishing import publish
-    from benchmarks.records.results import Results
-    from benchmarks.report.redraw import redraw
+    from benchmarks.report.redraw import check_folder, draw_folder
 
+    check_folder(out)
     publish(results, out, drop_missing=drop_missing)
-    redraw(Results.load(out), out)
+    draw_folder(out)
     print(f"Wrote {out}.")

@@ -1,21 +1,19 @@
 """Writing a finished run into the reference run, a dataset at a time."""
 
 import shutil
-import uuid
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.errors import UserError
-from benchmarks.records import formats, packs
+from benchmarks.records import formats, packs, written
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.results import Entry, Results
 
 # The networks of Table 4 are also compared under the paper's thresholds.
 _UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "mlp")
 # Replicates do not compress, so only the works' own metrics keep theirs.
-_RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10", "auc"]
+_RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"]
+_RESAMPLED_ON_THE_POSTER = ["auc"]
 
 
 def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
@@ -26,10 +24,11 @@ def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
     for entry in results.entries:
         if why := _objection(entry):
             raise UserError(f"{source} cannot be the reference: {entry.method} on {entry.dataset} {why}.")
-    if target.exists() and any(target.iterdir()) and not (target / formats.INDEX).exists():
-        raise UserError(f"{target} holds something other than a results folder, and would be replaced.")
+    is_reference = (target / formats.INDEX).exists()
+    if is_reference and not any(target.glob("records/*.json*")):
+        raise UserError(f"{target} holds an ordinary run, which would be lost. Give another --out.")
     new = _portable(formats.read_index(source))
-    old = formats.read_index(target) if (target / formats.INDEX).exists() else new
+    old = formats.read_index(target) if is_reference else new
     kept = [name for name in old["datasets"] if name not in new["datasets"]]
     if kept and (difference := _difference(old, new)):
         raise UserError(
@@ -45,7 +44,8 @@ def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
         )
 
     index = _joined(old, new, kept) if kept else new
-    with _replacing(target) as scratch:
+    unlisted = _packed_files(target, old) if is_reference else []
+    with written.replacing(target, "records", unlisted=unlisted) as scratch:
         (scratch / "records").mkdir(parents=True)
         for dataset in new["datasets"]:
             _pack(new, dataset, source, scratch)
@@ -55,21 +55,9 @@ def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
         formats.write_index(scratch, index)
 
 
-@contextmanager
-def _replacing(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder, which takes the place of `folder` if the block succeeds."""
-    mark = uuid.uuid4().hex[:8]
-    scratch, previous = folder.with_name(f".partial-{mark}"), folder.with_name(f".previous-{mark}")
-    try:
-        yield scratch
-        if folder.exists():
-            folder.rename(previous)
-        scratch.rename(folder)
-    finally:
-        if previous.exists() and not folder.exists():
-            previous.rename(folder)
-        shutil.rmtree(scratch, ignore_errors=True)
-        shutil.rmtree(previous, ignore_errors=True)
+def _packed_files(folder: Path, index: Record) -> list[str]:
+    found = [packs.of_dataset(folder / "records", dataset) for dataset in index["datasets"]]
+    return [formats.INDEX, *(f"records/{file.name}" for file in [*found, *map(packs.arrays_file, found)])]
 
 
 def _objection(entry: Entry) -> str | None:
@@ -108,11 +96,12 @@ def _difference(old: Record, new: Record) -> str | None:
 
 def _joined(old: Record, new: Record, kept: list[str]) -> Record:
     experiments = old["config"]["experiments"] | new["config"]["experiments"]
+    tunings = {name: found for name, found in old.get("tunings", {}).items() if name in kept}
     return new | {
         "config": new["config"] | {"experiments": experiments},
         "experiments": list(dict.fromkeys(old["experiments"] + new["experiments"])),
         "datasets": old["datasets"] | new["datasets"],
-        "tunings": {name: old["tunings"][name] for name in kept if name in old["tunings"]} | new["tunings"],
+        "tunings": tunings | new.get("tunings", {}),
         "cells": sorted(
             [cell for cell in old["cells"] if cell["run"]["dataset"] in kept] + new["cells"],
             key=lambda cell: (cell["experiment"], cell["run"]["dataset"]),
@@ -123,7 +112,7 @@ def _joined(old: Record, new: Record, kept: list[str]) -> Record:
 def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     """Every record whole, and the replicates of those parts that are compared."""
     parts: dict[str, set[str]] = defaultdict(
-        set, {r: set() for r in index["tunings"].get(dataset, {}).values()}
+        set, {r: set() for r in index.get("tunings", {}).get(dataset, {}).values()}
     )
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
@@ -132,13 +121,15 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
                 parts[cell["record"]].update(formats.LABEL_BANDS)
                 if cell["run"]["method"] in _UNDER_PAPERS_THRESHOLDS:
                     parts[cell["record"]].add("threshold=adaptive")
+    is_posters = index["datasets"][dataset].get("task") == "binary"
+    resampled = _RESAMPLED_ON_THE_POSTER if is_posters else _RESAMPLED
     contents, arrays = {}, {}
     for path in sorted(parts):
         name = packs.place(source / path)[1]
         contents[name] = formats.read_record(source / path)
         stored = formats.read_arrays(source / path) if contents[name].get("has_arrays") else {}
-        wanted = {f"{part}|{metric}" for part in parts[path] for metric in _RESAMPLED}
+        wanted = {f"{part}|{metric}" for part in parts[path] for metric in resampled}
         arrays[name] = {key: row for key, row in stored.items() if key in wanted}
-        contents[name] = contents[name] | {"has_arrays": bool(arrays[name]), "resampled": _RESAMPLED}
+        contents[name] = contents[name] | {"has_arrays": bool(arrays[name]), "resampled": resampled}
     heading = {"format_version": formats.FORMAT_VERSION}
     packs.write(packs.of_dataset(target / "records", dataset), heading, contents, arrays)

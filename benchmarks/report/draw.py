@@ -2,16 +2,49 @@
 
 import importlib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.experiments import load
-from benchmarks.records import storage
+from benchmarks.records import storage, written
 from benchmarks.records.results import Results
+from benchmarks.report.long_table import write_metrics
+from benchmarks.report.reuse import Drawings
 from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
 # Without dates or versions, the same results give the same bytes.
 _METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
+# The figures of these experiments show the fits of others. Any other figure is given only its own.
+_ABOUT_OTHERS = ("table4", "table5", "leaderboard")
+
+
+def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
+    """Fill an empty folder with what the results hold. A figure that still stands in `drawings` is copied."""
+    from benchmarks.report import page
+
+    write_metrics(results.whole, out)
+    tables = {name: load(name).tables(results) for name in results.experiments}
+    held = [name for name in tables if results.select(name) or _has_measurements(tables[name].values())]
+    for experiment in held:
+        for stem, table in tables[experiment].items():
+            write_table(table, stem, out)
+        shown = results
+        if experiment not in _ABOUT_OTHERS:
+            shown = replace(results, experiments=[experiment], entries=results.select(experiment))
+        for name in figure_names([experiment]):
+            if drawings.is_current(name, shown):
+                drawings.copy(name, out)
+            else:
+                write_figure(shown, name, out)
+                hashes = written.hashes_in(out, f"figures/{name}.*")
+                drawings.note(name, shown, hashes)
+    page.write(replace(results, experiments=held), out)
+
+
+def _has_measurements(tables: Iterable[Table]) -> bool:
+    values = (value for table in tables for row in table.rows for value in row)
+    return any(value.number is not None and not value.published for value in values)
 
 
 def write_tables(results: Results, experiment: str, out: Path) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from scipy import sparse
 
 from benchmarks.analysis import loading
 from benchmarks.errors import UserError
-from benchmarks.records import formats, storage
+from benchmarks.records import formats, storage, written
 from benchmarks.records.results import Entry, Results
 from benchmarks.report.long_table import write_metrics
 from benchmarks.tables.spreadsheet import as_text
@@ -25,10 +26,14 @@ def export(results: Results, out: Path, suffix: str) -> list[str]:
     """Returns why any predictions are missing. `suffix` is "csv" or "parquet"."""
     if (out / formats.INDEX).exists():
         raise UserError(f"{out} holds a run, whose files these could replace. Give another --out.")
-    if out.is_file():
-        raise UserError(f"{out} is a file, and the export is a folder. Give another --out.")
-    if (out / f"labels.{suffix}").exists() and not (out / "predictions").is_dir():
-        raise UserError(f"{out} holds a labels.{suffix} that is no earlier export's. Give another --out.")
+    if methods := results.config.get("rows"):
+        results = replace(results, entries=[entry for entry in results.entries if entry.method in methods])
+    written.check(out, "export", [f"metrics.{suffix}"])
+    with written.replacing(out, "export") as staging:
+        return _write_everything(results, staging, suffix)
+
+
+def _write_everything(results: Results, out: Path, suffix: str) -> list[str]:
     if suffix == "csv":
         write_metrics(results, out)
     else:
@@ -36,18 +41,16 @@ def export(results: Results, out: Path, suffix: str) -> list[str]:
 
     fits: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in results.main_entries:
-        if entry.method in results.config.get("rows", [entry.method]):
-            fits[entry.dataset, entry.method].append(entry)
-    missing, written = [], []
+        fits[entry.dataset, entry.method].append(entry)
+    missing, whole = [], []
     for (dataset, method), entries in fits.items():
         path = out / "predictions" / dataset / f"{method}.{suffix}"
         try:
             _write(path, (batch for entry in entries for batch in _predictions(entry, suffix)))
-            written.append(entries)
+            whole.append(entries)
         except UserError as error:
-            path.unlink(missing_ok=True)  # An earlier export's would pass for this one's.
             missing.append(str(error))
-    by_label = (table for own in written if own[0].experiment == "table4" for table in _by_label(own, suffix))
+    by_label = (table for own in whole if own[0].experiment == "table4" for table in _by_label(own, suffix))
     _write(out / f"labels.{suffix}", by_label)
     return missing
 
@@ -105,5 +108,3 @@ def _write(path: Path, tables: Iterable[pa.Table]) -> None:
                     kind(str(stack.enter_context(storage.atomic(path))), table.schema)
                 )
             writer.write_table(table)
-    if writer is None:
-        path.unlink(missing_ok=True)

@@ -1,16 +1,55 @@
-"""Drawing everything from a results folder, with no dataset, network or training."""
+"""Drawing a results folder, with no dataset, network or training. Importing this loads nothing numerical."""
 
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 from benchmarks.errors import UserError
-from benchmarks.records import formats
+from benchmarks.records import formats, written
 from benchmarks.records.results import Results
-from benchmarks.report import draw, page
-from benchmarks.report.long_table import write_metrics
+from benchmarks.report import earlier_releases
+from benchmarks.report.reuse import Drawings
+
+GROUP = "drawings"
+PLOTS = Path("results/plots")  # Where `plots` draws by default.
+
+
+def draw_folder(folder: Path) -> None:
+    """Bring a results folder's own tables, figures and report up to date."""
+    redraw(Results.load(folder), folder)
+
+
+def check_folder(folder: Path, experiments: Iterable[str] = ()) -> None:
+    """Refuse, before any training, a folder in which drawing would replace a user's work."""
+    if GROUP not in written.read(folder) and _is_our_own(folder):
+        return  # An earlier release drew it, and its files will be moved aside.
+    tables = [f"tables/{stem}.{suffix}" for stem, suffix in product(experiments, ("md", "tex", "csv"))]
+    written.check(folder, GROUP, ["metrics.csv", "report.html", *tables])
+
+
+def redraw(results: Results, out: Path) -> None:
+    if (out / formats.INDEX).exists() and out.resolve() != results.folder.resolve():
+        raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")
+    if (out / formats.INDEX).exists() and results.narrowed_from:
+        raise UserError(f"{out} is the run's own folder, which shows it whole. Give another --out.")
+    drawings = Drawings(out)
+    if drawings.is_current("everything", results):
+        return
+
+    from benchmarks.report import draw  # Only now, since a run that changed nothing should end at once.
+
+    unlisted = earlier_releases.drawings(results) if _is_our_own(out) else []
+    with written.replacing(out, GROUP, unlisted=unlisted) as staging:
+        draw.write_everything(results, staging, drawings)
+        drawings.note("everything", results, written.hashes_in(staging))
+    drawings.save()
 
 
 def draw_one(folder: Path, kind: str, name: str = "") -> None:
     """What one rule of the workflow draws, into the results folder itself."""
+    from benchmarks.report import draw, page
+    from benchmarks.report.long_table import write_metrics
+
     results = Results.load(folder)
     if kind == "table":
         draw.write_tables(results, name, folder)
@@ -20,14 +59,7 @@ def draw_one(folder: Path, kind: str, name: str = "") -> None:
         {"metrics": write_metrics, "page": page.write, "all": redraw}[kind](results, folder)
 
 
-def redraw(results: Results, out: Path) -> None:
-    if (out / formats.INDEX).exists() and out.resolve() != results.folder.resolve():
-        raise UserError(f"{out} holds another run, whose tables these would replace. Give another --out.")
-    if (out / formats.INDEX).exists() and results.narrowed_from:
-        raise UserError(f"{out} is the run's own folder, which shows it whole. Give another --out.")
-    write_metrics(results.whole, out)
-    for experiment in results.experiments:
-        draw.write_tables(results, experiment, out)
-    for figure in draw.figure_names(results.experiments):
-        draw.write_figure(results, figure, out)
-    page.write(results, out)
+def _is_our_own(folder: Path) -> bool:
+    """Whether it is a folder that we named and filled, and not one of the user's choice."""
+    is_default = folder.resolve() == PLOTS.resolve() and (folder / "report.html").exists()
+    return is_default or (folder / formats.INDEX).exists()

@@ -156,7 +156,7 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
                 publish(tmp_path / "prior/results/quick", reference)
         publish(tmp_path / methods[-1] / "results/quick", reference, drop_missing=methods == ["prior"])
     assert published(reference) == {("bibtex", "prior"): [11] * 3, ("corel5k", "br"): [9] * 3}
-    assert len(list(reference.rglob("*.*"))) == 5  # The index, and two files for each dataset.
+    assert len(list(reference.rglob("[!.]*.*"))) == 5  # The index, and two files for each dataset.
     texts = [(reference / "index.json").read_text(), *map(packs.content, reference.rglob("*.json.gz"))]
     assert str(tmp_path) not in str(texts)
     assert Reference(reference).settings("br", {"data": "corel5k", "split": "s"}) == {}
@@ -184,19 +184,22 @@ def test_a_damaged_pack_is_named(tmp_path, reference, suffix):
     assert gap.state == "damaged" and gap.reason.startswith(f"records/bibtex{suffix} is")
 
 
-def test_an_interrupted_publication_leaves_the_reference_as_it_was(tmp_path, reference, monkeypatch):
+def test_an_interrupted_publication_is_finished_by_the_same_command(tmp_path, reference, monkeypatch):
     run(tmp_path, ["br"])
     publish(tmp_path / "results/quick", reference)
+    (reference / "notes.txt").write_text("mine")
     run(tmp_path, ["plst"])
-    rename = Path.rename
+    move = shutil.move
 
     def interrupted(path, target):
-        if path.name.startswith(".partial"):
+        if path.name == formats.INDEX:
             raise KeyboardInterrupt
-        return rename(path, target)
+        return move(path, target)
 
-    monkeypatch.setattr(Path, "rename", interrupted)
-    with pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(shutil, "move", interrupted)
         publish(tmp_path / "results/quick", reference)
     assert published(reference) == {("bibtex", "br"): [8] * 3}
-    assert not list(tmp_path.glob(".p*"))
+    publish(tmp_path / "results/quick", reference)
+    assert set(published(reference)) == {("bibtex", "br"), ("bibtex", "plst")}
+    assert (reference / "notes.txt").read_text() == "mine"

@@ -99,10 +99,12 @@ def test_new_rows_have_the_form_of_the_training_rows(own):
 
 def test_a_baseline_that_cannot_be_saved_stops_at_its_first_trial(own, caplog):
     Path("baselines/spy.py").write_text(OWN.replace("self.fitted_ = None", "self.fitted_ = lambda: 0"))
-    Path("model").write_text("old")
+    things().to_csv("things.csv", index=False)
+    cli("fit prior things.csv --labels -3 --out model --no-tune")
+    old = Path("model").read_bytes()
     with pytest.raises(UserError, match=r"Cannot save Spy\.fitted_, which is a builtins\.function"):
         cli(f"fit {own}")
-    assert Path("model").read_text() == "old" and "scores" not in caplog.text
+    assert Path("model").read_bytes() == old and "scores" not in caplog.text
 
 
 def test_a_scikit_learn_estimator_of_the_configuration():

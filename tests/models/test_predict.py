@@ -62,10 +62,11 @@ def test_label_names_stay_text(model):
 )
 def test_a_file_that_does_not_fit_is_refused_and_nothing_is_lost(model, content, options, message):
     Path("new.csv").write_text(content, encoding="cp1252")
-    Path("out.csv").write_text("old")
+    cli("predict model train.csv --out out.csv")
+    old = Path("out.csv").read_text()
     with pytest.raises(UserError, match=message):
         cli(f"predict model new.csv --out out.csv {options}")
-    assert Path("out.csv").read_text() == "old"
+    assert Path("out.csv").read_text() == old
 
 
 def test_the_encoding_is_used_and_warnings_are_shown(model, caplog):
@@ -78,12 +79,13 @@ def test_an_interrupted_write_leaves_the_old_file(model, monkeypatch, folder):
     def fail(*arguments):
         raise OSError(28, "No space left on device")
 
-    Path("out.csv").write_text("old")
+    cli("predict model train.csv --out out.csv --scores")
+    old = Path("out.csv").read_text()
     before = set(folder.iterdir())
     monkeypatch.setattr(labelling.pyarrow.csv, "write_csv", fail)
     with pytest.raises(OSError, match="No space"):
         cli("predict model train.csv --out out.csv")
-    assert Path("out.csv").read_text() == "old" and set(folder.iterdir()) == before
+    assert Path("out.csv").read_text() == old and set(folder.iterdir()) == before
 
 
 @pytest.mark.parametrize(
@@ -100,6 +102,27 @@ def test_an_interrupted_write_leaves_the_old_file(model, monkeypatch, folder):
 def test_a_wrong_path_is_named(model, arguments, message):
     with pytest.raises(UserError, match=message):
         cli(f"predict {arguments}")
+
+
+@pytest.mark.parametrize("command", ["predict model train.csv", "fit prior train.csv --labels -3 --no-tune"])
+def test_out_replaces_what_we_wrote_and_nothing_else(model, command):
+    cli("predict model train.csv --out out --scores")
+    earlier = Path("out").read_bytes()
+    cli(f"{command} --out out")
+    assert Path("out").read_bytes() != earlier
+    for name in ("out", "thesis.tex"):
+        Path(name).write_text("mine")
+        with pytest.raises(UserError, match=name):
+            cli(f"{command} --out {name}")
+        assert Path(name).read_text() == "mine"
+
+
+def test_options_that_would_change_nothing_are_refused(model):
+    with pytest.raises(UserError, match="would change nothing"):
+        cli("predict model train.csv --labels -3")
+    for option in ("--group", "--tag-separator"):
+        with pytest.raises(AssertionError, match="No such option"):
+            cli(f"predict model train.csv {option} colour")
 
 
 def test_without_a_header_the_labels_cannot_move():

@@ -132,7 +132,7 @@ def test_predictions_that_left_the_cache_are_named_and_the_bands_are_still_drawn
     (folder / "scores/d/br/fit-0-1.npz").unlink()
     export(tmp_path / "out", folder)
     assert "br on d are not in this folder's cache" in capsys.readouterr().out
-    assert [path.name for path in (tmp_path / "out").rglob("*.*")] == ["metrics.csv"]
+    assert [path.name for path in (tmp_path / "out").rglob("[!.]*.*")] == ["metrics.csv"]
 
     f1 = np.mean([metrics.f1_score(Y[rows], DECISIONS[rows], average=None) for rows in FOLDS], axis=0)
     (row,) = table4.tables(made_up.load())["table4-labels"].rows
@@ -150,6 +150,6 @@ def test_an_export_writes_over_no_file_of_the_users(folder, tmp_path_factory):
     out = tmp_path_factory.mktemp("mine")
     (out / "labels.csv").write_text("mine")
     for target in (out, out / "labels.csv"):
-        with pytest.raises(UserError, match="Give another --out"):
+        with pytest.raises(UserError, match=r"labels\.csv"):
             exporting.export(Results.load(folder), target, "csv")
     assert (out / "labels.csv").read_text() == "mine"

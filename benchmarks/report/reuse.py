@@ -1,0 +1,76 @@
+"""What each drawing in a folder was made from, so that only what has changed is drawn again."""
+
+import hashlib
+import importlib.metadata
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks.records import formats, locations, storage, written
+from benchmarks.records.results import Results
+
+NOTES = ".adios-bench-cache.json"  # Apart from the list of our files, since it holds for one machine only.
+
+
+class Drawings:
+    """A drawing has a name and some files. It stands while they, its results and our code are unchanged."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._earlier: dict[str, dict] = {}
+        self._now: dict[str, dict] = {}
+        self._digests: dict[str, str] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._earlier = dict(storage.read_json(folder / NOTES))
+
+    def is_current(self, name: str, results: Results) -> bool:
+        earlier = self._earlier.get(name, {})
+        if self._digest(name, results) != earlier.get("made_from"):
+            return False
+        return all(written.hash_of(self._folder / file) == held for file, held in earlier["files"].items())
+
+    def copy(self, name: str, out: Path) -> None:
+        for file in self._earlier[name]["files"]:
+            (out / file).parent.mkdir(exist_ok=True)
+            shutil.copy(self._folder / file, out / file)
+        self._now[name] = self._earlier[name]
+
+    def note(self, name: str, results: Results, files: dict[str, str]) -> None:
+        self._now[name] = {"made_from": self._digest(name, results), "files": files}
+
+    def save(self) -> None:
+        storage.write_json(self._folder / NOTES, self._now)
+
+    def _digest(self, name: str, results: Results) -> str:
+        """Taken once, before the drawing, so that an edit in the meantime is not missed."""
+        if name not in self._digests:
+            sources = [self._tools, _contents(results)]
+            if results.narrowed_from:
+                sources.append(_contents(results.narrowed_from))
+            self._digests[name] = hashlib.sha256(repr(sources).encode()).hexdigest()
+        return self._digests[name]
+
+    @cached_property
+    def _tools(self) -> list[object]:
+        """Our code, the library that draws, and the reference run, which the page shows too."""
+        code = [path for path in locations.PACKAGE.rglob("*.*") if path.suffix != ".pyc"]
+        reference = locations.reference()
+        files = [*code, reference / formats.INDEX, *reference.glob("records/*.*")]
+        if reference.resolve() != self._folder.resolve():
+            files.append(reference / written.LIST)  # It changes with the reference's drawings.
+        return [importlib.metadata.version("matplotlib"), _versions(files)]
+
+
+def _contents(results: Results) -> list[object]:
+    """A result's `repr` leaves out its record, for which the record's files stand."""
+    records = {entry.path for entry in results.entries}
+    packs = results.folder.glob("records/*.*")
+    return [results, _versions([*records, *(path.with_suffix(".npz") for path in records), *packs])]
+
+
+def _versions(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
+    """Unlike the time of modification, that of the last change cannot be set back."""
+    statuses = {str(path): path.stat() for path in paths if path.is_file()}
+    return sorted((path, status.st_size, status.st_ctime_ns) for path, status in statuses.items())
