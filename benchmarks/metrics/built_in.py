@@ -116,8 +116,11 @@ def psp(sample: Sample, k: int) -> np.ndarray:
     counts, n_rows = sample.found.training_counts, sample.found.training_rows
     assert counts is not None and n_rows is not None
     scale = (np.log(n_rows) - 1) * (PROPENSITY_B + 1) ** PROPENSITY_A
-    worth = (1 + scale * (counts + PROPENSITY_B) ** -PROPENSITY_A)[sample.truth.indices]
-    dearest_first = worth[np.lexsort((-worth, sample.row_of))]
+    by_label = 1 + scale * (counts + PROPENSITY_B) ** -PROPENSITY_A
+    worth = by_label[sample.truth.indices]
+    # One key that orders by row and then by worth sorts much faster than two.
+    rank = np.unique(-by_label, return_inverse=True)[1][sample.truth.indices]
+    dearest_first = worth[np.argsort(sample.row_of * sample.n_labels + rank)]
     place = np.arange(len(worth)) - sample.truth.indptr[sample.row_of]
     most = sample.total(sample.by_row(dearest_first * (place < k)))
     got = sample.total(sample.by_row(worth * sample.expected_gain(np.ones(k))))

@@ -8,7 +8,11 @@ import pytest
 from scipy import sparse
 from sklearn import metrics as sk
 
+from baselines.br import BinaryRelevance
+from benchmarks.data import read
+from benchmarks.data.split import rotated
 from benchmarks.errors import UserError
+from benchmarks.jobs.fits._predicting import collected
 from benchmarks.metrics import scoring, thresholds
 from benchmarks.records.predictions import Predictions
 from tests.metrics.test_built_in import predicted
@@ -143,6 +147,20 @@ def test_the_best_scores_alone_give_the_same_decisions(metric):
     Y[:, 1::3] = Y[:, 2::3] = scores[:, 1::3] = scores[:, 2::3] = 0  # So that the best 100 hold the others.
     whole, best = predicted(Y, scores), predicted(Y, scores, matrix_mb=0)
     np.testing.assert_equal(decided(metric, best, best), decided(metric, whole, whole))
+
+
+@pytest.mark.parametrize("dataset", ["foodtruck", "yeast"])
+def test_the_hamming_loss_of_br_beats_predicting_nothing(dataset, mirror):
+    data = read(mirror / dataset / f"{dataset}.arff", labels=mirror / dataset / f"{dataset}.xml")
+    X, Y, losses = data.X, sparse.csr_array(data.Y, dtype=np.float32), []
+    for fold in range(5):
+        train, validation, test = rotated(np.arange(Y.shape[0]), None, fold, 5)
+        model = BinaryRelevance().fit(X[train], Y[train], X_val=X[validation], Y_val=Y[validation])
+        held_out, tested = (
+            collected(Y[rows], model.predict_batches(X[rows]), 100) for rows in (validation, test)
+        )
+        losses.append(sk.hamming_loss(Y[test], decided("hamming_loss", held_out, tested)))
+    assert np.mean(losses) < Y.mean()
 
 
 def test_a_metric_without_thresholds_is_refused():
