@@ -70,7 +70,8 @@ def _commonest(counts: Counter[str], *, at_most: int | None, at_least: int) -> l
 
 def _sampled(n_tags: np.ndarray, rows: int, *, by: str) -> np.ndarray:
     """A mask of `rows` abstracts: fixed random ones, or those with the fewest tags, ties being random."""
-    keys = [shuffled(len(n_tags))] + [n_tags] * (by == "fewest_tags")
+    order = shuffled(len(n_tags))
+    keys = [order, n_tags] if by == "fewest_tags" else [order]
     mask = np.zeros(len(n_tags), dtype=bool)
     mask[np.lexsort(keys)[:rows]] = True
     return mask

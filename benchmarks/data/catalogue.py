@@ -1,23 +1,20 @@
 """Dataset entries, as the configuration gives them. The Snakefile imports this, so it loads no NumPy."""
 
-import bz2
 import codecs
-import gzip
 import importlib
-import lzma
 import re
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data.source import Source
 from benchmarks.errors import UserError
 
 Entry = dict[str, Any]
 
 PATH_KEYS = ("path", "features", "train", "validation", "test", "unlabelled", "train_labels", "test_labels")
 LABEL_FILES = (".xml", ".npy", ".npz", ".txt")
-OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSED = (".gz", ".bz2", ".xz")
 BINARY_ROW = re.compile(rb"([^\s,:]++)((?:\s++\d++:\S++)*+)\s*")
 BYTES_TO_SNIFF = 2**23
 
@@ -123,7 +120,7 @@ def xml_beside(path: Path) -> Path | None:
     beside = {xml.name.lower(): xml for xml in sorted(path.parent.glob("*.[xX][mM][lL]*")) if xml.is_file()}
     name = path.name.lower()
     ends = [len(name), *reversed([match.start() for match in re.finditer(r"[-_. ]", name)])]
-    names = (f"{name[:end]}.xml{suffix}" for end in ends for suffix in ("", *OPENERS))
+    names = (f"{name[:end]}.xml{suffix}" for end in ends for suffix in ("", *COMPRESSED))
     return next((beside[name] for name in names if name in beside), None)
 
 
@@ -148,20 +145,22 @@ def recipe_module(entry: Entry) -> str:
 def _path_keys(entry: Entry) -> list[str]:
     labels = entry.get("labels")
     last = Path(str(labels[-1] if isinstance(labels, list) and labels else labels))
-    labels_are_files = _uncompressed(last).suffix.lower() in LABEL_FILES
-    return [key for key in PATH_KEYS if key in entry] + ["labels"] * labels_are_files
+    keys = [key for key in PATH_KEYS if key in entry]
+    if _uncompressed(last).suffix.lower() in LABEL_FILES:
+        keys.append("labels")
+    return keys
 
 
 def _uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in OPENERS else path
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
 
 
 def _start(path: Path) -> bytes:
     """A file's first few megabytes, in whole lines if there are several."""
     try:
-        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+        with Source(path).binary() as (_, file):
             start = file.read(BYTES_TO_SNIFF)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error):
+    except UserError:
         return b""  # The reader says what is wrong with the file.
     if len(start) == BYTES_TO_SNIFF:
         start = start.rpartition(b"\n")[0] or start

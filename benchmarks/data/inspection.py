@@ -1,7 +1,6 @@
 """What a data file holds."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,9 @@ from scipy import sparse
 from benchmarks.data.audit import audit
 from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.readers import read, read_binary
-from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, label_matrix
-from benchmarks.data.readers.source import listed, shown
+from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered
+from benchmarks.data.readers.matrices import label_matrix
+from benchmarks.data.source import listed, shown
 from benchmarks.data.split import PARTS, split_labelled
 from benchmarks.errors import UserError
 
@@ -27,12 +27,15 @@ def inspect(path: str | os.PathLike[str], labels: LabelSpec = None, **reading: A
     runs_as_binary = (
         labels is None and Path(path).is_file() and entry_for_file(Path(path))[1]["task"] == "binary"
     )
-    data = _read_either_task(path, labels, reading) if runs_as_binary else read(path, labels, **reading)
+    data = _read_either_task(path, reading) if runs_as_binary else read(path, labels, **reading)
+    if runs_as_binary:
+        data.notes.append(_RUNS_AS_BINARY)
     X, Y = data.X, data.Y
     is_labelled = Y.getnnz(axis=1) > 0
     split = dict(zip(PARTS, split_labelled(is_labelled, data.groups), strict=True))
     parts = {name: (X[rows], Y[rows]) for name, rows in split.items()}
     unlabelled_rows = int(np.count_nonzero(~is_labelled))
+    findings = audit(parts | {"unlabelled": (X[~is_labelled], None)})
     values = X if isinstance(X, np.ndarray) else X.data
     present = ~np.isnan(values)
     return {
@@ -49,30 +52,26 @@ def inspect(path: str | os.PathLike[str], labels: LabelSpec = None, **reading: A
         "missing_values": int(values.size - np.count_nonzero(present)),
         "sparse": sparse.issparse(X),
         "split": {name: len(rows) for name, rows in split.items()},
-        "audit": audit(parts | {"unlabelled": (X[~is_labelled], None)})
-        | {"unlabelled_rows": unlabelled_rows},
-        "notes": data.notes + [_RUNS_AS_BINARY] * runs_as_binary,
+        "audit": findings | {"unlabelled_rows": unlabelled_rows},
+        "notes": data.notes,
         "warnings": data.warnings,
     }
 
 
-def _read_either_task(path: str | os.PathLike[str], labels: LabelSpec, reading: dict[str, Any]) -> Dataset:
+def _read_either_task(path: str | os.PathLike[str], reading: dict[str, Any]) -> Dataset:
+    """Classes of -1 and 1 are no label numbers, so only the binary reader takes them."""
     try:
-        return read(path, labels, **reading)
+        return read(path, **reading)
     except UserError:
-        if any(reading.get(option) is not None for option in ("group", "text", "tag_separator")):
+        given = {option: value for option, value in reading.items() if value is not None}
+        if not given.keys() <= {"encoding", "index_base"}:
             raise
-        with suppress(UserError):
-            [(X, y)] = read_binary(
-                [path], encoding=reading.get("encoding"), index_base=reading.get("index_base")
-            )
-            if set(y.tolist()) <= {-1, 1}:
-                Y = label_matrix(np.column_stack([-y, y]))
-                names = Numbered(X.shape[1])
-                return Dataset(
-                    X=X, Y=Y, feature_names=names, label_names=["-1", "1"], format="binary svmlight"
-                )
-        raise
+        [(X, y)] = read_binary([path], **given)
+        if not set(y.tolist()) <= {-1, 1}:
+            raise
+    Y = label_matrix(np.column_stack([-y, y]))
+    names = Numbered(X.shape[1])
+    return Dataset(X=X, Y=Y, feature_names=names, label_names=["-1", "1"], format="binary svmlight")
 
 
 def describe(facts: dict[str, Any]) -> str:

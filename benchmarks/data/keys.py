@@ -87,4 +87,4 @@ def _why_idle(key: str, entry: Entry, shipped: Entry) -> str | None:
 @cache
 def _catalogue() -> dict[str, Entry]:
     with (locations.workflow() / "config" / "datasets.yaml").open("rb") as file:
-        return yaml.safe_load(file)["datasets"]
+        return yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["datasets"]

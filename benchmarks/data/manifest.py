@@ -30,20 +30,22 @@ def verified(folder: Path) -> dict[str, Any]:
 
 
 def write_sealed(path: Path, content: dict[str, Any]) -> None:
-    write_json(path, _sealed(content))
+    as_read = json.loads(json.dumps(content))  # Its keys are then text, and sort as they will when read.
+    write_json(path, content | {"checksum": _seal(as_read)})
 
 
 def read_sealed(path: Path) -> dict[str, Any]:
     """Raises `ValueError` unless the JSON file holds what `write_sealed` wrote."""
-    stored = read_json(path)
-    content = {key: stored[key] for key in stored if key != "checksum"} if isinstance(stored, dict) else {}
-    if stored != _sealed(content):
+    content = read_json(path)
+    checksum = content.pop("checksum", None) if isinstance(content, dict) else None
+    # Version 0.2 sorted the keys of a record, but not those of a prepared dataset.
+    if checksum != _seal(content) and checksum != _seal(content, sort_keys=False):
         raise ValueError(f"{path} fails its checksum")
     return content
 
 
-def _sealed(content: dict[str, Any]) -> dict[str, Any]:
-    return content | {"checksum": zlib.crc32(json.dumps(content).encode())}
+def _seal(content: Any, *, sort_keys: bool = True) -> int:
+    return zlib.crc32(json.dumps(content, sort_keys=sort_keys).encode())
 
 
 def _checksum(path: Path) -> int:

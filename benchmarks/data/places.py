@@ -34,9 +34,12 @@ def how_to_supply(name: str, sources: list[Entry], cache: Path | None = None) ->
     for source in sources:
         files = source["files"]
         first_url = next((spec["urls"][0] for spec in files.values() if spec.get("urls")), None)
-        origin = source.get("origin") or (first_url and f"{first_url}{' and so on' * (len(files) > 1)}")
-        names = " and ".join(files) if len(files) <= 3 else f"{next(iter(files))} and {len(files) - 1} more"
-        choices.append(names + (f" (from {origin})" if origin else ""))
+        first, *others = files
+        origin = source.get("origin")
+        if not origin and first_url:
+            origin = f"{first_url} and so on" if others else first_url
+        names = " and ".join(files) if len(others) < 3 else f"{first} and {len(others)} more"
+        choices.append(f"{names} (from {origin})" if origin else names)
     if cache:
         return f"To supply it, put {', or '.join(choices)} in {cache / name}."
     return (

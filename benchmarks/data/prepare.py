@@ -26,13 +26,13 @@ logger = logging.getLogger(__name__)
 LEAKED_SHARE = 0.02
 
 
-def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Write the dataset's arrays into `folder` and return its summary. `fetched` comes from `fetch`."""
+def build(name: str, entry: Entry, fetched: dict[str, Any], work: Path) -> Any:
+    """The rows that the entry's recipe gives, held to the entry's `shape`. `fetched` comes from `fetch`."""
     entry = with_defaults(entry) | fetched.get("settings", {})
     if "cost" in entry and not fetched.get("incomplete"):
         logger.warning("Preparing %s. %s", name, entry["cost"])
     files = {file: Path(path) for file, path in fetched.get("files", {}).items()}
-    rows = importlib.import_module(recipe_module(entry)).build(entry, files, folder / "work")
+    rows = importlib.import_module(recipe_module(entry)).build(entry, files, work)
     read_from = own_files(entry) or list(files.values())
     differences = check_counts(name, _counts(rows), expected=entry.get("shape", {}), files=read_from)
     rows.warnings += differences
@@ -40,7 +40,13 @@ def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> d
     if not differences:
         for record, sha256 in fetched.get("first_use", {}).items():
             write_text(Path(record), sha256 + "\n")
+    return rows
 
+
+def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Write the dataset's arrays into `folder` and return its summary. `fetched` comes from `fetch`."""
+    entry = with_defaults(entry)
+    rows = build(name, entry, fetched, folder / "work")
     (folder / manifest.MANIFEST).unlink(missing_ok=True)
     store = _store_binary if isinstance(rows, BinaryRows) else _store_multilabel
     numbers = np.arange(rows.y.shape[0] if isinstance(rows, BinaryRows) else rows.Y.shape[0])

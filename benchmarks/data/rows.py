@@ -28,7 +28,7 @@ class MultiLabelRows:
     # A network's outputs differ in their last digits between machines. Such features are
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
-    columns: dict[str, Any] = field(default_factory=dict)  # of a file; see readers/new_rows.py
+    columns: dict[str, Any] = field(default_factory=dict)  # of a file; see `Dataset.columns`
     embedder: Path | None = None  # what turned its texts into features; see doc2vec.py
 
 

@@ -9,9 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.impute import filled
-from benchmarks.data.readers import Dataset
+from benchmarks.data.readers import Dataset, read_like
 from benchmarks.data.readers.dataset import Numbered
-from benchmarks.data.readers.new_rows import read_like
 from benchmarks.data.readers.roles import label_count
 from benchmarks.data.rows import side_by_side
 from benchmarks.errors import UserError

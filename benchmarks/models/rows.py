@@ -1,6 +1,5 @@
 """The rows that a model is fitted on: a run's validation rows, and all the other labelled ones."""
 
-import importlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from benchmarks.data import catalogue
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.fetch import fetch
 from benchmarks.data.impute import column_means, impute
+from benchmarks.data.prepare import build
 from benchmarks.data.rows import MultiLabelRows
 from benchmarks.errors import UserError, unknown
 from benchmarks.models.features import Features, plain_columns, tell
@@ -33,8 +33,11 @@ class Rows:
 def choose(data: str, reading: Settings, known: dict[str, Entry]) -> Entry:
     """The entry of a dataset in the catalogue, or of a file to read with the options in `reading`."""
     if data in known:
-        for option in (option for option, value in reading.items() if value is not None):
-            raise UserError(f"--{option.replace('_', '-')} describes a data file, but {data} is a dataset.")
+        for option, value in reading.items():
+            if value is not None:
+                raise UserError(
+                    f"--{option.replace('_', '-')} describes a data file, but {data} is a dataset."
+                )
         entry = catalogue.with_defaults(known[data])
     elif Path(data).is_file() or Path(data).suffix or "/" in data:
         entry = catalogue.entry_for_file(data, **reading)[1]
@@ -49,11 +52,8 @@ def read(name: str, entry: Entry, workdir: Path) -> Rows:
     fetched = fetch(name, entry, workdir / "data/downloads")
     if fetched.get("incomplete"):
         raise UserError(f"{name} has no features here. {fetched['incomplete']}")
-    entry = entry | fetched.get("settings", {})
-    files = {file: Path(path) for file, path in fetched["files"].items()}
     with TemporaryDirectory(prefix="adios-fit-") as work:
-        rows = importlib.import_module(catalogue.recipe_module(entry)).build(entry, files, Path(work))
-        return _parted(name, rows)
+        return _parted(name, build(name, entry, fetched, Path(work)))
 
 
 def _parted(name: str, rows: MultiLabelRows) -> Rows:

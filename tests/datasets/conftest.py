@@ -1,4 +1,4 @@
-import copy
+import json
 from pathlib import Path
 
 import pytest
@@ -8,7 +8,7 @@ from benchmarks.data.fetch import fetch
 from benchmarks.data.prepare import prepare
 
 CONFIG = Path(__file__).parents[2] / "workflow" / "config"
-CATALOGUE = yaml.safe_load((CONFIG / "datasets.yaml").read_text(encoding="utf-8"))["datasets"]
+CATALOGUE = json.dumps(yaml.safe_load((CONFIG / "datasets.yaml").read_text(encoding="utf-8"))["datasets"])
 
 
 @pytest.fixture(autouse=True)
@@ -25,10 +25,10 @@ def real(mirror, monkeypatch, offline_with_no_mirror):
 
 @pytest.fixture
 def catalogue():
-    return copy.deepcopy(CATALOGUE)
+    return json.loads(CATALOGUE)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def schema():
     return yaml.safe_load((CONFIG / "dataset.schema.yaml").read_text(encoding="utf-8"))
 

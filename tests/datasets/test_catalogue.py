@@ -13,8 +13,9 @@ from benchmarks.errors import UserError
 
 
 def test_every_entry_fits_the_schema_and_has_a_recipe(catalogue, schema):
+    validator = jsonschema.Draft202012Validator(schema)
     for entry in catalogue.values():
-        jsonschema.validate(entry, schema)
+        validator.validate(entry)
         assert importlib.util.find_spec(recipe_module(entry))
         assert entry.keys() >= {"task", "role", "credit"}
         if entry["role"] == "stand-in":

@@ -92,7 +92,9 @@ def test_a_users_file(tmp_path):
     assert (found.available, found.source, found.disk_mb, found.shape.rows) == (True, "your files", 0.5, None)
 
 
-@pytest.mark.parametrize("name", ["delicious", "corel5k", "emotions", "digits"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("delicious", marks=pytest.mark.slow), "corel5k", "emotions", "digits"]
+)
 def test_it_agrees_with_the_prepared_dataset(real, made, catalogue, tmp_path, name):
     shape = outlook(name, catalogue[name], tmp_path).shape
     summary, _ = made(name)

@@ -1,6 +1,9 @@
+import zlib
+
 import numpy as np
 import pytest
 
+from benchmarks.data import manifest
 from benchmarks.errors import UserError
 
 
@@ -32,3 +35,19 @@ def test_a_count_a_little_off_is_warned_of_and_one_far_off_is_refused(made, arra
     assert made(**files, shape={"rows": 200})[0]["warnings"] == ["own should have 200 rows, but has 199."]
     with pytest.raises(UserError, match="should have 210 rows, but has 199"):
         made(**files, shape={"rows": 210})
+
+
+def test_a_sealed_file_is_read_back_unless_it_has_changed(tmp_path):
+    path = tmp_path / "a.json"
+    manifest.write_sealed(path, {"b": {10: "é", 9: 0.1}, "a": (1,)})
+    assert manifest.read_sealed(path) == {"b": {"10": "é", "9": 0.1}, "a": [1]}
+    for text in (path.read_text("utf-8").replace("0.1", "0.2"), '{"a": 1}', "[]", "null", ""):
+        path.write_text(text, "utf-8")
+        with pytest.raises(ValueError):
+            manifest.read_sealed(path)
+
+
+@pytest.mark.parametrize("sealed", [b'{"a": 2, "b": 1}', b'{"b": 1, "a": 2}'], ids=["record", "dataset"])
+def test_both_seals_of_version_0_2_open(tmp_path, sealed):
+    (tmp_path / "a.json").write_text(f'{{"b": 1, "a": 2, "checksum": {zlib.crc32(sealed)}}}')
+    assert manifest.read_sealed(tmp_path / "a.json") == {"a": 2, "b": 1}

@@ -17,6 +17,10 @@ from scripts.rehearsal import containers
 from tests.datasets import made_up
 
 
+def large(*case):
+    return pytest.param(*case, marks=pytest.mark.slow)
+
+
 def parts(folder):
     data = load(folder)
     return data.train, data.validation, data.test
@@ -54,7 +58,7 @@ def test_delicious_has_the_protocols_split(real, made, tmp_path):
         ("yeast", 4.237),
         ("corel5k", 3.522),
         ("bibtex", 2.402),
-        pytest.param("mediamill-part", 4.08, marks=pytest.mark.slow),
+        large("mediamill-part", 4.08),
     ],
 )
 def test_labels_a_row(real, made, name, per_row):
@@ -67,22 +71,22 @@ def test_labels_a_row(real, made, name, per_row):
 @pytest.mark.parametrize(
     ("name", "rows", "features", "labels", "per_row", "family"),
     [
-        ("corel16k001", 13_766, 500, 153, 2.859, "corel"),
-        ("stackex-cooking", 10_491, 577, 400, 2.225, "stack-exchange"),
-        ("stackex-cs", 9270, 635, 274, 2.556, "stack-exchange"),
+        large("corel16k001", 13_766, 500, 153, 2.859, "corel"),
+        large("stackex-cooking", 10_491, 577, 400, 2.225, "stack-exchange"),
+        large("stackex-cs", 9270, 635, 274, 2.556, "stack-exchange"),
         ("stackex-chess", 1675, 585, 227, 2.411, "stack-exchange"),
-        ("rcv1subset1", 6000, 47_236, 101, 2.880, "reuters"),
+        large("rcv1subset1", 6000, 47_236, 101, 2.880, "reuters"),
         ("reuters-k500", 6000, 500, 103, 1.462, "reuters"),
-        ("yahoo-arts", 7484, 23_146, 26, 1.654, None),
+        large("yahoo-arts", 7484, 23_146, 26, 1.654, None),
         ("langlog", 1460, 1004, 75, 1.180, None),
         ("slashdot", 3782, 1079, 22, 1.181, None),
-        ("ohsumed", 13_929, 1002, 23, 1.663, None),
-        ("20ng", 19_300, 1006, 20, 1.029, None),
+        large("ohsumed", 13_929, 1002, 23, 1.663, None),
+        large("20ng", 19_300, 1006, 20, 1.029, None),
         ("tmc2007-500", 21_519 + 7077, 500, 22, 2.158, None),
         ("plant-pseaac", 978, 440, 12, 1.079, None),
         ("water-quality", 1060, 16, 14, 5.073, None),
         ("foodtruck", 407, 17 + 5 + 5 + 2 + 3, 12, 2.290, None),  # Four of its 21 columns are categories.
-        ("imdb", 120_919, 1001, 28, 2.000, None),
+        large("imdb", 120_919, 1001, 28, 2.000, None),
     ],
 )
 def test_the_wider_collection_has_its_published_counts(

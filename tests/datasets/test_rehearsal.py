@@ -22,7 +22,7 @@ def rehearsed(made, catalogue, schema, monkeypatch):
             monkeypatch.setitem(sources.SOURCES, name, (sources.SOURCES[name][0], cut))
         with serving() as host:
             entry = merged(catalogue[name], stage(name, catalogue[name], host)) | settings
-            jsonschema.validate(entry, schema)
+            jsonschema.Draft202012Validator(schema).validate(entry)
             summary, _ = made(name, **entry)
         assert set(host.requests.values()) == {2}
         assert summary["generated"] and not summary["comparable"]

@@ -47,7 +47,7 @@ def dense(matrix):
 def assert_holds(data, X, Y):
     np.testing.assert_array_equal(dense(data.X), np.array(X, np.float32), strict=True)
     assert data.Y.format == "csr"
-    assert data.Y.toarray().tolist() == np.array(Y).tolist()
+    assert np.array_equal(data.Y.toarray(), Y)
     assert (len(data.feature_names), len(data.label_names)) == (data.X.shape[1], data.Y.shape[1])
 
 

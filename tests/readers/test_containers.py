@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.data import read
 from benchmarks.data.readers import bioasq, read_together
-from benchmarks.data.readers.limits import LIMITS
+from benchmarks.data.source import LIMITS, Source
 from benchmarks.errors import UserError
 from tests.readers import samples
 from tests.readers.samples import BIOASQ, assert_holds, csr_parts, dense, npz
@@ -78,7 +78,7 @@ def test_no_file_a_folder_and_mixed_formats(write, tmp_path):
 
 
 def test_an_endless_line_is_refused(write, monkeypatch):
-    monkeypatch.setattr("benchmarks.data.readers.source.LONGEST_LINE", 100)
+    monkeypatch.setattr("benchmarks.data.source.LONGEST_LINE", 100)
     with pytest.raises(UserError, match="line 2: expected at most 100 characters"):
         read(write("a.csv.gz", gzip.compress(b"x,L\n" + b"1" * 1000)), -1)
 
@@ -92,7 +92,7 @@ def test_an_endless_line_is_refused(write, monkeypatch):
 def test_a_small_file_that_unpacks_to_too_much_is_refused(write, monkeypatch, start, rest, limit):
     monkeypatch.setitem(LIMITS, "values in a row", 1000)
     monkeypatch.setitem(LIMITS, "blank or comment lines", 1000)
-    monkeypatch.setattr("benchmarks.data.readers.source.ALWAYS_UNPACKED", 10**4)
+    monkeypatch.setattr("benchmarks.data.source.ALWAYS_UNPACKED", 10**4)
     with pytest.raises(UserError, match=f"{limit}.*the limit"):
         read(write("a.gz", bz2.compress(start + rest + b"1\n")), -1 if start.startswith(b"x") else None)
 
@@ -130,19 +130,21 @@ def test_npz_with_names_and_groups(write):
     ids=["plain", "zip", "not quite JSON", "indented", "JSON Lines"],
 )
 @pytest.mark.parametrize("chunk", [23, 2**20])
-def test_articles_stream_across_chunks(content, chunk, monkeypatch):
+def test_articles_stream_across_chunks(write, content, chunk, monkeypatch):
     monkeypatch.setattr(bioasq, "_CHUNK", chunk)
-    assert list(bioasq.articles(io.BytesIO(content))) == ARTICLES
+    assert list(bioasq.articles(Source(write("a", content)))) == ARTICLES
 
 
-def test_articles_in_another_encoding():
-    assert list(bioasq.articles(io.BytesIO(BIOASQ.encode("latin-1")), "latin-1")) == ARTICLES
+def test_articles_in_another_encoding(write):
+    assert list(bioasq.articles(Source(write("a", BIOASQ.encode("latin-1")), "latin-1"))) == ARTICLES
 
 
-def test_the_first_article_comes_before_the_file_is_read():
-    file = io.BytesIO(b'{"articles":[' + b'{"abstractText":"a","meshMajor":["b"]},' * 200_000)
-    assert next(bioasq.articles(file)) == ("a", ["b"])
-    assert file.tell() < 2**21
+def test_the_first_article_comes_before_the_file_is_read(write):
+    content = b'{"articles":[' + b'{"abstractText":"a","meshMajor":["b"]},' * 60_000
+    articles = bioasq.articles(Source(write("a", content[: 2**21] + b"\xff")))
+    assert next(articles) == ("a", ["b"])
+    with pytest.raises(UserError, match="not utf-8"):
+        list(articles)
 
 
 def test_bioasq_reads_as_texts_and_tags(write):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.data import read
-from benchmarks.data.readers.new_rows import read_like
+from benchmarks.data.readers import read_like
 from benchmarks.errors import UserError
 from tests.readers.samples import LIBSVM, dense, npz
 

@@ -10,8 +10,7 @@ from scipy import io
 
 from benchmarks.data import read
 from benchmarks.data.inspection import inspect
-from benchmarks.data.readers import read_together
-from benchmarks.data.readers.new_rows import read_like
+from benchmarks.data.readers import read_like, read_together
 from benchmarks.errors import UserError
 from tests.readers.samples import BIOASQ, LIBSVM, dense, npz
 

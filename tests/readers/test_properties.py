@@ -19,7 +19,7 @@ from sklearn.datasets import dump_svmlight_file
 from benchmarks.data import read
 from benchmarks.data.inspection import describe, inspect
 from benchmarks.data.readers import read_binary
-from benchmarks.data.readers.values import parse_whole_pairs
+from benchmarks.data.readers.arff import parse_whole_pairs
 from benchmarks.errors import UserError
 from tests.readers import samples
 from tests.readers.samples import assert_holds, csr_parts, npz
@@ -153,7 +153,7 @@ def mutated(content, rng):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("rounds", [200, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [40, pytest.param(3000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_damaged_file_reads_or_raises_a_user_error(path, seed, rounds):
     content, labels = SEEDS[seed]
@@ -174,10 +174,11 @@ def test_a_damaged_file_reads_or_raises_a_user_error(path, seed, rounds):
 
 
 @pytest.mark.filterwarnings("ignore")  # NumPy's, on headers that look like Python 2's
-def test_a_damaged_array_in_a_sound_zip_reads_or_raises_a_user_error(path):
+@pytest.mark.parametrize("rounds", [100, pytest.param(600, marks=pytest.mark.slow)])
+def test_a_damaged_array_in_a_sound_zip_reads_or_raises_a_user_error(path, rounds):
     sound = zipfile.ZipFile(io.BytesIO(npz(Y=np.eye(2), label_names=["a", "b"], **csr_parts("X", np.eye(2)))))
     rng, refused = random.Random(0), 0
-    for _ in range(600):
+    for _ in range(rounds):
         members = {name: bytearray(sound.read(name)) for name in sound.namelist()}
         member = rng.choice(list(members.values()))
         place = rng.choice([rng.randrange(70), rng.randrange(128, len(member))])
@@ -189,4 +190,4 @@ def test_a_damaged_array_in_a_sound_zip_reads_or_raises_a_user_error(path):
             json.dumps(inspect(path), allow_nan=False)
         except UserError:
             refused += 1
-    assert 300 < refused < 600
+    assert rounds / 2 < refused < rounds

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_svmlight_file, load_svmlight_files
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from benchmarks.data import read
 from benchmarks.data.inspection import inspect
@@ -49,7 +50,7 @@ def test_arff_agrees_with_liac_arff(mirror, name, labels):
 def test_svmlight_agrees_with_scikit_learn(mirror):
     path = mirror / "formats/xc-delicious-test.txt"
     X, labels = load_svmlight_file(io.BytesIO(path.read_bytes().split(b"\n", 1)[1]), multilabel=True)
-    assert_holds(read(path), X.toarray(), [np.isin(np.arange(983), row) for row in labels])
+    assert_holds(read(path), X.toarray(), MultiLabelBinarizer(classes=range(983)).fit_transform(labels))
 
     paths = sorted((mirror / "url-reputation-sample").glob("*.svm"))
     theirs = load_svmlight_files(paths, dtype=np.float32)

@@ -1,6 +1,3 @@
-import io
-import tarfile
-
 import numpy as np
 import pytest
 
@@ -91,16 +88,8 @@ def test_a_bad_file_is_named_with_its_line(write, text, message):
         read(write("bad.txt", text))
 
 
-def test_binary_files_from_an_archive_read_as_a_stream():
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
-        for name, text in ("a", b"+1 qid:3 1:0.5\n-1\n"), ("b", b"1.0 3:2\n"):
-            member = tarfile.TarInfo(name)
-            member.size = len(text)
-            tar.addfile(member, io.BytesIO(text))
-    archive.seek(0)
-    with tarfile.open(fileobj=archive, mode="r|gz") as tar:
-        (A, a), (B, b) = read_binary(tar.extractfile(member) for member in tar)
+def test_binary_files_share_their_width(write):
+    (A, a), (B, b) = read_binary([write("a", "+1 qid:3 1:0.5\n-1\n"), write("b", "1.0 3:2\n")])
     assert (A.toarray().tolist(), a.tolist()) == ([[0.5, 0, 0], [0, 0, 0]], [1, -1])
     assert (B.toarray().tolist(), b.tolist()) == ([[0, 0, 2]], [1])
 
@@ -110,11 +99,9 @@ def test_binary_labels_may_be_words(write):
 
 
 @pytest.mark.parametrize("row", ["0,1 1:1", " 1:1", "1 0:1"])
-def test_a_bad_binary_row_names_the_open_file(write, row):
-    with write("bad.svm", f"1 1:1\n{row}\n").open("rb") as file:
-        with pytest.raises(UserError, match=r"bad.svm, line 2"):
-            read_binary([file], index_base=1)
-        assert not file.closed
+def test_a_bad_binary_row_names_its_line(write, row):
+    with pytest.raises(UserError, match=r"bad.svm, line 2"):
+        read_binary([write("bad.svm", f"1 1:1\n{row}\n")], index_base=1)
 
 
 @pytest.mark.parametrize("written", ["3.4028235e+38", "3.402823466385289e+38"])

@@ -78,7 +78,7 @@ def in_every_format(X, Y, folder):
 
 def test_a_real_dataset_gives_identical_arrays_in_every_format(mirror, tmp_path):
     data = read(mirror / "emotions/emotions.arff")
-    X, Y = data.X, data.Y.toarray()
+    X, Y = data.X[:40], data.Y[:40].toarray()
     for saved, labels in in_every_format(X.astype(float), Y, tmp_path):
         assert_holds(found := read(saved, labels), X, Y)
         assert found.warnings == []

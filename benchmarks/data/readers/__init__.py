@@ -1,40 +1,18 @@
 """Reading data files. docs/formats.md describes each format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers import arff, bioasq, matlab, npz, sense, svmlight
-from benchmarks.data.readers.dataset import Dataset, LabelSpec, Options, option_name
-from benchmarks.data.readers.detection import detect
-from benchmarks.data.readers.source import File, Source
+from benchmarks.data.readers import matrices, sense, svmlight
+from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, Options, feature_names
+from benchmarks.data.readers.formats import read_sources
+from benchmarks.data.source import Source
 from benchmarks.errors import UserError
 
-__all__ = ["Dataset", "read", "read_binary", "read_together"]
-
-_READERS = {
-    "ARFF": arff.read,
-    "LIBSVM": svmlight.read,
-    "BioASQ": bioasq.read,
-    "npz": npz.read,
-    "MATLAB": matlab.read,
-}
-_OF_COLUMNS = {"labels", "group", "text", "tag_separator"}
-# The options that each format acts on. Any other is refused, so that none is silently ignored.
-TAKES = {
-    "ARFF": {*_OF_COLUMNS, "encoding"},
-    "CSV": {*_OF_COLUMNS, "encoding"},
-    "JSON": {*_OF_COLUMNS, "encoding"},
-    "Excel": _OF_COLUMNS,
-    "Parquet": _OF_COLUMNS,
-    "DataFrame": _OF_COLUMNS,
-    "LIBSVM": {"labels", "index_base", "encoding"},
-    "BioASQ": {"labels", "text", "encoding"},
-    "npz": {"labels", "group", "text"},
-    "MATLAB": {"labels"},
-}
+__all__ = ["Dataset", "read", "read_binary", "read_like", "read_together"]
 
 
 def read(
@@ -71,33 +49,33 @@ def read_together(
     return datasets
 
 
-def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
-    kinds = [detect(source, options) for source in sources]
-    for source, kind in zip(sources, kinds, strict=True):
-        if _READERS.get(kind) != _READERS.get(kinds[0]):
-            raise source.error(f"expected {kinds[0]}, as {sources[0].name} is; found {kind}.")
-    taken = {"like"}.union(*(TAKES[kind] for kind in kinds))
-    for option, value in vars(options).items():
-        if value is not None and option not in taken:
-            raise sources[0].error(f"{option_name(option)} would have no effect on {kinds[0]} data.")
-    if kinds[0] in _READERS:
-        datasets = _READERS[kinds[0]](sources, options)
-    else:
-        if kinds[0] == "CSV":
-            next(sources[0].lines(), None)  # A file that starts past a limit is refused before the import.
-        from benchmarks.data.readers import tabular  # pandas takes longer to import than most ARFFs to read
+def read_like(path: Any, description: dict[str, Any], *, encoding: str | None = None) -> Dataset:
+    """The features of new rows, in the columns of a training file. `description` is that file's `.columns`.
 
-        datasets = tabular.read(sources, kinds, options)
-    for source, data in zip(sources, datasets, strict=True):
-        data.notes, data.warnings = source.notes, source.warnings
-    return datasets
+    Columns are matched by name, and any others, the labels among them, are not read: `.Y` has no columns.
+    A missing value is NaN. A UserError names a column that is absent or holds something else.
+    """
+    source, like = Source(path, encoding), dict(description)
+    [data] = read_sources([source], Options(like=like, text=like["text"], encoding=encoding))
+    is_numbered = bool(data.columns["numbered"])
+    if not is_numbered and data.format != "NumPy .npz":
+        return data  # A table's reader has picked the columns.
+
+    names: Sequence[str] = feature_names(like["features"])
+    if like["numbered"]:
+        first, count = like["numbered"]
+        names = Numbered(count, first=first)
+    elif is_numbered:
+        source.warn("Its features have no names, and are taken in the order of the training file's.")
+    goes_by_position = (like["numbered"] or is_numbered) and len(names) == data.X.shape[1]
+    if not goes_by_position:
+        data.X = matrices.in_order(source, data.X, data.feature_names, names, "features of the model")
+    data.feature_names = names
+    return data
 
 
 def read_binary(
-    paths: Iterable[File], *, index_base: int | None = None, encoding: str | None = None
+    paths: Iterable[Any], *, index_base: int | None = None, encoding: str | None = None
 ) -> list[tuple[sparse.csr_matrix, np.ndarray]]:
-    """Read svmlight files with one label a row as (X, y), all with the same width and index base.
-
-    Each is a path or an open binary file, which is read to its end before the next is asked for.
-    """
-    return svmlight.read_binary((Source(path, encoding) for path in paths), Options(index_base=index_base))
+    """Read svmlight files with one label a row as (X, y), all with the same width and index base."""
+    return svmlight.read_binary([Source(path, encoding) for path in paths], index_base)

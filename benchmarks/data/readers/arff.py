@@ -6,41 +6,45 @@ quotes and missing values and finds the line at fault.
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.arff_header import (
-    QUOTED,
-    Attribute,
-    read_header,
-    split_cells,
-    statements,
-    unquote,
-)
 from benchmarks.data.readers.dataset import Dataset, Matrix, Options
+from benchmarks.data.readers.matrices import sparse_rows, stack
 from benchmarks.data.readers.roles import Roles, assign_roles
-from benchmarks.data.readers.source import Line, Source, blocks, listed, shown
-from benchmarks.data.readers.table import Table, stack, to_datasets
+from benchmarks.data.readers.table import Table, to_datasets
 from benchmarks.data.readers.values import (
     A_NUMBER,
     ON_OR_OFF,
+    QUOTED,
     SWITCHES,
     in_range,
     number,
     number_or_switch,
-    parse_digits,
     parse_pairs,
-    parse_whole_pairs,
-    sparse_rows,
 )
+from benchmarks.data.source import Line, Source, blocks, listed, shown
 
+_ATTRIBUTE = re.compile(rf"(?i)@attribute\s++({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*+(.+)")
+_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{QUOTED})|\\.|[^%])*+")
+_CELL = re.compile(rf"\s*+((?:[0-9]++\s++)?(?:{QUOTED})|(?!['\"])[^,]*+)\s*+(,|\Z)")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_NUMERIC = ("numeric", "real", "integer")
 _MEKA_COUNT = re.compile(r"[\s:'\"]-C\s+(-?[0-9]{1,9})\b")
 _WEIGHT = re.compile(r",\s*+\{\s*+[0-9.eE+-]++\s*+\}\Z")
 _ENTRY = re.compile(rf"([0-9]{{1,18}})\s++({QUOTED}|[^\s'\"]\S*+)")
 _SPACED = re.compile(rf"(?:{_ENTRY.pattern}\s*+)++")
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: str  # numeric, nominal or text
+    levels: tuple[str, ...] = ()
 
 
 def read(sources: list[Source], options: Options) -> list[Dataset]:
@@ -48,8 +52,8 @@ def read(sources: list[Source], options: Options) -> list[Dataset]:
 
 
 def _table(source: Source, options: Options) -> Table:
-    lines = statements(source.lines())
-    relation, attributes = read_header(source, lines)
+    lines = _statements(source.lines())
+    relation, attributes = _read_header(source, lines)
     names = [attribute.name for attribute in attributes]
     meka = _MEKA_COUNT.search(f" {relation}")
     roles = assign_roles(source, names, options, default=int(meka[1]) if meka else None)
@@ -62,17 +66,88 @@ def _table(source: Source, options: Options) -> Table:
         stored += parts[-1].size
         source.check_size("rows", len(numbers))
         source.check_size("stored values", stored)
+    if not parts:
+        raise source.error("expected rows of data, found none.")
     return Table(
         source=source,
         format="MEKA ARFF" if meka else "Mulan ARFF",
         names=names,
         roles=roles,
-        values=stack(source, parts),
+        values=stack(parts),
         lines=np.array(numbers),
         levels={name: list(codes) for name, codes in parser.codes.items()},
         free_text={attribute.name for attribute in attributes if attribute.kind == "text"},
         switches={a.name for a in attributes if a.levels and a.name not in parser.codes},
     )
+
+
+def _statements(lines: Iterator[Line]) -> Iterator[Line]:
+    """The lines that say something, without their comments."""
+    for line_number, line in lines:
+        if "%" in line and (before := _BEFORE_COMMENT.match(line)):
+            line = before[0]
+        if line := line.strip():
+            yield line_number, line
+
+
+def _read_header(source: Source, lines: Iterator[Line]) -> tuple[str, list[Attribute]]:
+    """The relation's name and the attributes. Consumes `lines` up to @data."""
+    relation, attributes, line_number = "", [], None
+    for line_number, line in lines:
+        keyword = line.split(maxsplit=1)[0].lower()
+        if keyword == "@relation":
+            relation = line[len(keyword) :].strip()
+        elif keyword == "@attribute":
+            attributes.append(_attribute(source, line_number, line))
+            source.check_size("attributes", len(attributes), line_number)
+        elif line.lower() == "@data" and attributes:
+            return relation, attributes
+        else:
+            raise source.error(
+                f"expected @relation, @attribute lines, then @data; found {shown(line)}.", line_number
+            )
+    raise source.error("expected @data and the rows, found the end of the file.", line_number)
+
+
+def _attribute(source: Source, line_number: int, line: str) -> Attribute:
+    if not (match := _ATTRIBUTE.fullmatch(line)):
+        raise source.error(f"expected '@attribute NAME TYPE', found {shown(line)}.", line_number)
+    name, declared = _unquote(match[1]), match[2]
+    if declared[0] + declared[-1] == "{}":
+        body = declared[1:-1].strip().removesuffix(",")
+        if "," in re.sub(QUOTED, "", body):
+            cells = _split_cells(source, line_number, body)
+        else:  # Weka also takes {0 1}
+            cells = re.findall(rf"{QUOTED}|\S+", body) or [""]
+        levels = map(_unquote, cells)
+        return Attribute(name, "nominal", tuple(dict.fromkeys(levels)))
+    kind = declared.split()[0].lower()
+    if kind not in (*_NUMERIC, "string", "date"):
+        expected = "numeric, real, integer, string, date or {values}"
+        raise source.error(
+            f"expected the type of {shown(name)} ({expected}), found {shown(declared)}.", line_number
+        )
+    return Attribute(name, "numeric" if kind in _NUMERIC else "text")
+
+
+def _split_cells(source: Source, line_number: int, text: str) -> list[str]:
+    """The pieces between commas, still in their quotes."""
+    if "'" not in text and '"' not in text:
+        return [cell.strip() for cell in text.split(",")]
+    cells, position = [], 0
+    while match := _CELL.match(text, position):
+        cells.append(match[1].rstrip())
+        if not match[2]:
+            return cells
+        position = match.end()
+    raise source.error(f"expected a closing quote and then a comma in {shown(text[position:])}.", line_number)
+
+
+def _unquote(word: str) -> str:
+    """Backslashes escape only inside quotes: bare, TAG_m\\'usica is a name as it stands."""
+    if len(word) < 2 or word[0] not in "'\"" or word[-1] != word[0]:
+        return word
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), word[1:-1])
 
 
 class RowParser:
@@ -118,7 +193,7 @@ class RowParser:
         return self.parse_slowly(block)
 
     def _dense(self, rows: list[str]) -> np.ndarray:
-        if self.plain.all() and (digits := parse_digits(rows, self.width)) is not None:
+        if self.plain.all() and (digits := _parse_digits(rows, self.width)) is not None:
             if (digits.max(axis=0)[self.binary] > 1).any():
                 raise ValueError("not ordinary rows")
             return digits.astype(np.float32)
@@ -170,7 +245,7 @@ class RowParser:
             row = row[: weight.start()].rstrip()
         if row.startswith("{"):
             return self.defaults | self._sparse_entries(line, row)
-        cells = split_cells(self.source, line, row)
+        cells = _split_cells(self.source, line, row)
         if len(cells) == 1 < self.width:
             cells = re.findall(rf"{QUOTED}|\S+", row)  # Weka also takes tabs and spaces between values
         if len(cells) != self.width:
@@ -184,7 +259,7 @@ class RowParser:
         body = row[1:-1].strip().removesuffix(",")
         if "," not in body and _SPACED.fullmatch(body):  # Weka also takes spaces between the pairs
             body = ",".join(pair[0] for pair in _ENTRY.finditer(body))
-        for cell in split_cells(self.source, line, body) if body else ():
+        for cell in _split_cells(self.source, line, body) if body else ():
             if not (match := _ENTRY.fullmatch(cell)):
                 raise self.source.error(f"expected an index and a value, found {shown(cell)}.", line)
             if (column := int(match[1])) >= self.width:
@@ -199,15 +274,15 @@ class RowParser:
         if cell == "?":
             return math.nan
         try:
-            return self.converters[column](unquote(cell))
+            return self.converters[column](_unquote(cell))
         except (ValueError, KeyError):
             name, levels = self.attributes[column].name, self.attributes[column].levels
         with suppress(ValueError):
             if self.binary[column] and (value := number(cell)) in (0, 1):
                 return value
-        what, expected = (
-            (f"the label {shown(name)}", ON_OR_OFF) if name in self.labels else (shown(name), A_NUMBER)
-        )
+        what, expected = shown(name), A_NUMBER
+        if name in self.labels:
+            what, expected = f"the label {shown(name)}", ON_OR_OFF
         if levels:
             expected = f"one of {listed(levels)}"
         raise self.source.error(f"expected {what} to be {expected}, found {shown(cell)}.", line)
@@ -215,3 +290,29 @@ class RowParser:
 
 def _binary(values: np.ndarray) -> bool:
     return bool(((values == 0) | (values == 1)).all())
+
+
+def parse_whole_pairs(text: str) -> tuple[np.ndarray, np.ndarray] | None:
+    """The indices and values of "3 1,17 2", as most sparse ARFF rows are written. None for any other text."""
+    characters = np.frombuffer(f",{text},".encode(), np.uint8)
+    digits = characters - np.uint8(ord("0"))
+    breaks = np.flatnonzero(digits > 9)
+    marks, lengths = characters.take(breaks), np.diff(breaks) - 1
+    if marks.tobytes() != b", " * (len(marks) // 2) + b"," or not 0 < lengths.min() <= lengths.max() < 10:
+        return None
+    numbers = []
+    for ends, sizes in (breaks[1::2], lengths[::2].copy()), (breaks[2::2], lengths[1::2].copy()):
+        total = np.zeros(len(ends), np.int32)
+        for place in range(sizes.max()):
+            total += digits.take(ends - (place + 1), mode="clip") * (sizes > place) * np.int32(10**place)
+        numbers.append(total)
+    return numbers[0], numbers[1]
+
+
+def _parse_digits(rows: list[str], width: int) -> np.ndarray | None:
+    """The values of rows such as "0,1,0", as most dense bags of words are written. None for any others."""
+    if any(len(row) != 2 * width - 1 for row in rows):
+        return None
+    characters = np.frombuffer(",".join([*rows, ""]).encode("ascii", "replace"), np.uint8)
+    digits = characters[::2] - np.uint8(ord("0"))
+    return digits.reshape(-1, width) if digits.max() < 10 and (characters[1::2] == ord(",")).all() else None

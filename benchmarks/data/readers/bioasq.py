@@ -7,9 +7,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from benchmarks.data.readers.dataset import Dataset, Options, tag_matrix
-from benchmarks.data.readers.limits import LONGEST_LINE
-from benchmarks.data.readers.source import File, Source, normal, shown
+from benchmarks.data.readers.dataset import Dataset, Options
+from benchmarks.data.readers.matrices import tag_matrix
+from benchmarks.data.source import LONGEST_LINE, Source, normal, shown
 
 # Some releases open with {'articles'=[, which is not JSON.
 _OPENING = re.compile(r"""\s*+(?:\{\s*+["']?articles["']?\s*+[:=]\s*+)?\[""")
@@ -17,16 +17,8 @@ _BETWEEN = re.compile(r"[\s,]*+")
 _CHUNK = 2**20
 
 
-def articles(file: File, encoding: str | None = None) -> Iterator[tuple[str, list[str]]]:
-    """Each article's abstract ("" if it has none) and MeSH tags, in bounded memory.
-
-    `file` is a path or an open binary file, which may be compressed or a zip of one file.
-    """
-    return _articles(Source(file, encoding))
-
-
 def read(sources: list[Source], options: Options) -> list[Dataset]:
-    files = [list(_articles(source)) for source in sources]
+    files = [list(articles(source)) for source in sources]
     names = sorted({tag for file in files for _, tags in file for tag in tags})
     for source, file in zip(sources, files, strict=True):
         if not file or not names:
@@ -46,7 +38,8 @@ def read(sources: list[Source], options: Options) -> list[Dataset]:
     ]
 
 
-def _articles(source: Source) -> Iterator[tuple[str, list[str]]]:
+def articles(source: Source) -> Iterator[tuple[str, list[str]]]:
+    """Each article's abstract ("" if it has none) and MeSH tags, in bounded memory."""
     with source.text() as text:
         window = _Window(source, text)
         listed = window.skip(_OPENING)  # otherwise JSON Lines

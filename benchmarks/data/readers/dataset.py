@@ -22,7 +22,7 @@ class Options:
     index_base: int | None = None
     encoding: str | None = None
     tag_separator: str | None = None
-    like: dict[str, Any] | None = None  # for new rows, the training file's columns; see new_rows.py
+    like: dict[str, Any] | None = None  # for new rows, the training file's columns; see `Dataset.columns`
 
     def __post_init__(self) -> None:
         if self.index_base not in (None, 0, 1):
@@ -53,7 +53,14 @@ class Dataset:
 
     @property
     def columns(self) -> dict[str, Any]:
-        """What `new_rows.read_like` needs to read another file alike, ready for JSON."""
+        """What `read_like` needs to read another file alike, ready for JSON.
+
+        features  each column that gave features, in order: "number", "switch", or the list of its categories
+        text      the column of text, or None
+        columns   every column of the file, and `labels` those that held its labels
+        named     whether it had a header. If not, new rows go by position, with or without the labels
+        numbered  [first, count] where the features have only numbers (`features` is then empty), else None
+        """
         names = self.feature_names
         plain: dict[str, Any] = {"text": None, "columns": [], "labels": [], "named": True}
         if isinstance(names, Numbered):
@@ -90,19 +97,3 @@ def feature_names(coding: dict[str, Any]) -> list[str]:
         for name, kind in coding.items()
         for feature in ([f"{name}={level}" for level in kind] if isinstance(kind, list) else [name])
     ]
-
-
-def label_matrix(matrix: Matrix) -> sparse.csr_matrix:
-    """Ones wherever `matrix` is positive."""
-    return sparse.csr_matrix(matrix > 0, dtype=np.int32)
-
-
-def tag_matrix(rows: Sequence[Sequence[str]], names: Sequence[str]) -> sparse.csr_matrix:
-    """One column for each of `names`, on in the rows that list it."""
-    position = {name: column for column, name in enumerate(names)}
-    columns = [sorted({position[tag] for tag in tags}) for tags in rows]
-    indices = np.array([column for row in columns for column in row], dtype=np.int32)
-    indptr = np.cumsum([0, *map(len, columns)])
-    return sparse.csr_matrix(
-        (np.ones(len(indices), np.int32), indices, indptr), shape=(len(rows), len(names))
-    )

@@ -8,8 +8,8 @@ import pandas as pd
 from benchmarks.data.readers import frames
 from benchmarks.data.readers.dataset import Options
 from benchmarks.data.readers.header import SAMPLE_ROWS, find_header
-from benchmarks.data.readers.source import Source, listed, normal, shown
 from benchmarks.data.readers.table import to_datasets
+from benchmarks.data.source import Source, listed, normal, shown
 from benchmarks.errors import UserError
 
 

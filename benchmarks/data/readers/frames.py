@@ -10,11 +10,20 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from benchmarks.data.readers import cells
 from benchmarks.data.readers.roles import Roles
-from benchmarks.data.readers.source import Source, normal, shown
 from benchmarks.data.readers.table import IDENTIFIER, Table
-from benchmarks.data.readers.values import A_NUMBER, ON_OR_OFF, SWITCHES
+from benchmarks.data.readers.values import (
+    A_NUMBER,
+    DATE,
+    MISSING,
+    ON_OR_OFF,
+    SWITCHES,
+    decimal_mark,
+    looks_like_number,
+    switch,
+    written_number,
+)
+from benchmarks.data.source import Source, normal, shown
 
 Written: TypeAlias = tuple[int, np.ndarray, list[Any]]  # a column's place, codes and distinct cells
 
@@ -81,18 +90,15 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
             meanings = [_value(cell, kinds[name], mark) for cell in distinct]
             if None in meanings:
                 wrong = meanings.index(None)
-                expected = f"{A_NUMBER}, with a decimal {'comma' if mark == ',' else 'point'} (or empty)"
-                message = f"expected {shown(name)} to be {expected if kinds[name] == 'number' else ON_OR_OFF}"
-                raise source.error(
-                    f"{message}, found {shown(_text(distinct[wrong]))}.", lines[codes == wrong][0]
-                )
+                expected, cell = _expected(kinds[name], mark), shown(_text(distinct[wrong]))
+                line = lines[codes == wrong][0]
+                raise source.error(f"expected {shown(name)} to be {expected}, found {cell}.", line)
         else:
-            missing = {""} if kinds[name] == "verbatim" else cells.MISSING
-            words: dict[str, int] = {}
-            meanings = [
-                math.nan if w in missing else words.setdefault(w, len(words)) for w in map(_text, distinct)
-            ]
-            levels[name] = list(words)
+            missing = {""} if kinds[name] == "verbatim" else MISSING
+            texts = list(map(_text, distinct))
+            levels[name] = list(dict.fromkeys(text for text in texts if text not in missing))
+            position = {text: code for code, text in enumerate(levels[name])}
+            meanings = [position.get(text, math.nan) for text in texts]
         values[:, place] = np.array(meanings)[codes]
     return Table(
         source=source,
@@ -107,6 +113,12 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
         switches={name for name in written if kinds[name] == "switch"},
         blank_may_be_off=True,
     )
+
+
+def _expected(kind: str, mark: str) -> str:
+    if kind != "number":
+        return ON_OR_OFF
+    return f"{A_NUMBER}, with a decimal {'comma' if mark == ',' else 'point'} (or empty)"
 
 
 def _distinct(source: Source, column: pd.Series) -> tuple[np.ndarray, list[Any]]:
@@ -134,32 +146,29 @@ def _text(cell: Any) -> str:
 
 
 def _for_json(item: Any) -> Any:
-    return (
-        item.tolist() if hasattr(item, "tolist") else list(item) if isinstance(item, Iterable) else str(item)
-    )
+    if hasattr(item, "tolist"):
+        return item.tolist()
+    return list(item) if isinstance(item, Iterable) else str(item)
 
 
 def _kind(name: str, column: Iterable[Any]) -> str:
-    sample = list(
-        itertools.islice((cell for cell in map(_text, column) if cell not in cells.MISSING), _SAMPLE)
-    )
-    numbers = sum(cell[0] not in "[{" and cells.looks_like_number(cell) for cell in sample)
+    filled = (cell for cell in map(_text, column) if cell not in MISSING)
+    sample = list(itertools.islice(filled, _SAMPLE))
+    numbers = sum(cell[0] not in "[{" and looks_like_number(cell) for cell in sample)
     if numbers < len(sample) and all(cell.lower() in SWITCHES for cell in sample):
         return "switch"
     # A stray word among numbers is an error to report, not a reason to make them categories.
     if numbers == len(sample) or (numbers >= len(sample) / 2 and not IDENTIFIER.fullmatch(name)):
         return "number"
-    is_text = (
-        len(cell) > _LONGEST_CATEGORY or cell[0] in "[{" or cells.DATE.fullmatch(cell) for cell in sample
-    )
+    is_text = (len(cell) > _LONGEST_CATEGORY or cell[0] in "[{" or DATE.fullmatch(cell) for cell in sample)
     return "text" if any(is_text) else "category"
 
 
 def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, delimiter: str | None) -> str:
     written = (cell for *_, distinct in columns for cell in distinct if isinstance(cell, str))
     marked = list(itertools.islice((cell for cell in written if "," in cell or "." in cell), 10_000))
-    marked = list(filter(cells.looks_like_number, marked))
-    if mark := cells.decimal_mark(marked) or cells.decimal_mark(marked[:1]):
+    marked = list(filter(looks_like_number, marked))
+    if mark := decimal_mark(marked) or decimal_mark(marked[:1]):
         return mark
     commas = [cell for cell in marked if "," in cell]
     if delimiter == ";" and marked and len(commas) in (0, len(marked)):
@@ -179,11 +188,11 @@ def _value(cell: Any, kind: str, mark: str) -> float | None:
     """A cell's number, NaN if it is missing, or None if it is not of this kind."""
     if not isinstance(cell, str):
         cell, mark = str(cell + 0), "."
-    if cell in cells.MISSING:
+    if cell in MISSING:
         return math.nan
-    if kind != "number" and (value := cells.switch(cell)) is not None:
+    if kind != "number" and (value := switch(cell)) is not None:
         return value
     try:
-        return cells.written_number(cell, mark)
+        return written_number(cell, mark)
     except ValueError:
         return SWITCHES[cell.lower()] if cell.lower() in ("true", "false") else None

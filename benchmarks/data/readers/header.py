@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from benchmarks.data.readers.cells import MISSING, looks_like_value, switch
 from benchmarks.data.readers.dataset import Options
 from benchmarks.data.readers.roles import Roles, assign_roles, label_count, numbered_twice
-from benchmarks.data.readers.source import Source, shown
+from benchmarks.data.readers.values import MISSING, looks_like_value, switch
+from benchmarks.data.source import Source, shown
 
 Row: TypeAlias = tuple[int, list[str]]
 
@@ -49,13 +49,12 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
         title = " ".join(filter(None, row))
         source.warn(f"{source.unit.title()} {number} is dropped as a title: {shown(title)}.")
     number, names = rows[0]
-    data = rows[is_named:]
     if not is_named:
         source.note("The first row is read as data, since it does not look like a header.")
     elif names[0].startswith("#") and not any(name.startswith("#") for name in names[1:]):
         names[0] = names[0].lstrip("# ") or "#"  # numpy.savetxt makes a comment of the header
-    used = {place for _, row in data for place, cell in enumerate(row) if cell}
-    columns = {p: name or f"Unnamed: {p}" for p, name in enumerate(names) if name or p in used}
+    used = {place for _, row in rows for place, cell in enumerate(row) if cell}
+    columns = {place: name or f"Unnamed: {place}" for place, name in enumerate(names) if place in used}
     if not is_named:
         columns = dict(zip(columns, _by_position(source, list(columns), options), strict=True))
     elif numbered_twice(list(columns.values()), options):
@@ -95,7 +94,7 @@ def _fits(row: list[str], below: list[list[str]], options: Options) -> bool:
     """Whether a row could be one more of those below it, in a table without a header."""
     if len(row) < len(below[0]):
         return False
-    columns = [[other[place] for other in below if place < len(other)] for place in range(len(row))]
+    columns = [_column(below, place) for place in range(len(row))]
     for cell, column in zip(row, columns, strict=True):
         filled = [other for other in column if other not in MISSING]
         if filled and all(map(_is_value, filled)) and cell not in MISSING and not _is_value(cell):
@@ -116,16 +115,11 @@ def _is_value(cell: str) -> bool:
     return looks_like_value(cell) or switch(cell) is not None
 
 
-def _used_places(first: list[str], below: list[list[str]]) -> list[int]:
-    used = {place for row in (first, *below) for place, cell in enumerate(row[: len(first)]) if cell}
-    return sorted(used)
-
-
 def _label_places(first: list[str], below: list[list[str]], options: Options) -> list[int]:
     """Where a count, or names such as column2, put the labels."""
     if (count := label_count(options.labels)) is None:
         return [int(number) - 1 for number in re.findall(r"column([1-9]\d{0,8})", str(options.labels))]
-    places = _used_places(first, below)
+    places = [place for place, cell in enumerate(first) if cell or any(_column(below, place))]
     return places[:count] if count > 0 else places[count:]
 
 
@@ -142,34 +136,48 @@ def _is_header(source: Source, rows: list[Row], options: Options) -> bool:
         return options.like["named"] or {*first} <= {*options.like["columns"]}
     if label_count(options.labels) is None:
         return options.labels in first or not re.fullmatch(r"column\d+(,\s*column\d+)*", str(options.labels))
-    labels = _label_places(first, below, options)
-    others = [cell for place, cell in enumerate(first) if cell and place not in labels]
-    marks = [first[place] for place in labels] or [""]
-    tags = {tag for row in below for p in labels for cell in row[p:][:1] for tag in re.findall(r"\w+", cell)}
-    is_tags = len(marks) == 1 and (marks[0][:1] == "[" or not tags.isdisjoint(re.findall(r"\w+", marks[0])))
-    values = list(map(looks_like_value, marks))
-    if _numbered([*filter(None, first)], 3) or (_numbered(others, 3) and _numbered(marks, 1)):
+
+    places = _label_places(first, below, options)
+    labels = [first[place] for place in places] or [""]
+    others = [cell for place, cell in enumerate(first) if cell and place not in places]
+    has_tags = len(places) == 1 and _holds_tags(labels[0], _column(below, places[0]))
+    is_value = list(map(looks_like_value, labels))
+    if _numbered([*filter(None, first)], 3) or (_numbered(others, 3) and _numbered(labels, 1)):
         return True
-    if _numbered(others, 2) and not (any(values) or is_tags or {*marks} <= MISSING):
+    if _numbered(others, 2) and not (any(is_value) or has_tags or {*labels} <= MISSING):
         return True
-    if "" in marks and any(marks) and all(switch(mark) is not None for mark in marks if mark):
-        return False  # Crosses and blanks
-    is_on_or_off = all(switch(mark) is not None for mark in marks)
-    if is_on_or_off and (any(map(looks_like_value, others)) or (all(values) and marks != ["0", "1"])):
+    is_on_or_off = any(labels) and all(switch(cell) is not None for cell in labels if cell)
+    # They may yet be names, such as y and n, or pandas's 0 and 1.
+    cannot_be_names = "" in labels or (all(is_value) and labels != ["0", "1"])
+    if is_on_or_off and (cannot_be_names or any(map(looks_like_value, others))):
         return False
-    pairs = zip(first, below[0] if below else [], strict=False)
-    above_values = (name for name, cell in pairs if looks_like_value(cell) and name not in MISSING)
-    has_names = any(name[0] not in "[({" and not looks_like_value(name) for name in above_values)
-    if has_names or is_tags or {*marks} <= MISSING - {""}:
-        return has_names
+    if below and any(map(_names_a_value, first, below[0])):
+        return True
+    if has_tags or {*labels} <= MISSING - {""}:
+        return False
+
     is_named = not any(looks_like_value(cell) or len(cell.split()) > 3 for cell in first)
-    if len(marks) == 1 and marks[0] and not any(values):
-        if re.fullmatch(r"(?i)(tag|label|target)s?", marks[0]):
+    if len(labels) == 1 and labels[0] and not any(is_value):
+        if re.fullmatch(r"(?i)(tag|label|target)s?", labels[0]):
             return True
-        column = f"column{labels[0] + 1}"
-        taken, other = ("the header", column) if is_named else ("data", marks[0])
+        taken, other = ("the header", f"column{places[0] + 1}") if is_named else ("data", labels[0])
         source.warn(f"The first row is taken for {taken}, by a guess. If it is not, give --labels {other}.")
     return is_named
+
+
+def _column(rows: list[list[str]], place: int) -> list[str]:
+    return [row[place] for row in rows if place < len(row)]
+
+
+def _holds_tags(cell: str, column: list[str]) -> bool:
+    """Whether a cell is a list, or shares a word with the cells below it."""
+    words = set(re.findall(r"\w+", " ".join(column)))
+    return cell.startswith("[") or not words.isdisjoint(re.findall(r"\w+", cell))
+
+
+def _names_a_value(cell: str, below: str) -> bool:
+    is_word = cell not in MISSING and cell[0] not in "[({" and not looks_like_value(cell)
+    return is_word and looks_like_value(below)
 
 
 def _numbered(cells: list[str], fewest: int) -> bool:

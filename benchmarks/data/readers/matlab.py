@@ -8,7 +8,7 @@ from scipy import io, sparse
 
 from benchmarks.data.readers import matrices
 from benchmarks.data.readers.dataset import Dataset, Matrix, Options
-from benchmarks.data.readers.source import Source, listed, shown
+from benchmarks.data.source import Source, listed, shown
 
 _FEATURES = ("data", "x", "features")
 _LABELS = ("target", "targets", "y", "labels", "label")
@@ -31,9 +31,8 @@ def _dataset(source: Source, options: Options) -> Dataset:
         pairs = zip(labels, blocks, strict=True)
         Y = _pooled(source, [_by_row(source, variables, name, part.shape[0]) for name, part in pairs], labels)
     taken = [*features, *([] if Y is None else labels)]
-    if unread := [
-        n for n, v in variables.items() if n not in taken and v.shape[1:] == X.shape[1:] and v.shape[0] > 1
-    ]:
+    as_wide = [name for name, value in variables.items() if value.shape[1:] == X.shape[1:]]
+    if unread := [name for name in as_wide if name not in taken and variables[name].shape[0] > 1]:
         source.warn(f"Not read, though as wide as the features: {listed(unread)}. Rows may be missing.")
     if len(blocks) == 2:
         rows = [blocks[0].shape[0], X.shape[0]]
@@ -49,9 +48,8 @@ def _variables(source: Source) -> dict[str, Any]:
                 "is in MATLAB's format 7.3, which is not read. Save it again with save(..., '-v7')."
             )
         for _, shape, kind in io.whosmat(file):
-            source.check_size(
-                "stored values", max(shape) if kind in ("sparse", "logical") else math.prod(shape)
-            )
+            stored = max(shape) if kind in ("sparse", "logical") else math.prod(shape)
+            source.check_size("stored values", stored)
         return {name: value for name, value in io.loadmat(file).items() if not name.startswith("__")}
 
 
@@ -78,12 +76,12 @@ def _by_row(source: Source, variables: dict[str, Any], name: str, rows: int) -> 
     if Y.shape == (rows, rows):
         by_column = "target" in name.lower()
         source.warn(f"{name} is square, and is read as {'labels × rows' if by_column else 'rows × labels'}.")
-    return Y if not by_column else Y.T if isinstance(Y, np.ndarray) else Y.T.tocsr()
+    if not by_column:
+        return Y
+    return Y.T if isinstance(Y, np.ndarray) else Y.T.tocsr()
 
 
 def _pooled(source: Source, blocks: list[Matrix], names: list[str]) -> Matrix:
     if len({block.shape[1] for block in blocks}) > 1:
         raise source.error(f"expected {listed(names)} to be equally wide.")
-    return (
-        sparse.vstack(blocks, format="csr") if any(map(sparse.issparse, blocks)) else np.concatenate(blocks)
-    )
+    return matrices.stack(blocks)

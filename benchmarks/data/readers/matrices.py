@@ -1,14 +1,13 @@
-"""Features and labels that come as two matrices, checked."""
+"""Building, checking and aligning matrices of features and labels, dense or sparse."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, label_matrix
-from benchmarks.data.readers.source import Source, listed
-from benchmarks.data.readers.table import note_missing
-from benchmarks.data.readers.values import A_NUMBER, LARGEST, row_of
+from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered
+from benchmarks.data.readers.values import A_NUMBER, LARGEST
+from benchmarks.data.source import Source, listed
 
 
 def dataset(
@@ -78,3 +77,65 @@ def _require(source: Source, name: str, matrix: Matrix, right: np.ndarray, expec
         row, column = row_of(matrix.indptr, entry), matrix.indices[entry]
     found = str(matrix[row, column]).replace("nan", "NaN")
     raise source.error(f"expected {name}[{row}, {column}] to be {expected}, found {found}.")
+
+
+def sparse_rows(
+    source: Source,
+    indices: np.ndarray,
+    values: np.ndarray,
+    *,
+    counts: Sequence[int],
+    lines: Sequence[int],
+    width: int,
+    what: str,
+) -> sparse.csr_matrix:
+    """Rows of `counts` entries each. `what` says which indices the width allows."""
+    indptr = np.cumsum([0, *counts])
+    if (outside := np.flatnonzero(indices >= width)).size:
+        line = lines[row_of(indptr, outside[0])]
+        raise source.error(f"expected {what}, found the index {indices[outside[0]]}.", line)
+    entries = (values.astype(np.float32), indices.astype(np.int32), indptr)
+    rows = sparse.csr_matrix(entries, shape=(len(counts), width))
+    if not rows.has_canonical_format:
+        rows.sort_indices()
+        row = np.repeat(np.arange(len(counts)), counts)
+        if (repeats := np.flatnonzero((np.diff(rows.indices) == 0) & (np.diff(row) == 0))).size:
+            index, line = rows.indices[repeats[0]], lines[row[repeats[0]]]
+            raise source.error(f"expected each index once in a row, found {index} twice.", line)
+    return rows
+
+
+def row_of(indptr: np.ndarray, entry: int) -> int:
+    return int(np.searchsorted(indptr, entry, side="right")) - 1
+
+
+def label_matrix(matrix: Matrix) -> sparse.csr_matrix:
+    """Ones wherever `matrix` is positive."""
+    return sparse.csr_matrix(matrix > 0, dtype=np.int32)
+
+
+def tag_matrix(rows: Sequence[Sequence[str]], names: Sequence[str]) -> sparse.csr_matrix:
+    """One column for each of `names`, on in the rows that list it."""
+    position = {name: column for column, name in enumerate(names)}
+    columns = [sorted({position[tag] for tag in tags}) for tags in rows]
+    indices = np.array([column for row in columns for column in row], dtype=np.int32)
+    indptr = np.cumsum([0, *map(len, columns)])
+    return sparse.csr_matrix(
+        (np.ones(len(indices), np.int32), indices, indptr), shape=(len(rows), len(names))
+    )
+
+
+def stack(parts: list[Matrix]) -> Matrix:
+    """Blocks of rows as one matrix, which is sparse if any block is."""
+    if any(map(sparse.issparse, parts)):
+        return sparse.vstack([sparse.csr_matrix(part) for part in parts], format="csr")
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def note_missing(source: Source, X: Matrix) -> None:
+    if missing := np.count_nonzero(np.isnan(X if isinstance(X, np.ndarray) else X.data)):
+        source.note(f"Missing feature values: {missing:,}. A run imputes them from its training rows.")
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from benchmarks.data.readers import matrices
 from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, Options
-from benchmarks.data.readers.source import Source, listed, shown
+from benchmarks.data.source import Source, listed, shown
 from benchmarks.errors import UserError
 
 _KINDS = {"numbers": "biuf", "integers": "iu", "words": "USiuf"}
@@ -42,10 +42,9 @@ class Arrays:
         if not (member := self.find(name)):
             raise self.source.error(f"expected an array named {shown(name)}, found {listed(self.members)}.")
         with self.archive.open(member) as stream:
-            first_version = npy.read_magic(stream) == (1, 0)
-            shape, _, dtype = (npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0)(
-                stream
-            )
+            is_first_version = npy.read_magic(stream) == (1, 0)
+            read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+            shape, _, dtype = read_header(stream)
             if dtype.hasobject:
                 raise self.source.error(
                     f"{name} holds pickled objects, which are never loaded. Save plain arrays, and a sparse "
@@ -103,7 +102,8 @@ class Arrays:
 
 def _dataset(arrays: Arrays, options: Options, group_codes: dict[Any, int]) -> Dataset:
     source, name = arrays.source, "Y" if options.labels is None else str(options.labels)
-    X, Y = arrays.matrix("X", "features"), None if options.like else arrays.matrix(name, "labels")
+    X = arrays.matrix("X", "features")
+    Y = None if options.like else arrays.matrix(name, "labels")
     data = matrices.dataset(source, X, Y, names=("X", name), format="NumPy .npz")
     data.feature_names = arrays.names("feature_names", X.shape[1])
     if Y is not None:

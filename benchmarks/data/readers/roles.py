@@ -9,11 +9,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from benchmarks.data.catalogue import xml_beside
-from benchmarks.data.readers import mulan_xml
 from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options, option_name
-from benchmarks.data.readers.source import Source, listed, shown
+from benchmarks.data.source import LONGEST_LINE, Source, listed, normal, shown
 
 UNNAMED = re.compile(r"(Unnamed: [\d.]+)?")
 HOW_TO_NAME_LABELS = (
@@ -58,9 +58,8 @@ def assign_roles(
             f"nothing says which of its {len(names):,} columns ({listed(names)}) are labels, and no XML "
             f"file of the same name lies beside it. {HOW_TO_NAME_LABELS}"
         )
-    group, text = (
-        None if name is None else _column(source, names, str(name)) for name in (options.group, options.text)
-    )
+    group = None if options.group is None else _column(source, names, str(options.group))
+    text = None if options.text is None else _column(source, names, str(options.text))
     chosen, by_name = _labels(source, names, spec)
     if both := [name for name in (group, text) if name in chosen]:
         raise source.error(f"the column {listed(both)} cannot be a label and also the group or the text.")
@@ -79,7 +78,9 @@ def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -
         first, count = like["numbered"]
         source.check_size("columns", count)
         like["features"] = dict.fromkeys(Numbered(count, first=first), "number")
-    wanted, known = [*like["features"], *[like["text"]] * (like["text"] is not None)], set(names)
+    wanted, known = list(like["features"]), set(names)
+    if like["text"] is not None:
+        wanted.append(like["text"])
     if absent := [name for name in wanted if name not in known]:
         spare = {name.casefold(): name for name in [*known.difference(wanted)][:10_000]}
         nearest = [spare[name] for name in difflib.get_close_matches(absent[0].casefold(), spare, n=1)]
@@ -112,7 +113,7 @@ def _labels(source: Source, names: list[str], spec: LabelSpec) -> tuple[set[str]
             raise source.error(f"has {len(names):,} columns, so {count} is no count of its labels.")
         return set(names[:count] if count > 0 else names[count:]), False
     if isinstance(spec, str | Path) and is_xml(spec):
-        return mulan_xml.label_columns(source, set(names), Path(spec)), False
+        return _listed_in_xml(source, set(names), Path(spec)), False
     if isinstance(spec, list | tuple):
         patterns = list(map(str, spec))
     else:
@@ -147,3 +148,31 @@ def _column(source: Source, names: list[str], name: str) -> str:
     nearest = difflib.get_close_matches(name, names[:10_000], n=1)
     hint = f" Did you mean {shown(nearest[0])}?" if nearest else ""
     raise source.error(f"no column matches {shown(name)}.{hint} The columns are {listed(names)}.")
+
+
+def _listed_in_xml(source: Source, names: set[str], path: Path) -> set[str]:
+    # A label keeps any backslashes that the ARFF's quoting takes away.
+    labels = [name if name in names else re.sub(r"\\(.)", r"\1", name) for name in _xml_names(path)]
+    if absent := [name for name in labels if name not in names]:
+        raise source.error(
+            f"expected a column for each label in {path.name}, found none for {listed(absent)}."
+        )
+    return set(labels)
+
+
+def _xml_names(path: Path) -> list[str]:
+    """The names in a Mulan XML file, at any depth."""
+    source = Source(path)
+    with source.binary() as (_, stream):
+        content = stream.read(LONGEST_LINE + 1)
+    if len(content) > LONGEST_LINE or b"<!ENTITY" in content.replace(b"\0", b""):
+        raise source.error("expected a plain list of labels, without entities and under 64 MiB.")
+    try:
+        root = ElementTree.fromstring(content.lstrip())
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        expected = 'well-formed XML, in UTF-8 or as declared by <?xml version="1.0" encoding="cp1252"?>'
+        raise source.error(f"expected {expected} ({error}).", getattr(error, "position", [None])[0]) from None
+    names = [normal(node.get("name", "")) for node in root.iter() if node.tag.rpartition("}")[2] == "label"]
+    if not names or not all(names):
+        raise source.error('expected a <label name="..."> element for each label.')
+    return names

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered
-from benchmarks.data.readers.source import listed, shown
+from benchmarks.data.readers.matrices import dense
+from benchmarks.data.source import listed, shown
 
 _FEWEST_ROWS = 5  # below this, anything is a coincidence
 _OWN_LABEL_SHARE = 0.8
@@ -20,7 +21,8 @@ _FRAGMENT = re.compile(r"""[\[\]{}"]|^['(]|[^s]'$|^[^(]*\)|\([^)]*$""")
 def warnings(datasets: list[Dataset]) -> list[str]:
     """Sentences about the files of one dataset."""
     Y = sparse.vstack([data.Y for data in datasets], format="csr")
-    names, largest = datasets[0].label_names, max(datasets, key=lambda data: data.Y.shape[0])
+    names = datasets[0].label_names
+    largest = max(datasets, key=lambda data: data.Y.shape[0])
     found = []
     if fragments := list(filter(_FRAGMENT.search, names)):
         found.append(f"Label names hold brackets or quotes, as if a list was cut up: {listed(fragments)}.")
@@ -32,7 +34,8 @@ def warnings(datasets: list[Dataset]) -> list[str]:
 
 
 def _of_labels(Y: sparse.csr_matrix, names: list[str]) -> Iterator[str]:
-    rows, counts, labelled = Y.shape[0], Y.getnnz(axis=0), np.count_nonzero(Y.getnnz(axis=1))
+    rows, counts = Y.shape[0], Y.getnnz(axis=0)
+    labelled = np.count_nonzero(Y.getnnz(axis=1))
     if (alone := np.count_nonzero(Y @ (counts == 1))) >= _OWN_LABEL_SHARE * rows:
         yield (
             f"{alone:,} of {rows:,} rows have a label of their own, which no method can learn. "
@@ -46,7 +49,7 @@ def _of_labels(Y: sparse.csr_matrix, names: list[str]) -> Iterator[str]:
 
 
 def _of_features(data: Dataset) -> Iterator[str]:
-    X, columns = data.X, np.arange(0)
+    X = data.X
     if isinstance(X, np.ndarray) or X.shape[1] <= X.nnz:
         columns = np.arange(X.shape[1])
     else:  # Millions of columns may be empty.
@@ -58,27 +61,26 @@ def _of_features(data: Dataset) -> Iterator[str]:
     if dates := [name for column, name in named if _DATE.search(name) and _holds_days(data.X, column)]:
         yield f"A feature seems to be a date, as a spreadsheet counts days: {listed(dates)}."
     if copies := list(_copies(X, data.Y)):
-        (column, label), more = copies[0], f" So are {len(copies) - 1:,} more." * (len(copies) > 1)
-        yield (
-            f"The feature {shown(data.feature_names[columns[column]])} is a copy of the label "
-            f"{shown(data.label_names[label])}, which flatters every score.{more}"
-        )
+        column, label = copies[0]
+        feature, label_name = shown(data.feature_names[columns[column]]), shown(data.label_names[label])
+        more = f" So are {len(copies) - 1:,} more." if len(copies) > 1 else ""
+        yield f"The feature {feature} is a copy of the label {label_name}, which flatters every score.{more}"
 
 
 def _row_numbers(X: Matrix) -> Iterator[int]:
     """Columns that count up, though they restart or skip now and then, or that were shuffled since."""
     head = X[:16] if isinstance(X, np.ndarray) else X[:16].tocsc()
     filled = np.flatnonzero(np.asarray((head != 0).sum(axis=0)).ravel() > head.shape[0] / 2)
-    head = _dense(head[:, filled])
+    head = dense(head[:, filled])
     for column in filled[(head == head.round()).all(axis=0) & (head.max(axis=0) > 2)][:1000]:
-        values = _dense(X[:, [column]]).ravel().astype(np.float64)
+        values = dense(X[:, [column]]).ravel().astype(np.float64)
         counts_up = np.mean(np.diff(values) == 1) >= 0.75
         if counts_up or (len(values) >= 10 and (np.diff(np.sort(values)) == 1).all()):
             yield column
 
 
 def _holds_days(X: Matrix, column: int) -> bool:
-    values = _dense(X[:100][:, [column]])
+    values = dense(X[:100][:, [column]])
     return bool(((values > 25_000) & (values < 55_000)).all())  # from 1968 to 2050
 
 
@@ -95,7 +97,3 @@ def _copies(X: Matrix, Y: sparse.csr_matrix) -> Iterator[tuple[int, int]]:
     }
     for column in np.flatnonzero(np.isin(sums, list(labels))):
         yield int(column), int(labels[sums[column]])
-
-
-def _dense(matrix: Matrix) -> np.ndarray:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, Options, feature_names, label_matrix
+from benchmarks.data.readers.dataset import Dataset, Matrix, Options, feature_names
+from benchmarks.data.readers.matrices import dense, label_matrix, note_missing, row_of
 from benchmarks.data.readers.roles import UNNAMED, Roles
-from benchmarks.data.readers.source import Source, listed, shown
 from benchmarks.data.readers.tags import note_spellings, read_tags
-from benchmarks.data.readers.values import ON_OR_OFF, row_of
+from benchmarks.data.readers.values import ON_OR_OFF
+from benchmarks.data.source import Source, listed, shown
 
 MOST_CATEGORIES = 1000
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|uuid|pmid)|id[\W_].*|index|row|unnamed: \d+|)|.*[a-z](ID|Id)")
@@ -43,27 +44,18 @@ class Table:
 
     def select(self, names: Sequence[str]) -> Matrix:
         columns = np.array([self.position[name] for name in names], dtype=int)
-        return (
-            self.values.take(columns, 1) if isinstance(self.values, np.ndarray) else self.values[:, columns]
-        )
+        if isinstance(self.values, np.ndarray):
+            return self.values.take(columns, 1)
+        return self.values[:, columns]
 
     def column(self, name: str) -> np.ndarray:
-        return _dense(self.select([name])).ravel()
+        return dense(self.select([name])).ravel()
 
     def words(self, name: str) -> list[str]:
         """A column as written, with "" where it is missing."""
         self.source.check_size("different words in a column", len(self.levels[name]))
         levels = [*self.levels[name], ""]
         return [levels[code] for code in np.nan_to_num(self.column(name), nan=-1).astype(int).tolist()]
-
-
-def stack(source: Source, parts: list[Matrix]) -> Matrix:
-    """Blocks of rows as one matrix, which is sparse if any block is."""
-    if not parts:
-        raise source.error("expected rows of data, found none.")
-    if any(map(sparse.issparse, parts)):
-        return sparse.vstack([sparse.csr_matrix(part) for part in parts], format="csr")
-    return np.concatenate(parts)
 
 
 def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
@@ -119,27 +111,21 @@ def _check_agreement(first: Table, table: Table) -> None:
 
 def _labels(table: Table, names: list[str]) -> sparse.csr_matrix:
     cells = sparse.csr_matrix(table.select(names))
+    has_no_zero = cells.nnz == np.prod(cells.shape)
     blank = np.isnan(cells.data)
-    if (
-        table.blank_may_be_off
-        and blank.any()
-        and cells.nnz == np.prod(cells.shape)
-        and (cells.data[~blank] == 1).all()
-    ):
+    if table.blank_may_be_off and has_no_zero and blank.any() and (cells.data[~blank] == 1).all():
         table.source.note("A blank label is read as off, since no label cell says off.")
         cells.data[blank] = 0
-    signs = cells.nnz == np.prod(cells.shape) and (np.abs(cells.data) == 1).all()
-    if not signs and (wrong := np.flatnonzero((cells.data != 0) & (cells.data != 1))).size:
-        value, name = cells.data[wrong[0]], names[cells.indices[wrong[0]]]
-        found = "no value" if np.isnan(value) else f"{value:g}"
-        hint = " A blank means off only where no label cell says off." * bool(
-            table.blank_may_be_off and np.isnan(value)
-        )
-        line = table.lines[row_of(cells.indptr, wrong[0])]
-        raise table.source.error(
-            f"expected the label {shown(name)} to be {ON_OR_OFF}, found {found}.{hint}", line
-        )
-    return label_matrix(cells)
+    are_signs = has_no_zero and (np.abs(cells.data) == 1).all()
+    wrong = np.flatnonzero((cells.data != 0) & (cells.data != 1))
+    if are_signs or not wrong.size:
+        return label_matrix(cells)
+    value, name = cells.data[wrong[0]], names[cells.indices[wrong[0]]]
+    found = "no value" if np.isnan(value) else f"{value:g}"
+    message = f"expected the label {shown(name)} to be {ON_OR_OFF}, found {found}."
+    if table.blank_may_be_off and np.isnan(value):
+        message += " A blank means off only where no label cell says off."
+    raise table.source.error(message, table.lines[row_of(cells.indptr, wrong[0])])
 
 
 def _groups(table: Table, name: str, codes: dict[str, int]) -> np.ndarray:
@@ -179,10 +165,11 @@ def _coding(tables: list[Table]) -> tuple[dict[str, Any], str | None]:
         ("Left out as identifiers or text, with another value in nearly every row", identifiers),
         (f"Left out as text, dates, lists or more than {MOST_CATEGORIES:,} categories", texts),
         ("Coded as one feature for each category", [name for name in coding if name in first.levels]),
-        ("To turn a column of text into features, name it with --text", prose * (text is None)),
+        ("To turn a column of text into features, name it with --text", prose if text is None else []),
     ):
-        for table in tables if (columns := [name for name in columns if name != text]) else ():
-            table.source.note(f"{sentence}: {listed(columns)}.")
+        if columns := [name for name in columns if name != text]:
+            for table in tables:
+                table.source.note(f"{sentence}: {listed(columns)}.")
     return coding, text
 
 
@@ -238,15 +225,15 @@ def _is_identifier(tables: list[Table], name: str) -> bool:
 
 def _features(table: Table, coding: dict[str, Any]) -> Matrix:
     X = table.select([name for name, kind in coding.items() if not isinstance(kind, list)])
-    dense = isinstance(X, np.ndarray)
+    is_dense = isinstance(X, np.ndarray)
     if categories := {name: kind for name, kind in coding.items() if isinstance(kind, list)}:
         table.source.check_size("stored values", X.shape[0] * sum(map(len, categories.values())))
-        parts = [_one_hot(table, name, levels, dense=dense) for name, levels in categories.items()]
+        parts = [_one_hot(table, name, levels, is_dense=is_dense) for name, levels in categories.items()]
         origins = [name for name in coding if name not in categories]
         origins += [name for name, levels in categories.items() for _ in levels]
         rank = {name: place for place, name in enumerate(coding)}
         order = np.argsort([rank[name] for name in origins], kind="stable")
-        X = np.hstack([X, *parts]).take(order, 1) if dense else sparse.hstack([X, *parts], "csr")[:, order]
+        X = np.hstack([X, *parts]).take(order, 1) if is_dense else sparse.hstack([X, *parts], "csr")[:, order]
     if not isinstance(X, np.ndarray):
         X.eliminate_zeros()
         X.sort_indices()
@@ -254,7 +241,7 @@ def _features(table: Table, coding: dict[str, Any]) -> Matrix:
     return X
 
 
-def _one_hot(table: Table, name: str, levels: list[str], *, dense: bool) -> Matrix:
+def _one_hot(table: Table, name: str, levels: list[str], *, is_dense: bool) -> Matrix:
     codes = table.column(name)
     place = {level: column for column, level in enumerate(levels)}
     patterns = np.zeros((len(table.levels[name]) + 1, len(levels)), np.float32)
@@ -262,13 +249,4 @@ def _one_hot(table: Table, name: str, levels: list[str], *, dense: bool) -> Matr
         if level in place:
             patterns[code, place[level]] = 1
     patterns[-1] = np.nan
-    return (patterns if dense else sparse.csr_matrix(patterns))[np.nan_to_num(codes, nan=-1).astype(int)]
-
-
-def note_missing(source: Source, X: Matrix) -> None:
-    if missing := np.count_nonzero(np.isnan(X if isinstance(X, np.ndarray) else X.data)):
-        source.note(f"Missing feature values: {missing:,}. A run imputes them from its training rows.")
-
-
-def _dense(matrix: Matrix) -> np.ndarray:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    return (patterns if is_dense else sparse.csr_matrix(patterns))[np.nan_to_num(codes, nan=-1).astype(int)]

@@ -1,7 +1,10 @@
 """Labels written in one column: as lists, as 0/1 vectors, or as names with a separator."""
 
+import ast
+import json
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeAlias
@@ -9,11 +12,10 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers import tag_lists
-from benchmarks.data.readers.cells import MISSING, switch
-from benchmarks.data.readers.dataset import label_matrix, option_name, tag_matrix
-from benchmarks.data.readers.source import Source, listed, shown
-from benchmarks.data.readers.values import ON_OR_OFF
+from benchmarks.data.readers.dataset import option_name
+from benchmarks.data.readers.matrices import label_matrix, tag_matrix
+from benchmarks.data.readers.values import MISSING, ON_OR_OFF, QUOTED, switch
+from benchmarks.data.source import Source, listed, normal, shown
 
 Column: TypeAlias = tuple[Source, np.ndarray, list[str]]  # one file's lines and cells
 Tags: TypeAlias = dict[str, list[str]]  # by the text of a cell
@@ -23,6 +25,16 @@ Refusal: TypeAlias = Callable[[str, str], Exception]  # from a cell and what was
 _SEPARATORS = {";": "semicolons", "|": "bars", "\n": "line breaks", ",": "commas", " ": "spaces"}
 _OPENS_A_LIST = re.compile(r"""[\[({]\s*['"{]|\[[\d\s,.]*$""")
 _NUMBER = re.compile(r"-?\d+\.?\d*(e[-+]?\d+)?")
+# Lists, as JSON, Python, NumPy, R and PostgreSQL write them.
+_CALL = re.compile(r"(?s)(?:np\.)?(?:array|tensor|frozenset|set|list)\((.*?)(?:,\s*dtype=[^()]*)?\)")
+_NUMBERS = re.compile(r"[\d\s,.+-]*+")
+_LITERAL = (
+    rf"np\.(?:True|False)_|[ub]?(?:{QUOTED})|[-+]?[\d.]++(?:e[-+]?\d+)?|[Tt]rue|[Ff]alse|None|null|nan|NaN"
+)
+# NumPy prints no commas between items, and wraps each in its type inside a Python list.
+_ITEM = re.compile(rf"(?s)\s*+(?:np\.\w+\(({_LITERAL})\)|({_LITERAL})(?=\s*,|\s*\Z|\s+['\"\dTF-]))\s*+,?\s*+")
+_NAME = re.compile(rf"(?s)\s*+(?:({QUOTED})\s*+|(?!['\"])([^,\[\]{{}}]*+))(?:,|\Z)")
+_NOTHING = ("None", "null", "nan", "NaN")
 
 
 def read_tags(
@@ -80,9 +92,8 @@ def _one_label(name: str, cells: list[str], refusal: Refusal) -> dict[str, list[
     values = {cell: switch(cell) for cell in cells}
     blank_is_off = {*values.values()} <= {1, None}
     for cell, value in values.items():
-        if (value is None and not (blank_is_off and cell in MISSING)) or (
-            value == -1 and 0 in values.values()
-        ):
+        is_unknown = value is None and not (blank_is_off and cell in MISSING)
+        if is_unknown or (value == -1 and 0 in values.values()):
             raise refusal(cell, f"expected the label {shown(name)} to be {ON_OR_OFF}, found {shown(cell)}.")
     return {cell: [value == 1] for cell, value in values.items()}
 
@@ -94,7 +105,7 @@ def _matrices(columns: list[Column], rows: dict[str, list[bool]], width: int) ->
 
 
 def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal) -> tuple[Tags, str] | None:
-    bodies = {cell: tag_lists.inside(cell) for cell in cells}
+    bodies = {cell: _list_body(cell) for cell in cells}
     wrapped = sum(body is not None for body in bodies.values())
     if wrapped <= len(cells) / 2 and not any(map(_OPENS_A_LIST.match, cells)):
         return None
@@ -103,14 +114,14 @@ def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal)
         try:
             if body is None and re.search(r"[\[\]{}(),;|]", cell):
                 raise ValueError("a cell that is no whole list")
-            pieces = [cell] if body is None else tag_lists.items(body, separator)
+            pieces = [cell] if body is None else _list_items(body, separator)
         except ValueError as form:
             message = f"expected the column {shown(name)} to hold lists of names or numbers, found {form}"
             raise refusal(cell, f'{message}: {shown(cell)}. Save the names alone, as ["a", "b"].') from None
         tags[cell] = _tidied(pieces)
     if separator and separator.strip() not in ("", ","):  # A list has commas or spaces by itself.
         inside = (body for body in bodies.values() if body is not None)
-        if not any(map(tag_lists.is_split_by_separator, inside)):
+        if not any(map(_holds_bare_words, inside)):
             message = f"would have no effect, since the column {shown(name)} holds lists such as"
             raise refusal(cells[0], f"{option_name('tag_separator')} {message} {shown(cells[0])}.")
     return tags, "as lists in brackets"
@@ -138,9 +149,8 @@ def _separated(source: Source, name: str, cells: list[str], separator: str | Non
             f"The tags in {shown(name)} are split on spaces. "
             "Confirm that with --tag-separator ' ', or name another, such as ';', to keep spaces in a tag."
         )
-    return {
-        cell: _tidied(cell.split(found)) for cell in cells
-    }, f"split on {_SEPARATORS.get(found, shown(found))}"
+    tags = {cell: _tidied(cell.split(found)) for cell in cells}
+    return tags, f"split on {_SEPARATORS.get(found, shown(found))}"
 
 
 def _tidied(pieces: list[str]) -> list[str]:
@@ -194,3 +204,66 @@ def _warn_of_a_separator(source: Source, names: list[str], *, several: bool) -> 
                 f"Labels such as {shown(suspects[0])} may be several. If so, give --tag-separator {mark!r}."
             )
             return
+
+
+def _list_body(cell: str) -> str | None:
+    """What stands between a list's brackets, or None if the cell is no list."""
+    if call := _CALL.fullmatch(cell):
+        cell = call[1] or "[]"
+    cell = cell[1:] if cell.startswith("c(") else "[]" if cell == "character(0)" else cell
+    return cell[1:-1] if cell[:1] + cell[-1:] in ("[]", "()", "{}") else None
+
+
+def _list_items(body: str, separator: str | None) -> list[str]:
+    """The tags between a list's brackets. A ValueError names the form of a list that holds anything else."""
+    if re.search(r"(?:^|[\s,])\.\.\.(?:[\s,]|$)", re.sub(QUOTED, "", body)):
+        raise ValueError("a list cut short by '...'")
+    if _NUMBERS.fullmatch(body):
+        numbers = body.replace(",", " ").split()
+        return [number.rstrip(".") for number in numbers] if "." in body else numbers
+    if re.match(rf"\s*+(?:\{{|(?:{QUOTED})\s*+:|\w+:\s*+(?:{QUOTED}|[\d.]++\s*+(?:,|\Z)))", body):
+        raise ValueError("a list of objects" if body.lstrip()[0] == "{" else "an object with keys and values")
+    # Not literal_eval on the whole list, which would join NumPy's ['a' 'b'] into one string.
+    if (words := _all_matches(_ITEM, body)) is not None:
+        return [_decoded(word) for word in words if word not in _NOTHING]
+    if re.match(rf"\s*+(?:\[|\(\s*+(?:{QUOTED}|\d+\s*,))", body):
+        raise ValueError("a list of lists")
+    if separator and _holds_bare_words(body):
+        return body.split(separator)
+    if (words := _all_matches(_NAME, body)) is None:
+        raise ValueError("a list whose quotes or brackets do not match")
+    return list(map(_decoded, words))
+
+
+def _holds_bare_words(body: str) -> bool:
+    """Whether a list holds bare words. Numbers and quoted names need no separator to tell them apart."""
+    return (
+        not _NUMBERS.fullmatch(body)
+        and _all_matches(_ITEM, body) is None
+        and not re.match(r"""\s*['"]""", body)
+    )
+
+
+def _all_matches(pattern: re.Pattern[str], body: str) -> list[str] | None:
+    """The items, if they make up the whole text."""
+    words, position = [], 0
+    while position < len(body):
+        if not (match := pattern.match(body, position)):
+            return None
+        words.append(match[1] or match[2])
+        position = match.end()
+    return words
+
+
+def _decoded(word: str) -> str:
+    if not re.fullmatch(rf"(?s)[ub]?(?:{QUOTED})", word):
+        return re.sub(r"^np\.(True|False)_$", r"\1", word)
+    if "\\" not in word:
+        return word.lstrip("ub")[1:-1]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of an unknown escape, which is kept
+            is_json = word[0] == '"' and not re.search(r"\\[xU']", word)
+            value = json.loads(word, strict=False) if is_json else ast.literal_eval(word)
+        return normal((value if isinstance(value, bytes) else value.encode()).decode())
+    except (ValueError, SyntaxError):
+        raise ValueError("a list with a faulty backslash") from None

@@ -14,7 +14,7 @@ from pyarrow import parquet
 from benchmarks.data.readers import frames
 from benchmarks.data.readers.dataset import Options
 from benchmarks.data.readers.roles import assign_roles, numbered_twice
-from benchmarks.data.readers.source import Line, Source, blocks, normal, shown
+from benchmarks.data.source import Line, Source, blocks, normal, shown
 from benchmarks.errors import UserError
 
 

@@ -1,21 +1,40 @@
-"""Turning text into numbers and rows, strictly."""
+"""Single values, as programs, people and spreadsheets write them."""
 
+import itertools
 import math
+import re
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
-from scipy import sparse
-
-from benchmarks.data.readers.source import Source
 
 SWITCHES = dict.fromkeys(["1", "true", "yes", "t", "y", "on", "wahr", "vrai"], 1.0)
 SWITCHES |= dict.fromkeys(["0", "false", "no", "f", "n", "off", "falsch", "faux"], 0.0)
 LARGEST = 3.4028235e38  # Of float32, as it is printed: a little above it, and rounded back to it.
 A_NUMBER = "a finite number within float32's range"
 ON_OR_OFF = "on or off (1 or 0, true or false, yes or no)"
+QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""  # in either kind of quotes, with backslashes
 
 _PAIR = np.dtype([("index", np.int64), ("value", np.float64)])
+MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "\\N"])
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+DATE = re.compile(
+    rf"(?i)(\d{{1,4}}([-./])\d\d?\2\d{{1,4}}|(\d\d?\W+{_MONTH}|{_MONTH}\W+\d\d?)\W+\d{{2,4}})([ T].*)?"
+)
+
+# Wider than what is accepted, so that "12%" or "inf" is an error and does not turn its column into words.
+_NUMBER_LIKE = re.compile(r"(?i)\W{0,3}+(?:\d[\d.,'’\s]*+(?:e[-+]?[0-9]+)?\W{0,3}|nan|inf|infinity)")
+_GROUPING = "'’ \xa0\u202f"
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[-+−]?(?:[1-9][0-9]{{0,2}}(?:[{other}{_GROUPING}][0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_TO_PLAIN = {mark: str.maketrans(mark + "−", ".-", other + _GROUPING) for mark, other in (".,", ",.")}
 
 
 def number(text: str) -> float:
@@ -49,57 +68,31 @@ def parse_pairs(cells: list[str], delimiter: str | None) -> tuple[np.ndarray, np
     return pairs["index"], pairs["value"]
 
 
-def parse_whole_pairs(text: str) -> tuple[np.ndarray, np.ndarray] | None:
-    """The indices and values of "3 1,17 2", as most sparse ARFF rows are written. None for any other text."""
-    characters = np.frombuffer(f",{text},".encode(), np.uint8)
-    digits = characters - np.uint8(ord("0"))
-    breaks = np.flatnonzero(digits > 9)
-    marks, lengths = characters.take(breaks), np.diff(breaks) - 1
-    if marks.tobytes() != b", " * (len(marks) // 2) + b"," or not 0 < lengths.min() <= lengths.max() < 10:
-        return None
-    numbers = []
-    for ends, sizes in (breaks[1::2], lengths[::2].copy()), (breaks[2::2], lengths[1::2].copy()):
-        total = np.zeros(len(ends), np.int32)
-        for place in range(sizes.max()):
-            total += digits.take(ends - (place + 1), mode="clip") * (sizes > place) * np.int32(10**place)
-        numbers.append(total)
-    return numbers[0], numbers[1]
+def looks_like_number(cell: str) -> bool:
+    return bool(_NUMBER_LIKE.fullmatch(cell)) and not DATE.fullmatch(cell)
 
 
-def parse_digits(rows: list[str], width: int) -> np.ndarray | None:
-    """The values of rows such as "0,1,0", as most dense bags of words are written. None for any others."""
-    if any(len(row) != 2 * width - 1 for row in rows):
-        return None
-    characters = np.frombuffer(",".join([*rows, ""]).encode("ascii", "replace"), np.uint8)
-    digits = characters[::2] - np.uint8(ord("0"))
-    return digits.reshape(-1, width) if digits.max() < 10 and (characters[1::2] == ord(",")).all() else None
+def looks_like_value(cell: str) -> bool:
+    """Whether a cell is a number or a truth value. A single letter, such as y, is more likely a name."""
+    return looks_like_number(cell) or cell.lower() in ("true", "false", "yes", "no")
 
 
-def sparse_rows(
-    source: Source,
-    indices: np.ndarray,
-    values: np.ndarray,
-    *,
-    counts: Sequence[int],
-    lines: Sequence[int],
-    width: int,
-    what: str,
-) -> sparse.csr_matrix:
-    """Rows of `counts` entries each. `what` says which indices the width allows."""
-    indptr = np.cumsum([0, *counts])
-    if (outside := np.flatnonzero(indices >= width)).size:
-        line = lines[row_of(indptr, outside[0])]
-        raise source.error(f"expected {what}, found the index {indices[outside[0]]}.", line)
-    entries = (values.astype(np.float32), indices.astype(np.int32), indptr)
-    rows = sparse.csr_matrix(entries, shape=(len(counts), width))
-    if not rows.has_canonical_format:
-        rows.sort_indices()
-        row = np.repeat(np.arange(len(counts)), counts)
-        if (repeats := np.flatnonzero((np.diff(rows.indices) == 0) & (np.diff(row) == 0))).size:
-            index, line = rows.indices[repeats[0]], lines[row[repeats[0]]]
-            raise source.error(f"expected each index once in a row, found {index} twice.", line)
-    return rows
+def switch(cell: str) -> float | None:
+    """1 for on, and 0 or -1 for off, in words or as a number. None for any other cell."""
+    with suppress(ValueError):
+        return value if (value := number(cell.replace(",0", ".0"))) in (1, 0, -1) else None
+    return 1.0 if cell.lower() in ("x", "✓", "✔") else SWITCHES.get(cell.lower())
 
 
-def row_of(indptr: np.ndarray, entry: int) -> int:
-    return int(np.searchsorted(indptr, entry, side="right")) - 1
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that most cells need. 0,5 needs a comma, but 1,234 and 1.234 can do with either."""
+    marked = itertools.islice((cell for cell in cells if "," in cell or "." in cell), 10_000)
+    fits = Counter(mark for cell in marked for mark, form in _WRITTEN_WITH.items() if form.fullmatch(cell))
+    return None if fits["."] == fits[","] else max(fits, key=fits.__getitem__)
+
+
+def written_number(cell: str, mark: str) -> float:
+    """A number that may have thousands separators. A ValueError if it is anything else."""
+    if not _WRITTEN_WITH[mark].fullmatch(cell):
+        raise ValueError(cell)
+    return number(cell.translate(_TO_PLAIN[mark]))

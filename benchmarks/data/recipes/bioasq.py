@@ -7,11 +7,12 @@ from benchmarks.data.abstracts import from_articles
 from benchmarks.data.catalogue import Entry, inputs
 from benchmarks.data.readers.bioasq import articles
 from benchmarks.data.rows import MultiLabelRows
+from benchmarks.data.source import Source
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     def every_article() -> Iterator[tuple[str, Iterable[str]]]:
         for path in inputs(entry, files):
-            yield from articles(path, entry.get("encoding"))
+            yield from articles(Source(path, entry.get("encoding")))
 
     return from_articles(every_article, entry, work)

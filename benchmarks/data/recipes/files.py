@@ -2,13 +2,13 @@
 
 import importlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from benchmarks.data.catalogue import Entry, inputs, paths
 from benchmarks.data.readers import Dataset, read_together
+from benchmarks.data.readers.matrices import stack
 from benchmarks.data.rows import MultiLabelRows, consecutive, labelled
 from benchmarks.data.split import PARTS, Split, split_labelled, split_rows
 from benchmarks.errors import UserError
@@ -39,6 +39,7 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
     xml = next((path for path in files.values() if path.suffix == ".xml"), None)
     sources = [path for path in pooled if path != xml] or [path for part in given.values() for path in part]
     tables = _read(sources, {"labels": xml and str(xml)} | entry)
+    X = stack([table.X for table in tables])
     Y = sparse.csr_array(sparse.vstack([table.Y for table in tables]))
     groups = np.concatenate([table.groups for table in tables]) if "group" in entry else None
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
@@ -52,7 +53,7 @@ def rows_and_texts(entry: Entry, files: dict[str, Path]) -> tuple[MultiLabelRows
     if groups is not None and len(shared := np.intersect1d(groups[split[0]], groups[split[2]])):
         warnings.append(f"{len(shared):,} groups are in both train and test, which may flatter every score.")
     rows = MultiLabelRows(
-        X=_stack([table.X for table in tables]),
+        X=sparse.csr_array(X) if sparse.issparse(X) else X,
         Y=Y,
         label_names=list(tables[0].label_names),
         split=split,
@@ -85,9 +86,3 @@ def _given_split(
     else:
         notes.append("The split is as given.")
     return parts
-
-
-def _stack(blocks: list[Any]) -> Any:
-    if any(sparse.issparse(block) for block in blocks):
-        return sparse.vstack([sparse.csr_array(block) for block in blocks], format="csr")
-    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)

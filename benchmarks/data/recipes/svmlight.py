@@ -7,8 +7,8 @@ from scipy import sparse
 
 from benchmarks.data.catalogue import Entry, paths
 from benchmarks.data.readers import read_binary
-from benchmarks.data.readers.source import Source
 from benchmarks.data.rows import BinaryRows, consecutive
+from benchmarks.data.source import Source
 from benchmarks.data.split import shuffled_split
 from benchmarks.errors import UserError
 
@@ -85,7 +85,7 @@ def _zero_or_one(labels: np.ndarray) -> tuple[np.ndarray, str]:
     else:
         names = [f"{value:g}" for value in np.unique(labels)]
     if len(names) != 2:
-        shown = ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+        shown = ", ".join(names if len(names) <= 5 else [*names[:5], "..."])
         found = "only one class" if len(names) == 1 else f"{len(names):,} classes"
         raise UserError(f"A binary task needs two classes, but the labels have {found}: {shown}.")
     return np.unique(labels, return_inverse=True)[1], f"The positive class is {names[1]}."

@@ -16,13 +16,28 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, TypeAlias, TypeVar
 
-from benchmarks.data.readers.limits import ALWAYS_UNPACKED, GREATEST_RATIO, LIMITS, LONGEST_LINE
 from benchmarks.errors import UserError
 
-File: TypeAlias = str | os.PathLike[str] | IO[bytes]
+# Sizes past which a file is refused. Each is well above any public dataset's.
+LIMITS = {
+    "rows": 100_000_000,
+    "features": 100_000_000,
+    "labels": 5_000_000,
+    "values in a row": 2_000_000,
+    "attributes": 2_000_000,
+    "columns": 250_000,
+    "stored values": 2_000_000_000,
+    "blank or comment lines": 1_100_000,  # a spreadsheet may save all of its 1,048,576 rows
+    "different words in a column": 2**24,  # the integers that float32 holds exactly
+}
+LONGEST_LINE = 64 * 2**20
+# A compressed file may unpack to this many bytes, or to this multiple of its size if that is more.
+ALWAYS_UNPACKED, GREATEST_RATIO = 64 * 2**20, 500
+
 Line: TypeAlias = tuple[int, str]
+_AnyLine = TypeVar("_AnyLine", bound=tuple[Any, ...])  # It starts as a `Line` does.
 
 # zipfile reports an encrypted or unsupported member with a RuntimeError.
 DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -35,16 +50,14 @@ _CHUNK = 2**21
 
 
 class Source:
-    """One input: a path, an open binary file (which is read once and left open), or a DataFrame."""
+    """One input: a path or a DataFrame."""
 
     def __init__(self, file: Any, encoding: str | None = None) -> None:
         self.file, self.encoding = file, encoding or "utf-8"
         self.path = Path(file) if isinstance(file, str | os.PathLike) else None
-        self.is_frame = hasattr(file, "iloc")
-        unnamed = "the DataFrame" if self.is_frame else str(getattr(file, "name", "the open file"))
-        self.name = str(self.path) if self.path else unnamed
-        if not (self.path or self.is_frame or hasattr(file, "read")):
+        if not (self.path or hasattr(file, "iloc")):
             raise UserError(f"Expected a path or a pandas DataFrame, not {type(file).__name__}.")
+        self.name = str(self.path or "the DataFrame")
         self.unit = "line"  # what the numbers in its messages count
         self.notes: list[str] = []
         self.warnings: list[str] = []
@@ -85,19 +98,19 @@ class Source:
         """The first bytes and the whole stream, both decompressed."""
         try:
             with ExitStack() as stack:
-                raw: Any = stack.enter_context(self.path.open("rb")) if self.path else self.file
+                raw = stream = stack.enter_context(Path(self.file).open("rb"))
 
-                def check(size: int) -> None:
-                    self.check_unpacked(size, raw.tell())
+                def limited(unpacking: IO[bytes]) -> Any:
+                    counted = _Counted(unpacking, lambda size: self.check_unpacked(size, raw.tell()))
+                    return io.BufferedReader(counted, 2**16)
 
-                head, stream = _peek(raw)
-                if head.startswith(ZIP) and (member := self._zip_member(raw, stack)):
-                    head, stream = _peek(member, check)
+                if _head(raw).startswith(ZIP) and (member := self._zip_member(raw, stack)):
+                    stream = limited(member)
                 for magic, decompress in _COMPRESSIONS.items():
-                    if re.match(magic, head):
-                        head, stream = _peek(stack.enter_context(decompress(stream)), check)
+                    if re.match(magic, _head(stream)):
+                        stream = limited(stack.enter_context(decompress(stream)))
                         break
-                yield head, stream
+                yield _head(stream), stream
         except FileNotFoundError:
             raise self.error("there is no such file.") from None
         except (IsADirectoryError, NotADirectoryError, PermissionError) as error:
@@ -107,11 +120,10 @@ class Source:
 
     def _zip_member(self, raw: IO[bytes], stack: ExitStack) -> IO[bytes] | None:
         """The one file in a zip archive. None for an .npz or a workbook, which are zips themselves."""
-        position = raw.tell()
         archive = stack.enter_context(zipfile.ZipFile(raw))
         names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
         if any(name.endswith(".npy") or name == "[Content_Types].xml" for name in names):
-            raw.seek(position)
+            raw.seek(0)
             return None
         if "mimetype" in names:
             raise self.error("is an OpenDocument file. Save the sheet as .xlsx or CSV.")
@@ -195,7 +207,7 @@ def normal(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def blocks(lines: Iterable[Line], characters: int = BLOCK_CHARACTERS) -> Iterator[list[Line]]:
+def blocks(lines: Iterable[_AnyLine], characters: int = BLOCK_CHARACTERS) -> Iterator[list[_AnyLine]]:
     """Runs of lines long enough to parse at a library's speed and short enough to cost little memory."""
     block, size = [], 0
     for line in lines:
@@ -219,25 +231,22 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(map(shown, names[:6])) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with its first bytes put back, since an archive's member may be unable to seek."""
+def _head(stream: io.BufferedReader) -> bytes:
+    return stream.peek(512)[:512]
 
-    def __init__(self, head: bytes, rest: IO[bytes], check: Callable[[int], None] | None) -> None:
-        self.head, self.rest, self.check, self.size = io.BytesIO(head), rest, check, 0
+
+class _Counted(io.RawIOBase):
+    """A stream that tells `check` how many bytes have been read."""
+
+    def __init__(self, stream: IO[bytes], check: Callable[[int], None]) -> None:
+        self.stream, self.check, self.size = stream, check, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.head.read(len(buffer)) or self.rest.read(len(buffer))
+        data = self.stream.read(len(buffer))
         buffer[: len(data)] = data
         self.size += len(data)
-        if self.check:
-            self.check(self.size)
+        self.check(self.size)
         return len(data)
-
-
-def _peek(stream: IO[bytes], check: Callable[[int], None] | None = None) -> tuple[bytes, IO[bytes]]:
-    """The first bytes and all of them. `check` is told how many have been read."""
-    head = stream.read(512)
-    return head, io.BufferedReader(_Rewound(head, stream, check), 2**16)

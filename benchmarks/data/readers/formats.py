@@ -1,0 +1,146 @@
+"""Telling a file's format, and handing the file to that format's reader."""
+
+import re
+import zipfile
+
+from benchmarks.data.readers import arff, bioasq, matlab, npz, svmlight
+from benchmarks.data.readers.dataset import Dataset, Options, option_name
+from benchmarks.data.readers.table import to_datasets
+from benchmarks.data.source import ZIP, Source
+
+# Any other format is a table that comes in through pandas. The files of one dataset may mix those.
+_READERS = {
+    "ARFF": arff.read,
+    "LIBSVM": svmlight.read,
+    "BioASQ": bioasq.read,
+    "npz": npz.read,
+    "MATLAB": matlab.read,
+}
+_OF_COLUMNS = {"labels", "group", "text", "tag_separator"}
+# The options that each format acts on. Any other is refused, so that none is silently ignored.
+_TAKES = {
+    "ARFF": {*_OF_COLUMNS, "encoding"},
+    "CSV": {*_OF_COLUMNS, "encoding"},
+    "JSON": {*_OF_COLUMNS, "encoding"},
+    "Excel": _OF_COLUMNS,
+    "Parquet": _OF_COLUMNS,
+    "DataFrame": _OF_COLUMNS,
+    "LIBSVM": {"labels", "index_base", "encoding"},
+    "BioASQ": {"labels", "text", "encoding"},
+    "npz": {"labels", "group", "text"},
+    "MATLAB": {"labels"},
+}
+
+_MAGIC = {b"PAR1\x15": "Parquet", b"\xd0\xcf\x11\xe0": "Excel", b"MATLAB 5": "MATLAB", b"MATLAB 7": "MATLAB"}
+_REFUSED = {
+    b"\x93NUMPY": "holds one array. Save features and labels with numpy.savez(path, X=X, Y=Y).",
+    b"\x28\xb5\x2f\xfd": "is compressed with Zstandard. Unpack it first.",
+}
+_SUFFIXES = {
+    ".arff": "ARFF",
+    ".csv": "CSV",
+    ".tsv": "CSV",
+    ".json": "JSON",
+    ".jsonl": "JSON",
+    ".ndjson": "JSON",
+    ".svm": "LIBSVM",
+    ".libsvm": "LIBSVM",
+    ".svmlight": "LIBSVM",
+}
+_SAMPLE = 2**20
+_PAIRS = re.compile(r"(?:[-+0-9., \t]*[ \t])?(?:qid:)?[0-9]+:[-+.0-9a-zA-Z]+(?:\s+[0-9]+:|\s*$|\s*#)")
+_SHAPE = re.compile(r"[0-9]+ +[0-9]+ +[0-9]+")
+
+
+def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
+    formats = [_detect(source, options) for source in sources]
+    first = formats[0]
+    for source, format in zip(sources, formats, strict=True):
+        if _READERS.get(format) != _READERS.get(first):
+            raise source.error(f"expected {first}, as {sources[0].name} is; found {format}.")
+    taken = {"like"}.union(*(_TAKES[format] for format in formats))
+    for option, value in vars(options).items():
+        if value is not None and option not in taken:
+            raise sources[0].error(f"{option_name(option)} would have no effect on {first} data.")
+
+    if first in _READERS:
+        datasets = _READERS[first](sources, options)
+    else:
+        datasets = _read_tables(sources, formats, options)
+    for source, data in zip(sources, datasets, strict=True):
+        data.notes, data.warnings = source.notes, source.warnings
+    return datasets
+
+
+def _read_tables(sources: list[Source], formats: list[str], options: Options) -> list[Dataset]:
+    if formats[0] == "CSV":
+        next(sources[0].lines(), None)  # A file that starts past a limit is refused before the import.
+    # Only here, since pandas takes longer to import than most ARFF files take to read.
+    from benchmarks.data.readers import delimited, excel, frames, typed
+
+    readers = {
+        "Excel": excel.read,
+        "Parquet": typed.read_parquet,
+        "JSON": typed.read_json,
+        "DataFrame": typed.read_frame,
+    }
+    known = options.like["features"] if options.like else {}
+    # What the first file settles for a column holds for the rest.
+    kinds = {name: "category" if isinstance(kind, list) else kind for name, kind in known.items()}
+    tables = []
+    for source, format in zip(sources, formats, strict=True):
+        if format == "CSV":
+            words = {name for name, kind in kinds.items() if kind in ("category", "text")}
+            cells = delimited.read(source, options, words)
+        else:
+            cells = readers[format](source, options)
+        tables.append(frames.to_table(source, cells, kinds))
+    return to_datasets(tables, options)
+
+
+def _detect(source: Source, options: Options) -> str:
+    """By the file's content, and by its suffix where the content leaves doubt."""
+    if source.path is None:
+        return "DataFrame"
+    with source.binary() as (head, _):
+        pass
+    for start, message in _REFUSED.items():
+        if head.startswith(start):
+            raise source.error(message)
+    for start, format in _MAGIC.items():
+        if head.startswith(start):
+            return format
+    if head.startswith(ZIP):
+        with source.unpacked() as file:
+            return "Excel" if "[Content_Types].xml" in zipfile.ZipFile(file).namelist() else "npz"
+    return _detect_text(source, options)
+
+
+def _detect_text(source: Source, options: Options) -> str:
+    with source.text() as text:
+        sample = text.read(_SAMPLE).removeprefix("\ufeff")
+    if not sample.strip() and len(sample) < _SAMPLE:
+        raise source.error("is empty.")
+    lines = [line for line in map(str.strip, sample.split("\n")) if line and line[0] not in "%#"][:50]
+    first = lines[0] if lines else ""
+    by_suffix = _SUFFIXES.get(source.plain_name.suffix.lower())
+    if re.match(r"(?i)@(relation|attribute)\s", first):
+        return "ARFF"
+    if re.match(r"(?i)<(!doctype|html|\?xml|labels)\b", first):
+        raise source.error("holds HTML or XML, not rows of data. A Mulan XML file goes after --labels.")
+    if re.match(r"""\s*+(\[\s*+)?\{\s*+["']""", sample):
+        if _is_bioasq(sample, options):
+            return "BioASQ"
+        if by_suffix != "CSV":
+            return "JSON"
+    if _PAIRS.match(first) or _SHAPE.fullmatch(first):
+        return "LIBSVM"
+    has_pairs = any(map(_PAIRS.match, lines)) and first[0] in "0123456789+-"
+    return by_suffix or ("LIBSVM" if has_pairs else "CSV")
+
+
+def _is_bioasq(sample: str, options: Options) -> bool:
+    """Whether to read the articles as BioASQ means them. With other options they are a table like any."""
+    as_usual = options.labels in (None, "meshMajor") and options.text in (None, "abstractText")
+    others = (options.group, options.tag_separator, options.like)
+    return '"meshMajor"' in sample and as_usual and all(option is None for option in others)
