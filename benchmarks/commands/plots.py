@@ -25,9 +25,11 @@ def plots(
 
     loaded = opened(results, metrics=metrics, methods=methods, datasets=datasets)
     if style:
-        loaded = replace(
-            loaded, config=loaded.config | {"style": read_style(style)}, narrowed_from=loaded.whole
-        )
+        from benchmarks.report.style import check
+
+        text = read_style(style)
+        check(text)
+        loaded = replace(loaded, config=loaded.config | {"style": text}, narrowed_from=loaded.whole)
     redraw.redraw(loaded, out)
     print_gaps(loaded)
     print(f"Drew {loaded.folder}. Report: {out / 'report.html'}")

@@ -13,8 +13,6 @@ from benchmarks.report.reuse import Drawings
 from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
-# Without dates or versions, the same results give the same bytes.
-_METADATA = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
 # The figures of these experiments show the fits of others. Any other figure is given only its own.
 _ABOUT_OTHERS = ("table4", "table5", "leaderboard")
 
@@ -61,15 +59,13 @@ def write_table(table: Table, stem: str, out: Path) -> None:
 
 def write_figure(results: Results, name: str, out: Path, subject: object = None) -> None:
     """Write `out/figures/<name>.{png,pdf}`, from `subject` if it is not drawn from the results alone."""
-    from benchmarks.report import style
+    from benchmarks.report import saving, style
 
     module = importlib.import_module(f"benchmarks.report.figures.{name.replace('-', '_')}")
     with style.applied(results.config.get("style", "")):
         figure = module.draw(subject or results)
-        for suffix, metadata in _METADATA.items():
-            with storage.atomic(out / "figures" / f"{name}.{suffix}") as scratch:
-                figure.savefig(scratch, metadata=metadata)
-            figure.set_layout_engine("none")  # It is laid out now, which takes as long as the drawing.
+        if figure is not None:
+            saving.save(figure, out / "figures", name)
 
 
 def figure_names(experiments: Iterable[str]) -> list[str]:

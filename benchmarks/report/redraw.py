@@ -1,6 +1,8 @@
 """Drawing a results folder, with no dataset, network or training. Importing this loads nothing numerical."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 
@@ -36,10 +38,10 @@ def redraw(results: Results, out: Path) -> None:
     if drawings.is_current("everything", results):
         return
 
-    from benchmarks.report import draw  # Only now, since a run that changed nothing should end at once.
-
     unlisted = earlier_releases.drawings(results) if _is_our_own(out) else []
-    with written.replacing(out, GROUP, unlisted=unlisted) as staging:
+    with _without_collecting(), written.replacing(out, GROUP, unlisted=unlisted) as staging:
+        from benchmarks.report import draw  # Only now, since a run that changed nothing should end at once.
+
         draw.write_everything(results, staging, drawings)
         drawings.note("everything", results, written.hashes_in(staging))
     drawings.save()
@@ -57,6 +59,16 @@ def draw_one(folder: Path, kind: str, name: str = "") -> None:
         draw.write_figure(results, name, folder)
     else:
         {"metrics": write_metrics, "page": page.write, "all": redraw}[kind](results, folder)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Drawing makes little garbage, and the collector would search all the records for it again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _is_our_own(folder: Path) -> bool:

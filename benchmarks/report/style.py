@@ -1,9 +1,13 @@
 """The one look of every figure."""
 
+import logging
+import re
 import tempfile
 import textwrap
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
+from benchmarks.errors import UserError
 from benchmarks.records.results import Results
 
 WIDTH = 7.0  # Inches: both columns of a paper.
@@ -35,6 +40,22 @@ def applied(users: str = "") -> Iterator[None]:
         file.flush()
         with mpl.style.context(["default", _OWN_STYLE, file.name]):
             yield
+
+
+def check(users: str) -> None:
+    """Refuse a style of which Matplotlib would skip a line, with no more than a warning."""
+    logger, complaints = logging.getLogger("matplotlib"), BufferingHandler(capacity=10_000)
+    complaints.setLevel(logging.WARNING)
+    logger.addHandler(complaints)
+    try:
+        with warnings.catch_warnings(record=True) as caught, applied(users):
+            messages = [record.getMessage() for record in complaints.buffer]
+            messages += [str(warning.message) for warning in caught]
+    finally:
+        logger.removeHandler(complaints)
+    if messages:
+        first = re.sub(r" in file \S+\.mplstyle'?", "", messages[0].strip().splitlines()[0])
+        raise UserError(f"The style cannot be used. {first}")
 
 
 def figure(height: float, *, width: float = WIDTH) -> Figure:
