@@ -9,7 +9,7 @@ from benchmarks.data.store import load
 from benchmarks.metrics import macro_f1, micro_f1, precision_at_k
 from benchmarks.records import locations, storage
 from benchmarks.records.reference import Reference
-from benchmarks.speed.real import prepared
+from scripts.speed.real import prepared
 
 
 @pytest.mark.slow

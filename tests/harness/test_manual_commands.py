@@ -15,7 +15,7 @@ from benchmarks.dag import launch
 from benchmarks.data import read
 from benchmarks.records import locations
 from benchmarks.report import redraw
-from benchmarks.speed import command as speed
+from scripts.speed import command as speed
 from tests.workflow.project import ROOT, Project
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.records import locations
+from benchmarks.report import saving
 from tests.tables.made_up import MadeUp
 
 SCORES = {"macro_f1": 0.4, "micro_f1": 0.5, "p@1": 0.6, "p@5": 0.3}
@@ -19,6 +20,21 @@ def run(tmp_path):
     for method in ("br", "plst"):
         add(made_up, method)
     return made_up
+
+
+@pytest.fixture
+def saved(monkeypatch):
+    """The names of the figures that are saved, which takes no time here."""
+    names = []
+
+    def save(figure, folder, name):
+        names.append(name)
+        folder.mkdir(exist_ok=True)
+        for suffix in ("png", "pdf"):
+            (folder / f"{name}.{suffix}").write_text(f"drawing {len(names)}")
+
+    monkeypatch.setattr(saving, "save", save)
+    return names
 
 
 def add(made_up, method, experiment="table4", **how):

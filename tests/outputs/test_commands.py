@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from typer.testing import CliRunner
 
 from benchmarks.cli import app
@@ -15,12 +14,7 @@ from benchmarks.records.results import Results
 from benchmarks.report import redraw
 from tests.outputs.conftest import add, files, put
 
-pytestmark = pytest.mark.usefixtures("run")
-
-
-@pytest.fixture(autouse=True)
-def blank_figures(monkeypatch):
-    monkeypatch.setattr(Figure, "savefig", lambda self, path, **_: Path(path).write_text("drawn"))
+pytestmark = pytest.mark.usefixtures("run", "saved")
 
 
 def cli(command):
@@ -157,3 +151,11 @@ def test_a_published_record_keeps_its_search_and_only_the_poster_keeps_replicate
 def test_an_option_that_is_given_twice_is_refused(command):
     result = CliRunner().invoke(app, command.split())
     assert result.exit_code == 2 and "is given 2 times" in result.output
+
+
+@pytest.mark.parametrize("line", ["font.sise: 9", "font.size: large-ish", "backend: agg", "no colon"])
+def test_a_style_with_a_line_that_would_be_skipped_is_refused(line):
+    Path("mine.mplstyle").write_text(f"axes.grid: False\n{line}\n")
+    with pytest.raises(UserError, match=line.partition(":")[0]):
+        cli("plots results/quick --style mine.mplstyle --out out")
+    assert not Path("out").exists()

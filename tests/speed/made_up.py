@@ -2,8 +2,8 @@
 
 import os
 
-from benchmarks.speed.remote import THREAD_VARIABLES
-from benchmarks.speed.timing import Side
+from scripts.speed.remote import THREAD_VARIABLES
+from scripts.speed.timing import Side
 
 
 def _signing(data, letter, megabytes=0):

@@ -2,11 +2,13 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from benchmarks.cli import app
 from benchmarks.errors import UserError
 from benchmarks.records import storage
-from benchmarks.speed import command, comparisons, real, scale, tables
-from benchmarks.speed.comparisons import AUC, COMPARISONS, LABELS, Comparison, Peer, verdict
+from scripts.speed import command, comparisons, real, scale, tables
+from scripts.speed.comparisons import AUC, COMPARISONS, LABELS, Comparison, Peer, verdict
 
 
 def speed(workdir, *names, at_scale=False):
@@ -18,7 +20,7 @@ def made_up(*peers):
 
 
 def test_the_command_imports_nothing_numerical():
-    code = "import sys, benchmarks.speed.command; print(*sys.modules)"
+    code = "import sys, scripts.speed.command; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not set(loaded.split()) & {"numpy", "torch", "sklearn"}
 
@@ -46,6 +48,16 @@ def test_rows_add_up_and_a_missing_peer_is_named(tmp_path, monkeypatch, capsys):
     lines = (tmp_path / "results/speed/comparisons.md").read_text().splitlines()[2:]
     assert [line.split()[1] for line in lines[2:]] == ["`one`", "`one`", "`two`"]
     assert len({line.replace(r"\|", "").count("|") for line in lines}) == 1
+
+    (tmp_path / "results/speed/comparisons.md").write_text("edited")
+    with pytest.raises(UserError, match=r"comparisons\.md"):
+        speed(tmp_path, "two")
+    assert (tmp_path / "results/speed/comparisons.md").read_text() == "edited"
+
+
+def test_repeats_are_refused_where_each_case_runs_once():
+    with pytest.raises(UserError, match="would change nothing"):
+        CliRunner().invoke(app, ["speed", "absent", "--scale", "--repeats", "2"], catch_exceptions=False)
 
 
 def test_data_that_cannot_be_had_gives_a_row_that_says_how_to_supply_it(tmp_path, monkeypatch, capsys):

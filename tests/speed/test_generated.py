@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data import store
-from benchmarks.speed import generated
+from scripts.speed import generated
 
 
 def test_multilabel_rows_have_the_shape_asked_for(tmp_path, monkeypatch):

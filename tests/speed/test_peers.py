@@ -10,11 +10,11 @@ from scipy import sparse
 from adios import ADIOSClassifier
 from baselines import MLP
 from benchmarks.data import read
-from benchmarks.speed.comparisons import COMPARISONS
-from benchmarks.speed.generated import write_multilabel
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.sides import boosting, cuts, decoding, epoch, linear, reading
 from kernel_features import RankBoost
+from scripts.speed.comparisons import COMPARISONS
+from scripts.speed.generated import write_multilabel
+from scripts.speed.inputs import Input
+from scripts.speed.sides import boosting, cuts, decoding, epoch, linear, reading
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_one_vs_rest_fits_the_same_weights(data):
 
 
 def test_napkinxc_gets_the_same_rows_and_penalty(data, monkeypatch):
-    napkin = pytest.importorskip("benchmarks.speed.sides.napkin", exc_type=ImportError)
+    napkin = pytest.importorskip("scripts.speed.sides.napkin", exc_type=ImportError)
     # Both of these run LIBLINEAR, though napkinXC then drops its smallest weights.
     for module in linear, napkin:
         monkeypatch.setattr(module, "of_scores", lambda Y, scores: scores)

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from benchmarks.speed.remote import Failed, remote
-from benchmarks.speed.timing import race, turns
+from scripts.speed.remote import Failed, remote
+from scripts.speed.timing import race, turns
 
 
 def sides(*names):

@@ -4,8 +4,9 @@ import sys
 import matplotlib as mpl
 import numpy as np
 import pytest
+from PIL import Image
 
-from benchmarks.report import draw, style
+from benchmarks.report import draw, saving, style
 from benchmarks.report.figures import cost, figure1, figure2
 from benchmarks.report.uncertainty import estimate
 from tests.tables.conftest import EXPERIMENTS, METHODS
@@ -37,6 +38,19 @@ def test_every_figure_is_drawn_small_whatever_the_methods_are_called(everything,
     png, pdf = ((tmp_path / "figures" / f"{name}.{suffix}").read_bytes() for suffix in ("png", "pdf"))
     assert png.startswith(b"\x89PNG") and pdf.startswith(b"%PDF")
     assert len(png) + len(pdf) < 300_000
+
+
+def test_the_png_is_what_matplotlib_would_draw_and_the_pdf_embeds_its_fonts(tmp_path):
+    with style.applied("savefig.dpi: 100"):
+        figure = style.figure(2, width=3)
+        figure.subplots().set(xlabel="Qualité", title="Ω")
+        figure.axes[0].bar([0, 1], [1, 2])
+        saving.save(figure, tmp_path, "ours")
+        figure.savefig(tmp_path / "theirs.png")
+    ours, theirs = (Image.open(tmp_path / f"{name}.png").convert("RGB") for name in ("ours", "theirs"))
+    assert ours.size == theirs.size == (300, 200)
+    assert np.abs(np.array(ours.reduce(10), int) - np.array(theirs.reduce(10))).max() < 50
+    assert b"/FontFile2" in (tmp_path / "ours.pdf").read_bytes()
 
 
 def test_a_figures_bytes_depend_on_neither_the_date_nor_the_users_style(everything, tmp_path, monkeypatch):

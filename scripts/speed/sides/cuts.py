@@ -9,8 +9,9 @@ from adios.common.arrays import Labels, Matrix, Scores, batches, positives
 from adios.common.metrics import f1_counts, f1_from_counts, macro_f1, micro_f1
 from adios.common.ridge import Ridge
 from adios.common.thresholds import PENALTIES, ScoreBatches, Thresholds, fit_rule
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..timing import Side
 
 Part = tuple[Matrix, Labels]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed import real, scale
-from benchmarks.speed.timing import race
+from . import real, scale
+from .timing import race
 
 Quality = dict[str, float]
 
@@ -58,7 +58,7 @@ class Comparison:
 
 
 def _side(name: str) -> str:
-    return f"benchmarks.speed.sides.{name}"
+    return f"{__package__}.sides.{name}"
 
 
 COMPARISONS = {

@@ -10,9 +10,10 @@ from sklearn.utils import gen_batches
 from baselines._solvers.decoding import CHUNK_ROWS, decode_lasso
 from baselines._solvers.threads import map_threads
 from baselines.mlcs import MLCS
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.sides.quality import of_scores
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..timing import Side
+from .quality import of_scores
 
 CODE_SIZE = 50  # The paper's, on Delicious.
 PEER_TOLERANCE = 1e-3  # Looser than its default, so faster, and enough to reach our objective.

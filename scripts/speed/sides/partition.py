@@ -1,8 +1,9 @@
 """Algorithm 1, to the last label."""
 
 from adios.partition import mbc_order
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..timing import Side
 
 
 def ours(data: Input) -> Side:

@@ -4,12 +4,13 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.speed.inputs import Input, Rows
-from benchmarks.speed.timing import Side
 from kernel_features.features import KernelFeatures
 from kernel_features.pipelines import N_COMPONENTS, Stages, random_state_of, score_pipelines
 from kernel_features.rankboost import RankBoost
 from kernel_features.svm import LinearSVM
+
+from ..inputs import Input, Rows
+from ..timing import Side
 
 ROUNDS = 2270
 LANDMARKS = 5000

@@ -18,10 +18,11 @@ from adios.hardware import choose_precision, denormals_flushed
 from adios.network import Network
 from adios.training import Trainer, predict_logits
 from baselines.mlp import MLP
-from benchmarks.speed.inputs import Input, Rows
-from benchmarks.speed.sides.plain_networks import PlainNetwork, PlainTrainer
-from benchmarks.speed.sides.quality import of_scores
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input, Rows
+from ..timing import Side
+from .plain_networks import PlainNetwork, PlainTrainer
+from .quality import of_scores
 
 JUDGED_EPOCHS = 5  # Untimed epochs make up this number, since the first few are noisy.
 

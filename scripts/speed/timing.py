@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.records.machine import peak_mb
-from benchmarks.speed.remote import Failed, given_threads, remote
+
+from .remote import Failed, given_threads, remote
 
 SETTLE_SECONDS = 0.2  # BLAS and OpenMP threads spin for a while after their work, at the next side's cost.
 
@@ -58,7 +59,7 @@ def turns(n_sides: int, repeats: int) -> list[int]:
 
 def perform(side: str, folder: str, repeats: int) -> Iterator[dict[str, Any]]:
     """One side's steps: get ready, run `repeats` times, be judged."""
-    from benchmarks.speed.inputs import Input
+    from .inputs import Input
 
     prepare = pkgutil.resolve_name(side)
     with warnings.catch_warnings(action="ignore"):  # Of so few rows, solvers complain.

@@ -8,8 +8,9 @@ from typing import Any
 from benchmarks import config
 from benchmarks.config import methods
 from benchmarks.planning import fingerprints
-from benchmarks.speed import real
-from benchmarks.speed.remote import remote
+
+from . import real
+from .remote import remote
 
 Row = dict[str, Any]
 
@@ -98,7 +99,7 @@ class _Runner:
         return row
 
     def _stages(self, workload: str, folder: Path, **arguments: Any) -> Iterator[Row]:
-        function = f"benchmarks.speed.workloads:{workload}"
+        function = f"{__package__}.workloads:{workload}"
         with remote(function, threads=self.threads, folder=str(folder), **arguments) as stages:
             yield from stages
 
@@ -110,7 +111,7 @@ def generated(task: str, shape: Row, workdir: Path, *, threads: int) -> Path:
     """The folder of a generated dataset, which is written on first use."""
     code = Path(__file__).with_name("generated.py").read_text(encoding="utf-8")
     folder = workdir / GENERATED / f"{task}-{fingerprints.digest([shape, code])}"
-    ensure = "benchmarks.speed.generated:ensure"
+    ensure = f"{__package__}.generated:ensure"
     with remote(ensure, threads=threads, folder=str(folder), task=task, shape=shape) as steps:
         next(steps)
     return folder

@@ -3,19 +3,21 @@
 import fnmatch
 import importlib.metadata
 import platform
+import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from benchmarks.errors import Unavailable, UserError, unknown
-from benchmarks.records import storage
+from benchmarks.records import storage, written
 from benchmarks.records.machine import processor, usable_cores
-from benchmarks.speed import comparisons, tables
-from benchmarks.speed.remote import Failed
-from benchmarks.speed.scale import cases as scale_cases
-from benchmarks.speed.tables import Row, Table
+
+from . import comparisons, tables
+from .remote import Failed
+from .scale import cases as scale_cases
+from .tables import Row, Table
 
 RESULTS = Path("results/speed")
 LIBRARIES = ("adios-bench", "numpy", "scipy", "scikit-learn", "numba", "torch", "napkinxc", "liac-arff")
@@ -26,8 +28,6 @@ def run(names: list[str] | None, *, scale: bool, threads: int | None, repeats: i
 
     Returns 1 if something failed, or was asked for by name and could not be run. A missed target is a result.
     """
-    if repeats < 1 or (threads is not None and threads < 1):
-        raise UserError("The numbers of threads and of repeats must be at least 1.")
     workdir, threads = workdir.resolve(), threads or usable_cores()
     setting: Row = {"hardware": processor(), "threads": threads, "versions": _versions()}
     setting["clock"] = "CPU" if threads == 1 else "wall"
@@ -39,8 +39,9 @@ def run(names: list[str] | None, *, scale: bool, threads: int | None, repeats: i
         cases = {name: partial(compare, each) for name, each in comparisons.COMPARISONS.items()}
     chosen = _select(names or ["*"], cases, "scale case" if scale else "comparison")
 
-    print(table.head(setting), flush=True)
     folder, status = workdir / RESULTS / table.name, 0
+    written.check(folder.parent, table.name, [] if folder.exists() else [f"{table.name}.md"])
+    print(table.head(setting), flush=True)
     for name in chosen:
         rows = []
         for row in _rows(cases[name]):
@@ -49,8 +50,7 @@ def run(names: list[str] | None, *, scale: bool, threads: int | None, repeats: i
             status |= "failed" in row or ("not_run" in row and name in (names or []))
             # Figures measured earlier are worth more than the news that none can be measured now.
             if not (all("not_run" in each for each in rows) and (folder / f"{name}.json").exists()):
-                storage.write_json(folder / f"{name}.json", {"setting": setting, "rows": rows})
-                storage.write_text(folder.with_suffix(".md"), _all_stored(table, folder, cases))
+                _store(table, folder, cases, name, {"setting": setting, "rows": rows})
     print(f"\nThese rows and those of earlier calls are in {folder.with_suffix('.md')}.", file=sys.stderr)
     return status
 
@@ -71,6 +71,22 @@ def _rows(case: Callable[[], Iterator[Row]]) -> Iterator[Row]:
         yield {"not_run": str(error)}
     except (Failed, UserError) as error:
         yield {"failed": str(error)}
+
+
+def _store(table: Table, folder: Path, names: Collection[str], name: str, measured: Row) -> None:
+    """Beside the rows of earlier calls."""
+    ours = {
+        *written.read(folder.parent).get(table.name, {}),
+        *(f"{table.name}/{each}.json" for each in names),
+    }
+    files = [file for file in ours if file.endswith(".json") and (folder.parent / file).exists()]
+    unlisted = [*files, f"{table.name}.md"]
+    with written.replacing(folder.parent, table.name, unlisted=unlisted) as staging:
+        (staging / table.name).mkdir()
+        for file in files:
+            shutil.copy(folder.parent / file, staging / file)
+        storage.write_json(staging / table.name / f"{name}.json", measured)
+        storage.write_text(staging / f"{table.name}.md", _all_stored(table, staging / table.name, names))
 
 
 def _all_stored(table: Table, folder: Path, names: Iterable[str]) -> str:

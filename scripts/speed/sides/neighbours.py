@@ -10,10 +10,11 @@ from sklearn.neighbors import NearestNeighbors
 
 from baselines._solvers.neighbours import nearest
 from baselines._solvers.scaling import Scaling
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.remote import given_threads
-from benchmarks.speed.sides.quality import of_scores
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..remote import given_threads
+from ..timing import Side
+from .quality import of_scores
 
 K = 30
 

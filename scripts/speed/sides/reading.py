@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 from scipy import sparse
 
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.timing import Side
+from ..inputs import Input
+from ..timing import Side
 
 
 def ours(data: Input) -> Side:

@@ -17,8 +17,9 @@ from benchmarks.jobs.fits._foreign import under_protocol
 from benchmarks.jobs.fits._predicting import Recorder
 from benchmarks.metrics.scoring import built_in_values
 from benchmarks.records.machine import peak_mb
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.timing import clock
+
+from .inputs import Input
+from .timing import clock
 
 Stages = Iterator[dict[str, Any]]
 

@@ -9,10 +9,11 @@ from scipy import sparse
 
 from baselines._solvers.scaling import Scaling
 from baselines.br import BinaryRelevance
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.remote import given_threads
-from benchmarks.speed.sides.quality import of_scores
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..remote import given_threads
+from ..timing import Side
+from .quality import of_scores
 
 TOP_K = 200  # It returns Python lists. Far fewer labels than this pass a row's best cut.
 

@@ -1,9 +1,10 @@
 """FastXML with its defaults."""
 
 from baselines.fastxml import FastXML
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.sides.quality import of_scores
-from benchmarks.speed.timing import Side
+
+from ..inputs import Input
+from ..timing import Side
+from .quality import of_scores
 
 
 def ours(data: Input) -> Side:

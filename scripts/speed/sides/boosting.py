@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.speed.inputs import Input
-from benchmarks.speed.timing import Side
 from kernel_features.rankboost import RankBoost
+
+from ..inputs import Input
+from ..timing import Side
 
 ROUNDS = 5000
 

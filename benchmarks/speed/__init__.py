@@ -1,1 +1,0 @@
-"""Timings beside peers, and time and memory at the papers' sizes."""
