@@ -135,7 +135,7 @@ def test_a_dataset_of_the_catalogue():
         ("br train.csv --out m", "--labels"),
         ("br train.csv --labels -3 --out train.csv", "would replace train.csv"),
         ("br tiny.csv --labels -3 --out m", "too few labelled rows"),
-        ("br train.csv --labels -3 --out m --configfile bad.yaml", "br: C must be"),
+        ("br train.csv --labels -3 --out m --configfile bad.yaml", "br: C.* must be"),
     ],
 )
 def test_bad_input_is_named(arguments, message):
