@@ -38,7 +38,7 @@ class ADIOSClassifier(ShapedAsADIOS):
     max_epochs, patience, tol, stop_on : training keeps the epoch with the best validation "objective",
         "loss" or "macro_f1", and ends after `patience` epochs without a relative gain above `tol`.
         None is 5 epochs, or as many as make 80 steps.
-    threshold : "adaptive" (the paper's), "fixed", "tuned" or "frequency".
+    threshold : "frequency", "tuned", "adaptive" (the paper's) or "fixed".
     device, precision : "auto" takes the first of CUDA, MPS and the CPU that works, and bfloat16 on a
         CPU that has it.
 
@@ -81,9 +81,10 @@ class ADIOSClassifier(ShapedAsADIOS):
             return super().decision_function(X)
         return np.concatenate([scores for _, scores in self._scores_given(*self._check_known(X, known))])
 
-    def predict(self, X: Any, *, known: Any = None) -> NDArray[np.int8]:
+    def predict(self, X: Any, *, known: Any = None) -> NDArray[np.int64]:
         """0 and 1, of shape (rows, labels). See `predict_batches` for `known`."""
-        return np.concatenate([marks for _, _, marks in self.predict_batches(X, known=known)]).view(np.int8)
+        found = self.predict_batches(X, known=known)
+        return np.concatenate([predicted for _, _, predicted in found], dtype=np.int64)
 
     def predict_batches(
         self, X: Any, *, known: Any = None

@@ -42,7 +42,7 @@ class NetworkEstimator(MultiLabelEstimator):
     patience: int | None = None
     tol: float = 2e-3
     stop_on: str = "objective"
-    threshold: str = "adaptive"
+    threshold: str = "frequency"
     device: str = "auto"
     precision: str = "auto"
     random_state: Any = None

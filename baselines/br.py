@@ -16,6 +16,7 @@ class BinaryRelevance(MultiLabelEstimator):
     unit_rows : give each row unit length, once the columns are scaled.
     tol : a label is done when a step promises to lower its objective by less than this share.
     max_iter : the most L-BFGS iterations.
+    threshold : the rule that turns scores into labels.
 
     Attributes
     ----------
@@ -28,12 +29,19 @@ class BinaryRelevance(MultiLabelEstimator):
     search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "unit_rows": [True, False]}
 
     def __init__(
-        self, *, C: float = 3.0, unit_rows: bool = True, tol: float = 1e-4, max_iter: int = 500
+        self,
+        *,
+        C: float = 3.0,
+        unit_rows: bool = True,
+        tol: float = 1e-4,
+        max_iter: int = 500,
+        threshold: str = "frequency",
     ) -> None:
         self.C = C
         self.unit_rows = unit_rows
         self.tol = tol
         self.max_iter = max_iter
+        self.threshold = threshold
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         self.scaling_ = Scaling(X, unit_rows=self.unit_rows)

@@ -23,11 +23,20 @@ class ClassifierChain(MultiLabelEstimator):
     gives_probabilities = True
     search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "soft": [True, False]}
 
-    def __init__(self, *, C: float = 3.0, soft: bool = True, tol: float = 1e-4, max_iter: int = 500) -> None:
+    def __init__(
+        self,
+        *,
+        C: float = 3.0,
+        soft: bool = True,
+        tol: float = 1e-4,
+        max_iter: int = 500,
+        threshold: str = "frequency",
+    ) -> None:
         self.C = C
         self.soft = soft
         self.tol = tol
         self.max_iter = max_iter
+        self.threshold = threshold
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         self.order_ = np.argsort(-label_counts(Y), kind="stable")

@@ -4,7 +4,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numba
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
@@ -12,6 +11,7 @@ from sklearn.utils import check_random_state
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
 from baselines._solvers.scaling import Scaling
+from baselines._solvers.threads import usable_threads
 
 
 class LabelTree(MultiLabelEstimator):
@@ -26,9 +26,17 @@ class LabelTree(MultiLabelEstimator):
     gives_probabilities = True
     search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0]}
 
-    def __init__(self, *, C: float = 3.0, top_k: int = 100, random_state: int | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        C: float = 3.0,
+        top_k: int = 100,
+        threshold: str = "frequency",
+        random_state: int | None = None,
+    ) -> None:
         self.C = C
         self.top_k = top_k
+        self.threshold = threshold
         self.random_state = random_state
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
@@ -66,4 +74,4 @@ def _open_tree(folder: str, **settings: Any) -> Any:
         from napkinxc.models import PLT
     except ImportError as error:
         raise ImportError("label-tree needs napkinXC: pip install napkinxc (the `peers` extra)") from error
-    return PLT(folder, threads=numba.get_num_threads(), **settings)
+    return PLT(folder, threads=usable_threads(), **settings)

@@ -21,9 +21,12 @@ class MLkNN(MultiLabelEstimator):
     gives_probabilities = True
     search_space = {"n_neighbors": [5, 10, 30, 100], "smoothing": [1.0, 10.0]}
 
-    def __init__(self, *, n_neighbors: int = 30, smoothing: float = 1.0) -> None:
+    def __init__(
+        self, *, n_neighbors: int = 30, smoothing: float = 1.0, threshold: str = "frequency"
+    ) -> None:
         self.n_neighbors = n_neighbors
         self.smoothing = smoothing
+        self.threshold = threshold
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         require_count(n_neighbors=self.n_neighbors)

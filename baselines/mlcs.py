@@ -32,6 +32,7 @@ class MLCS(MultiLabelEstimator):
         every size of code. The absolute value is `penalty_`.
     n_nonzero : how many labels OMP recovers; by default twice the mean number in a row, and at least 10.
     unit_rows : give each row unit length, once the columns are scaled.
+    threshold : the rule that turns scores into labels.
 
     Attributes
     ----------
@@ -51,6 +52,7 @@ class MLCS(MultiLabelEstimator):
         penalty: float = 1.0,
         n_nonzero: int | None = None,
         unit_rows: bool = True,
+        threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:
         self.n_components = n_components
@@ -60,6 +62,7 @@ class MLCS(MultiLabelEstimator):
         self.penalty = penalty
         self.n_nonzero = n_nonzero
         self.unit_rows = unit_rows
+        self.threshold = threshold
         self.random_state = random_state
 
     def _fit(self, X: Matrix, Y: Labels) -> None:

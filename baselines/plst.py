@@ -20,6 +20,7 @@ class PLST(MultiLabelEstimator):
     n_components : the size of the code, capped at the number of labels.
     alpha : the ridge penalty.
     unit_rows : give each row unit length, once the columns are scaled.
+    threshold : the rule that turns scores into labels.
 
     Attributes
     ----------
@@ -29,10 +30,18 @@ class PLST(MultiLabelEstimator):
     citation = "Tai and Lin (2012), Multilabel classification with principal label space transformation"
     search_space = {"alpha": [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0], "unit_rows": [True, False]}
 
-    def __init__(self, *, n_components: int = 500, alpha: float = 1.0, unit_rows: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        n_components: int = 500,
+        alpha: float = 1.0,
+        unit_rows: bool = True,
+        threshold: str = "frequency",
+    ) -> None:
         self.n_components = n_components
         self.alpha = alpha
         self.unit_rows = unit_rows
+        self.threshold = threshold
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         require_count(n_components=self.n_components)

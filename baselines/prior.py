@@ -10,6 +10,9 @@ class LabelPrior(MultiLabelEstimator):
 
     gives_probabilities = True
 
+    def __init__(self, *, threshold: str = "frequency") -> None:
+        self.threshold = threshold
+
     def _fit(self, X: Matrix, Y: Labels) -> None:
         self.frequencies_ = (np.bincount(Y.indices, minlength=Y.shape[1]) / Y.shape[0]).astype(np.float32)
 

@@ -37,12 +37,14 @@ class RandomForest(MultiLabelEstimator):
         max_features: str | float = "sqrt",
         leaf_size: int = 3,
         n_outputs: int = 32,
+        threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:
         self.n_trees = n_trees
         self.max_features = max_features
         self.leaf_size = leaf_size
         self.n_outputs = n_outputs
+        self.threshold = threshold
         self.random_state = random_state
 
     def _fit(self, X: Matrix, Y: Labels) -> None:

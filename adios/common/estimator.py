@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from adios.common.arrays import Labels, Matrix, Scores, as_csr, as_labels, batches
 from adios.common.metrics import f1_counts, f1_from_counts, objective, row_precisions
-from adios.common.thresholds import Thresholds, check_rule, fit_rule
+from adios.common.thresholds import CHOSEN_ON_VALIDATION, Thresholds, check_rule, fit_rule
 
 HELD_OUT_SHARE = 0.2
 
@@ -33,6 +33,8 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
     display_name : the method's name in tables. If empty, they use its name on the command line.
     citation : the paper that describes it.
     gives_probabilities : whether each score is the probability of its label, which offers `predict_proba`.
+    threshold : the rule that turns scores into labels: "frequency", "tuned", "adaptive" or "fixed". Every
+        built-in method makes it a parameter, and yours may.
     """
 
     search_space: ClassVar[dict[str, list[Any]]] = {}
@@ -40,7 +42,7 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
     citation: ClassVar[str] = ""
     gives_probabilities: ClassVar[bool] = False
     needs_validation: ClassVar[bool] = False
-    threshold: str = "adaptive"  # one of adios.common.thresholds.RULES; a constructor may make it a parameter
+    threshold: str = "frequency"
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define _fit(X, Y).")
@@ -56,30 +58,39 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
         """Number each label's group from 0. The adaptive rule fits one regression a group."""
         return np.zeros(len(self.classes_), dtype=np.intp)
 
-    def fit(self, X: Any, Y: Any, *, X_val: Any = None, Y_val: Any = None) -> Self:
-        """Fit the model and its thresholds to X (rows, features) and Y (rows, labels), dense or sparse.
+    def fit(self, X: Any, y: Any, *, X_val: Any = None, Y_val: Any = None) -> Self:
+        """Fit the model and its thresholds to X (rows, features) and y (rows, labels), dense or sparse.
 
-        If the method or its threshold rule needs validation rows and gets none, a fifth are held out.
+        If the method or its threshold rule needs validation rows and gets none, a fifth are held out. Where
+        only the rule needs them, the model is then fitted again, to all the rows.
         """
         check_rule(self.threshold)
         self.__dict__.pop("thresholds_", None)  # a refit that fails must not look fitted
-        train = self._check_rows(X, Y, reset=True)
+        train = self._check_rows(X, y, reset=True)
         validation = self._check_validation(X_val, Y_val)
-        if validation is None and (self.needs_validation or self.threshold in ("tuned", "frequency")):
+        if validation is None and self.needs_validation:
             train, validation = self._hold_out(*train)
-        if validation is None:
+
+        if validation is not None:
+            self._fit_with_validation(*train, *validation)
+            thresholds = self._fit_rule(self.threshold, train, validation)
+        elif self.threshold in CHOSEN_ON_VALIDATION:
+            kept, held = self._hold_out(*train)
+            self._fit(*kept)
+            thresholds = self._fit_rule(self.threshold, kept, held)
             self._fit(*train)
         else:
-            self._fit_with_validation(*train, *validation)
-        self.thresholds_ = self._fit_rule(self.threshold, train, validation)
+            self._fit(*train)
+            thresholds = self._fit_rule(self.threshold, train, None)
+        self.thresholds_ = thresholds
         return self
 
     def fit_thresholds(
-        self, rule: str, X: Any, Y: Any, *, X_val: Any = None, Y_val: Any = None
+        self, rule: str, X: Any, y: Any, *, X_val: Any = None, Y_val: Any = None
     ) -> Thresholds:
-        """Fit another rule to this model, which is left unchanged. X and Y are its training rows."""
+        """Fit another rule to this model, which is left unchanged. X and y are its training rows."""
         check_is_fitted(self)
-        return self._fit_rule(rule, self._check_rows(X, Y), self._check_validation(X_val, Y_val))
+        return self._fit_rule(rule, self._check_rows(X, y), self._check_validation(X_val, Y_val))
 
     def decision_function(self, X: Any) -> Scores:
         """Scores of shape (rows, labels), with the labels in the order of Y's columns."""
@@ -91,19 +102,19 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
         """Each label's probability, of shape (rows, labels). `options` are those of `decision_function`."""
         return self.decision_function(X, **options).clip(0, 1)  # Rounding can take a mean just past 1.
 
-    def predict(self, X: Any) -> NDArray[np.int8]:
+    def predict(self, X: Any) -> NDArray[np.int64]:
         """0 and 1, of shape (rows, labels)."""
-        return np.concatenate([predicted for _, _, predicted in self.predict_batches(X)]).view(np.int8)
+        return np.concatenate([predicted for _, _, predicted in self.predict_batches(X)], dtype=np.int64)
 
     def predict_batches(self, X: Any) -> Iterator[tuple[slice, Scores, NDArray[np.bool_]]]:
         """Yield `(rows, scores, predicted)` for consecutive rows, in memory that does not grow with X."""
         check_is_fitted(self)
         return self._predict_batches(self._check_features(X))
 
-    def score(self, X: Any, Y: Any) -> float:
+    def score(self, X: Any, y: Any) -> float:
         """The mean of macro-F1, micro-F1 and P@5, which is what tuning maximises."""
         check_is_fitted(self)
-        X, Y = self._check_rows(X, Y)
+        X, Y = self._check_rows(X, y)
         counts, precision = np.zeros((3, Y.shape[1]), dtype=np.int64), 0.0
         for rows, scores, predicted in self._predict_batches(X):
             counts += f1_counts(Y[rows], predicted)

@@ -11,6 +11,7 @@ from adios.common.metrics import f1_from_counts
 from adios.common.ridge import Ridge, Solution
 
 RULES = ("adaptive", "fixed", "tuned", "frequency")
+CHOSEN_ON_VALIDATION = ("tuned", "frequency")
 PENALTIES = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e4)
 PENALTY_WITHOUT_VALIDATION = 1.0
 EXPONENTS = tuple(tenths / 10 for tenths in range(11))
@@ -184,6 +185,9 @@ class ScoreHistogram:
 
     def best_scaled_cuts(self, frequencies: NDArray, exponents: Sequence[float]) -> Thresholds:
         """The cuts `scale * frequencies ** exponent` with the best mean of macro- and micro-F1."""
+        if not self.true.any():  # No cut is better than another, so nothing is predicted.
+            highest = np.full(len(frequencies), self.EDGES[-1])
+            return Thresholds(highest, chosen={"scale": float(self.EDGES[-1]), "exponent": 0.0})
         scales, found = self.EDGES[1:], []
         for exponent in exponents:
             bins = self._bins(scales[:, None] * frequencies**exponent) + 1

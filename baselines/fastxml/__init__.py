@@ -24,7 +24,7 @@ class FastXML(MultiLabelEstimator):
     """A forest whose nodes split their rows by nDCG, then learn that split with a sparse hyperplane.
 
     A label's score is its mean frequency in the leaves that a row reaches. Trees grow on as many threads as
-    numba may use, and the result does not depend on how many that is.
+    OpenMP may use, and the result does not depend on how many that is.
 
     Parameters
     ----------
@@ -32,7 +32,7 @@ class FastXML(MultiLabelEstimator):
     C : the weight of the separators' log loss against their L1 penalty.
     leaf_size : a node with more rows than this is split, if a separator can be found.
     labels_per_leaf : how many of its most frequent labels a leaf keeps.
-    threshold : the rule for predictions. The ADIOS paper cuts this method alone at 0.5.
+    threshold : the rule for predictions. The ADIOS paper uses "fixed" for this method alone.
     """
 
     citation = "Prabhu and Varma (2014), FastXML: a fast, accurate and stable tree-classifier"
@@ -46,7 +46,7 @@ class FastXML(MultiLabelEstimator):
         C: float = 1.0,
         leaf_size: int = 10,
         labels_per_leaf: int = 100,
-        threshold: str = "fixed",
+        threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:
         self.n_trees = n_trees

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import expit
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -19,6 +22,7 @@ class LeastSquares(MultiLabelEstimator):
 
     def _fit(self, X, Y):
         self.seen_ = X, Y
+        self.sizes_ = [*getattr(self, "sizes_", []), X.shape[0]]
         self.model_ = LinearRegression().fit(X, Y.toarray())
 
     def _scores(self, X):
@@ -59,9 +63,36 @@ def test_another_rule_equals_a_refit_and_changes_nothing(problem, rule):
     np.testing.assert_array_equal(model.predict(X), before)
 
 
-@pytest.mark.parametrize(("rule", "n_rows"), [("adaptive", 350), ("fixed", 350), ("tuned", 280)])
-def test_rows_are_held_out_only_when_needed(problem, rule, n_rows):
-    assert len(LeastSquares(threshold=rule).fit(*problem[:2]).seen_[0]) == n_rows
+@pytest.mark.parametrize(
+    ("rule", "sizes"),
+    [("adaptive", [350]), ("fixed", [350]), ("tuned", [280, 350]), ("frequency", [280, 350])],
+)
+def test_rows_held_out_for_the_thresholds_alone_are_learnt_from_in_the_end(problem, rule, sizes):
+    X, Y, X_val, Y_val = problem
+    assert LeastSquares(threshold=rule).fit(X, Y).sizes_ == sizes
+    assert LeastSquares(threshold=rule).fit(X, Y, X_val=X_val, Y_val=Y_val).sizes_ == [350]
+
+
+def test_a_subclass_without_the_parameter_chooses_thresholds_on_rows_that_it_has_not_seen():
+    class Nearest(MultiLabelEstimator):
+        """Sure of its training rows, and too timid for a cut at 0.5 on any other."""
+
+        def _fit(self, X, Y):
+            self.search_, self.labels_ = NearestNeighbors(n_neighbors=1).fit(X), Y.toarray()
+
+        def _scores(self, X):
+            distances, nearest = self.search_.kneighbors(X)
+            return self.labels_[nearest[:, 0]] * np.where(distances < 1e-6, 1, 0.1)
+
+    X = np.random.default_rng(0).normal(size=(400, 2))
+    Y = X > 0
+    assert micro_f1(Y[300:], clone(Nearest()).fit(X[:300], Y[:300]).predict(X[300:])) > 0.9
+
+
+def test_validation_rows_without_labels_predict_none(problem):
+    X, Y, X_val, Y_val = problem
+    model = LeastSquares(threshold="frequency", distort=expit).fit(X, Y, X_val=X_val, Y_val=0 * Y_val)
+    assert not model.predict(X).any()
 
 
 def test_grid_search_over_a_pipeline(problem):
@@ -77,9 +108,9 @@ def test_grid_search_over_a_pipeline(problem):
     [
         (lambda X, Y: {"X": X * np.nan}, "X contains NaN"),
         (lambda X, Y: {"X": sparse.csr_array(X * np.inf)}, "X contains NaN, infinity"),
-        (lambda X, Y: {"Y": Y[1:]}, "X has 350 rows but Y has 349"),
-        (lambda X, Y: {"Y": 2 * Y - 1}, "only 0 and 1, but holds -1"),
-        (lambda X, Y: {"Y": Y[:, 0]}, "one column for each label"),
+        (lambda X, Y: {"y": Y[1:]}, "X has 350 rows but Y has 349"),
+        (lambda X, Y: {"y": 2 * Y - 1}, "only 0 and 1, but holds -1"),
+        (lambda X, Y: {"y": Y[:, 0]}, "one column for each label"),
         (lambda X, Y: {"X_val": X}, "both X_val and Y_val"),
         (lambda X, Y: {"X_val": X[:, 1:], "Y_val": Y}, "X_val has 9 features"),
         (lambda X, Y: {"X_val": X, "Y_val": Y[:, 1:]}, "Y_val has 6 labels"),
@@ -88,7 +119,7 @@ def test_grid_search_over_a_pipeline(problem):
 def test_bad_data(problem, change, message):
     X, Y, *_ = problem
     with pytest.raises(ValueError, match=message):
-        LeastSquares().fit(**{"X": X, "Y": Y} | change(X, Y))
+        LeastSquares().fit(**{"X": X, "y": Y} | change(X, Y))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ WELL = {"max_epochs": 20, "dropout": 0.1, "learning_rate": 0.1}
 
 
 def test_a_chain_is_cut_from_the_one_order_and_learns(problem):
-    model = fit(problem, n_groups=3, g1_size=2, **WELL)
+    model = fit(problem, n_groups=3, g1_size=2, threshold="adaptive", **WELL)
     order = mbc_order(problem[1]).tolist()
     assert [group.tolist() for group in model.groups_] == [order[:2], order[2:4], order[4:]]
     assert model.g2_.tolist() == order[2:]

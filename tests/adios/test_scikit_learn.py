@@ -24,7 +24,7 @@ EXCEPTIONS = {
     "check_classifiers_regression_target": NOT_A_MATRIX,
     "check_supervised_y_no_nan": NOT_A_MATRIX,
     "check_classifier_multioutput": "Expects predictions to be the scores' signs; the cuts are learnt.",
-    "check_classifiers_multilabel_output_format_predict": "Expects Y's type; predict gives the small int8.",
+    "check_classifiers_multilabel_output_format_predict": "Expects Y's type; predict gives int64.",
     "check_methods_sample_order_invariance": "Its tolerance, 1e-7, is finer than float32's rounding.",
 }
 

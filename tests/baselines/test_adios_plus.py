@@ -113,5 +113,5 @@ def test_a_dropped_feature_reaches_the_network_as_zero(form):
     ],
 )
 def test_bad_settings_are_named(settings):
-    with pytest.raises(ValueError, match=f"{next(iter(settings))} must be"):
+    with pytest.raises(ValueError, match=f"{next(iter(settings))} .*must be"):
         fitted(**settings)

@@ -90,7 +90,7 @@ def test_the_solvers_exponential_and_logarithm():
 
 def test_scores_are_mean_frequencies_in_the_leaves_reached(kind):
     X, Y = learnable(kind=kind)
-    model = FastXML(n_trees=3, random_state=0).fit(X, Y)
+    model = FastXML(n_trees=3, threshold="fixed", random_state=0).fit(X, Y)
     expected = np.zeros(Y.shape)
     for tree in model.trees_:
         reached = np.array(list(plain_leaves(tree, model.scaling_(X))))

@@ -1,5 +1,7 @@
 """Bad hyperparameters, the thread count, and memory."""
 
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -7,8 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.base import clone
+from threadpoolctl import threadpool_limits
 
 from baselines import MLCS, PLST, BinaryRelevance, FastXML
+from baselines._solvers.threads import usable_threads
 from tests.baselines.methods import learnable, small_estimator
 
 
@@ -36,12 +40,13 @@ def test_a_bad_setting_is_named(name, setting, value):
 
 
 @pytest.mark.parametrize("name", ["br", "mlcs", "fastxml", "label_tree"])
-def test_results_do_not_depend_on_the_thread_count(name, kind, monkeypatch):
+def test_results_do_not_depend_on_the_thread_count(name, kind):
     X, Y = learnable(1100 if name == "fastxml" else 200, kind=kind, n_labels=130 if name != "fastxml" else 6)
-    method, found = small_estimator(name), []
+    method, found = small_estimator(name).set_params(threshold="fixed"), []
     for n_threads in 1, 3:
-        monkeypatch.setattr("numba.get_num_threads", lambda n=n_threads: n)
-        found.append(clone(method).fit(X, Y).decision_function(X))
+        with threadpool_limits(n_threads, user_api="openmp"):
+            assert usable_threads() == n_threads
+            found.append(clone(method).fit(X, Y).decision_function(X))
     assert_allclose(*found, rtol=0, atol=0 if name == "fastxml" else 1e-5)
 
 
@@ -61,3 +66,12 @@ def test_no_dense_rows_by_labels_array(method):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * n_rows * n_labels  # Half of one such array in float32.
+
+
+@pytest.mark.slow
+def test_a_fit_leaves_pytorch_its_number_of_threads():
+    code = (
+        "import numpy, torch, baselines; torch.set_num_threads(1); torch.get_num_threads(); "
+        "baselines.FastXML(n_trees=2).fit(numpy.eye(9), numpy.eye(9)); print(torch.get_num_threads())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"

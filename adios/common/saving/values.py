@@ -213,6 +213,8 @@ class Reader:
         instance, state = object.__new__(cls), self._attributes(node["attributes"])
         if _is_layer(cls):
             sys.modules["torch"].nn.Module.__init__(instance)
+        if getattr(state.get("thresholds_"), "weights", None) is not None:
+            state.setdefault("threshold", "adaptive")  # It was once the default, and not always a parameter.
         if issubclass(cls, BaseEstimator):  # A parameter added since the file was written has its default.
             parameters = inspect.signature(cls).parameters.values()
             state = {each.name: each.default for each in parameters if each.default is not each.empty} | state
