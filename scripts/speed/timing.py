@@ -68,7 +68,8 @@ def perform(side: str, folder: str, repeats: int) -> Iterator[dict[str, Any]]:
     yield ready.facts
     for _ in range(repeats):
         result = None  # The last result must not count towards this run's memory.
-        time.sleep(SETTLE_SECONDS)
+        if given_threads() > 1:
+            time.sleep(SETTLE_SECONDS)
         started = clock()
         result = ready.run()
         yield {"time": clock() - started}

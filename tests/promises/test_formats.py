@@ -37,7 +37,8 @@ def table(path):
 
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
 @pytest.mark.parametrize("form", ["run", "packed"])
-def test_results_keep_their_metrics_and_replicates(version, form, tmp_path):
+def test_results_keep_their_metrics_and_replicates(version, form, tmp_path, monkeypatch):
+    monkeypatch.setattr("benchmarks.records.locations.reference", lambda: tmp_path / "none")
     results = Results.load(HERE / f"format-{version}" / form)
     redraw(results, tmp_path)
     assert table(tmp_path / "metrics.csv") == table(HERE / f"format-{version}/metrics.csv")
