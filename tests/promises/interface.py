@@ -40,7 +40,9 @@ def shown(pages):
     found, everywhere = {}, _words("\n".join(pages))
     for page in pages:
         words = _words(page)
-        names = python_names(page) + [name for name in commands_and_keys() if _is_named(name, words, everywhere)]
+        names = python_names(page) + [
+            name for name in commands_and_keys() if _is_named(name, words, everywhere)
+        ]
         for name in [*names, *(method for owner in names for method in _methods(owner, words))]:
             positional, every = offered(name)
             if name.split(".")[0] in PROJECT:  # Those that follow the last one shown are not promised.
@@ -67,7 +69,9 @@ def python_names(page):
     if "new-baseline" in page:
         sources += map(Path.read_text, locations.PACKAGE.glob("commands/templates/*.py.in"))
     imports = re.findall(r"^from \S+ import [\w, ]+$", "\n".join(sources), re.M)
-    names = [f"{node.module}.{each.name}" for node in ast.parse("\n".join(imports)).body for each in node.names]
+    names = [
+        f"{node.module}.{each.name}" for node in ast.parse("\n".join(imports)).body for each in node.names
+    ]
     names += re.findall(rf"(?<![\w./-])(?<!from )(?:{'|'.join(PROJECT)})(?:\.\w+)+", code_of(page))
     return [name for name in dict.fromkeys(names) if name.split(".")[0] in PROJECT]
 

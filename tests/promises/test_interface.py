@@ -18,7 +18,9 @@ def is_kept(line, offered=interface.offered):
     except (ImportError, AttributeError, KeyError):
         return False
     # The manual gives Y by position, and scikit-learn calls it y.
-    is_in_order = [word.lower() for word in by_position[: len(positional)]] == list(map(str.lower, positional))
+    is_in_order = [word.lower() for word in by_position[: len(positional)]] == list(
+        map(str.lower, positional)
+    )
     return is_in_order and set(named) <= set(every)
 
 
@@ -46,7 +48,7 @@ def test_the_options_and_keys_in_the_sentences_of_todays_manual_exist():
 
 
 def test_only_what_a_page_shows_is_promised():
-    page = "```python\nfrom adios import ADIOSClassifier\nADIOSClassifier(h0=8).save(file)\n```\nIt has `--tune`."
+    page = "```python\nfrom adios import ADIOSClassifier\nADIOSClassifier(h0=8).save(file)\n```\n`--tune`"
     shown = interface.shown([page, "`adios-bench plots --style FILE`, with no dropout."])
     assert shown == {
         "adios.ADIOSClassifier": ([], {"h0"}),
