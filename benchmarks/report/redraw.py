@@ -3,13 +3,12 @@
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
 
 from benchmarks.errors import UserError
 from benchmarks.records import formats, written
 from benchmarks.records.results import Results
-from benchmarks.report import earlier_releases
+from benchmarks.report import file_names
 from benchmarks.report.reuse import Drawings
 
 GROUP = "drawings"
@@ -25,8 +24,7 @@ def check_folder(folder: Path, experiments: Iterable[str] = ()) -> None:
     """Refuse, before any training, a folder in which drawing would replace a user's work."""
     if GROUP not in written.read(folder) and _is_our_own(folder):
         return  # An earlier release drew it, and its files will be moved aside.
-    tables = [f"tables/{stem}.{suffix}" for stem, suffix in product(experiments, ("md", "tex", "csv"))]
-    written.check(folder, GROUP, ["metrics.csv", "report.html", *tables])
+    written.check(folder, GROUP, file_names.of_drawings(experiments))
 
 
 def redraw(results: Results, out: Path) -> None:
@@ -38,7 +36,7 @@ def redraw(results: Results, out: Path) -> None:
     if drawings.is_current("everything", results):
         return
 
-    unlisted = earlier_releases.drawings(results) if _is_our_own(out) else []
+    unlisted = file_names.of_drawings(results.experiments, results.own_methods) if _is_our_own(out) else []
     with _without_collecting(), written.replacing(out, GROUP, unlisted=unlisted) as staging:
         from benchmarks.report import draw  # Only now, since a run that changed nothing should end at once.
 

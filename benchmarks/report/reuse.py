@@ -22,8 +22,8 @@ class Drawings:
         self._earlier: dict[str, dict] = {}
         self._now: dict[str, dict] = {}
         self._digests: dict[str, str] = {}
-        with suppress(OSError, ValueError, TypeError):
-            self._earlier = dict(storage.read_json(folder / NOTES))
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            self._earlier = {name: dict(note) for name, note in storage.read_json(folder / NOTES).items()}
 
     def is_current(self, name: str, results: Results) -> bool:
         earlier = self._earlier.get(name, {})
@@ -55,7 +55,7 @@ class Drawings:
     @cached_property
     def _tools(self) -> list[object]:
         """Our code, the library that draws, and the reference run, which the page shows too."""
-        code = [path for path in locations.PACKAGE.rglob("*.*") if path.suffix != ".pyc"]
+        code = [path for path in locations.PACKAGE.rglob("*.*") if path.parent.name != "__pycache__"]
         reference = locations.reference()
         files = [*code, reference / formats.INDEX, *reference.glob("records/*.*")]
         if reference.resolve() != self._folder.resolve():

@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 
 from benchmarks.cli import app
 from benchmarks.errors import UserError
-from benchmarks.records import formats
+from benchmarks.records import formats, written
 from benchmarks.records.publishing import publish
 from benchmarks.records.results import Results
-from benchmarks.report import redraw
+from benchmarks.report import file_names, redraw
 from tests.outputs.conftest import add, files, put
 
 pytestmark = pytest.mark.usefixtures("run", "saved")
@@ -115,6 +115,19 @@ def test_publishing_keeps_a_users_files_and_stops_at_an_edited_one(run):
     with pytest.raises(UserError, match=r"table4\.tex"):
         cli("publish-reference results/quick --out reference")
     assert files(Path("reference")) == before
+
+
+def test_a_first_publication_stops_at_a_users_figure():
+    put(Path("reference"), {"figures/cost.pdf": "mine"})
+    with pytest.raises(UserError, match=r"cost\.pdf"):
+        cli("publish-reference results/quick --out reference")
+    assert files(Path("reference")) == {"figures/cost.pdf": b"mine"}
+
+
+def test_each_drawing_of_the_reference_run_is_known_by_name_beforehand():
+    reference = Path(__file__).parents[2] / "results/reference"
+    known = file_names.of_drawings(formats.read_index(reference)["experiments"])
+    assert set(written.read(reference)[redraw.GROUP]) - set(known) == set()
 
 
 def test_publishing_does_not_replace_an_ordinary_run(run):

@@ -1,0 +1,45 @@
+"""The names of the drawings, where they must be known without drawing.
+
+Releases 0.1 and 0.2 kept no list of their files, so a name that they used stays here.
+"""
+
+from collections.abc import Iterable
+
+# By experiment. Each also has a table of its own name.
+_FURTHER_TABLES = {
+    "table4": ["labels", "ranking", "thresholds"],
+    "table5": ["plus"],
+    "leaderboard": ["datasets", "dependence", "pairs"],
+    "ablation": ["effects", "plus", "plus-effects", "thresholds"],
+    "chains": ["effects"],
+    "known-labels": ["effects"],
+    "targets": ["effects"],
+}
+_FIGURES = {
+    "table4": ["cost"],
+    "table5": ["critical-difference"],
+    "leaderboard": ["leaderboard", "dependence"],
+    "figure1": ["figure1"],
+    "figure2": ["figure2"],
+    "ssfl-baselines": ["ssfl-rounds"],
+    "ssfl-method": ["ssfl-pipeline"],
+    "ssfl-stages": ["ssfl-stages"],
+    "ssfl-variance": ["ssfl-variance"],
+}
+
+
+def of_drawings(experiments: Iterable[str], own_methods: Iterable[str] = ()) -> list[str]:
+    """Every file that a run of these experiments may draw."""
+    tables, figures = ["verdicts", "matches"], ["verdicts"]
+    for name in experiments:
+        tables += [name, *(f"{name}-{end}" for end in _FURTHER_TABLES.get(name, []))]
+        figures += _FIGURES.get(name, [])
+    for method in own_methods:
+        tables += [f"compare-{method}{end}" for end in ("", "-across", "-labels")]
+    return [
+        "metrics.csv",
+        "report.html",
+        "tables/claims.csv",
+        *(f"tables/{stem}.{suffix}" for stem in tables for suffix in ("md", "tex", "csv")),
+        *(f"figures/{stem}.{suffix}" for stem in figures for suffix in ("png", "pdf")),
+    ]
