@@ -1,12 +1,15 @@
 """A list of layers as a PyTorch module."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from adios.architecture import Layer, fan_ins
 from adios.common.arrays import Labels, Matrix, label_counts
+from adios.common.soundness import require, require_array
 from adios.inputs import Batch, Scaling, dense_product, sparse_product
 
 
@@ -55,6 +58,23 @@ class Network(nn.Module):
         frequencies = torch.from_numpy((label_counts(Y) + 0.5) / (Y.shape[0] + 1))
         for layer, log_odds in zip(self.outputs, self.split(frequencies.logit()), strict=True):
             self.get_parameter(f"linear.{layer.name}.bias").copy_(log_odds)
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        """Raise an error unless the tensors have the shapes that the layers give them."""
+        outputs = [layer for layer in self.layers if layer.kind == "output"]
+        widths = self.layers[0].width, sum(layer.width for layer in outputs)
+        require(outputs == self.outputs and widths == (n_features, n_labels), "its layers have other widths")
+        shapes: list[tuple[Tensor, tuple[int, ...]]]
+        shapes = [(self.scaling.shift, (n_features,)), (self.scaling.scale, (n_features,))]
+        for layer in self.layers[1:]:
+            linear: Any = self.linear[layer.name]
+            shapes.append((linear.weight, (fan_ins(self.layers)[layer.name], layer.width)))
+            shapes.append((linear.bias, (layer.width,)))
+            if layer.name in self.activation:
+                statistics = self.activation[layer.name].state_dict().items()
+                shapes += [(each, (layer.width,)) for name, each in statistics if "num_batches" not in name]
+        for tensor, shape in shapes:
+            require_array(tensor.numpy(force=True), shape, np.float32)
 
     def split(self, labels: Tensor) -> Sequence[Tensor]:
         """Cut the last axis into the output layers."""

@@ -12,6 +12,7 @@ from adios.architecture import Layer, adios_layers
 from adios.common.arrays import Labels, Matrix, Scores
 from adios.common.estimator import MultiLabelEstimator
 from adios.common.settings import require_count, require_not_negative, require_positive, require_share
+from adios.common.soundness import require_order, require_type
 from adios.hardware import choose_device, choose_precision, denormals_flushed, memory_named, seeded
 from adios.known import Known
 from adios.network import Network
@@ -114,6 +115,11 @@ class NetworkEstimator(MultiLabelEstimator):
                 # Unless told how to treat a bad column, NumPy would fill a buffer first.
                 logits.sigmoid_().numpy().take(columns, axis=1, out=scores[rows], mode="clip")
         return scores
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_order(self.output_labels_, n_labels)
+        require_type(self.network_, Network)
+        self.network_.check(n_features, n_labels)
 
     def _check_parameters(self) -> None:
         require_count(hidden=self.hidden, max_epochs=self.max_epochs)

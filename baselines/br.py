@@ -3,8 +3,9 @@
 from scipy.special import expit
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
+from adios.common.soundness import require_array
 from baselines._solvers.logistic import fit_logistic
-from baselines._solvers.scaling import Scaling
+from baselines._solvers.scaling import Scaling, require_scaling
 
 
 class BinaryRelevance(MultiLabelEstimator):
@@ -51,3 +52,8 @@ class BinaryRelevance(MultiLabelEstimator):
 
     def _scores(self, X: Matrix) -> Scores:
         return expit(self.scaling_(X) @ self.weights_ + self.intercepts_)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_array(self.weights_, (n_features, n_labels))
+        require_array(self.intercepts_, (n_labels,))

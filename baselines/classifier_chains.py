@@ -6,8 +6,9 @@ from sklearn.utils import gen_batches
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.arrays import label_counts
+from adios.common.soundness import require_array, require_order
 from baselines._solvers.logistic import fit_logistic
-from baselines._solvers.scaling import Scaling
+from baselines._solvers.scaling import Scaling, require_scaling
 
 BLOCK_LABELS = 64
 
@@ -56,3 +57,10 @@ class ClassifierChain(MultiLabelEstimator):
                 logits[:, label] += passed[:, block.start : label] @ self.links_[block.start : label, label]
                 passed[:, label] = expit(logits[:, label]) if self.soft else logits[:, label] > 0
         return expit(logits)[:, np.argsort(self.order_)]
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_array(self.weights_, (n_features, n_labels))
+        require_array(self.intercepts_, (n_labels,))
+        require_array(self.links_, (n_labels, n_labels))
+        require_order(self.order_, n_labels)

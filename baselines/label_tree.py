@@ -10,7 +10,8 @@ from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
-from baselines._solvers.scaling import Scaling
+from baselines._solvers.napkin_files import check_files
+from baselines._solvers.scaling import Scaling, require_scaling
 from baselines._solvers.threads import usable_threads
 
 
@@ -67,6 +68,12 @@ class LabelTree(MultiLabelEstimator):
             for label, probability in pairs:
                 scores[row, label] = probability
         return scores
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_count(top_k=self.top_k)
+        if self.files_:
+            check_files(self.files_, n_features, n_labels)
 
 
 def _open_tree(folder: str, **settings: Any) -> Any:

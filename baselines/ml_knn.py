@@ -6,8 +6,9 @@ from scipy import sparse
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.arrays import batches, label_counts, positives
 from adios.common.settings import require_count, require_positive
+from adios.common.soundness import require, require_array, require_csr
 from baselines._solvers.neighbours import nearest
-from baselines._solvers.scaling import Scaling
+from baselines._solvers.scaling import Scaling, require_scaling
 
 
 class MLkNN(MultiLabelEstimator):
@@ -61,3 +62,13 @@ class MLkNN(MultiLabelEstimator):
         entries = np.ones(n_rows * k, dtype=np.float32), neighbours.ravel(), k * np.arange(n_rows + 1)
         graph = sparse.csr_array(entries, (n_rows, self.labels_.shape[0]))
         return (graph @ self.labels_).toarray().astype(np.intp)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_csr(self.labels_, (None, n_labels))
+        require(self.labels_.has_canonical_format and (self.labels_.data == 1).all(), "a label is not 0 or 1")
+        n_rows = self.labels_.shape[0]
+        require_matrix = require_array if self.scaling_.dense else require_csr
+        require_matrix(self.by_feature_, (n_features, n_rows), np.float32)
+        require_array(self.posteriors_, (n_labels, None))
+        require(1 < self.posteriors_.shape[1] <= n_rows, "it has no neighbours, or more than it has rows")

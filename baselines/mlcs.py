@@ -9,8 +9,9 @@ from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.metrics import precision_at_k
 from adios.common.ridge import Ridge
 from adios.common.settings import require_count, require_positive
+from adios.common.soundness import require, require_array
 from baselines._solvers.decoding import decode_lasso, decode_omp
-from baselines._solvers.scaling import Scaling
+from baselines._solvers.scaling import Scaling, require_scaling
 
 DECODERS = ("lasso", "omp")
 SAMPLE_ROWS = 2000
@@ -111,6 +112,16 @@ class MLCS(MultiLabelEstimator):
         if self.decoder == "omp":
             return decode_omp(self.gram_, codes @ self.projection_, n_nonzero=self.n_nonzero_)
         return decode_lasso(self.gram_, codes @ self.projection_, penalty=self.penalty_)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_array(self.projection_, (None, n_labels), np.float32)
+        require_array(self.weights_, (n_features, len(self.projection_)), np.float32)
+        require_array(self.intercepts_, (len(self.projection_),), np.float32)
+        require_array(self.gram_, (n_labels, n_labels), np.float32)
+        require(np.allclose(self.gram_.diagonal(), 1, atol=1e-3), "a label's code is not of unit length")
+        require_count(n_nonzero_=self.n_nonzero_)
+        require_positive(penalty_=self.penalty_)
 
 
 def _draw_projection(n_components: int, n_labels: int, random: np.random.RandomState) -> np.ndarray:

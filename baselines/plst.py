@@ -7,7 +7,8 @@ from sklearn.decomposition import PCA
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.ridge import Ridge
 from adios.common.settings import require_count, require_positive
-from baselines._solvers.scaling import Scaling
+from adios.common.soundness import require_array
+from baselines._solvers.scaling import Scaling, require_scaling
 
 MAX_COVARIANCE_LABELS = 8192
 
@@ -56,6 +57,12 @@ class PLST(MultiLabelEstimator):
 
     def _scores(self, X: Matrix) -> Scores:
         return self.scaling_(X) @ self.weights_ @ self.components_ + self.intercepts_
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require_array(self.components_, (None, n_labels))
+        require_array(self.weights_, (n_features, len(self.components_)))
+        require_array(self.intercepts_, (n_labels,))
 
 
 def _principal_axes(Y: Labels, n_components: int) -> np.ndarray:

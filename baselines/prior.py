@@ -3,6 +3,7 @@
 import numpy as np
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
+from adios.common.soundness import require_array
 
 
 class LabelPrior(MultiLabelEstimator):
@@ -18,3 +19,6 @@ class LabelPrior(MultiLabelEstimator):
 
     def _scores(self, X: Matrix) -> Scores:
         return np.tile(self.frequencies_, (X.shape[0], 1))
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_array(self.frequencies_, (n_labels,))

@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.compiling import jit
 from adios.common.settings import require_count
+from adios.common.soundness import require, require_array, require_csr, require_indices, require_tree
 from baselines._solvers.threads import map_threads
 
 DENSE_FROM = 0.2  # The share of non-zeros above which scikit-learn's dense splitter is the faster.
@@ -91,6 +92,17 @@ class RandomForest(MultiLabelEstimator):
             reached = leaves[_route(rows.indptr, rows.indices, rows.data, rows.shape[1], *splits)].tocoo()
             scores[reached.coords] += reached.data
         return np.minimum(scores / len(self.trees_), 1)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require(len(self.trees_) > 0, "it has no trees")
+        for (children, features, thresholds), leaves in self.trees_:
+            require_array(children, (None, 2), np.int32)
+            n_nodes, splits = len(children), np.flatnonzero(children[:, 0] >= 0)
+            require_tree(splits, children[splits], n_nodes)
+            require_array(features, (n_nodes,), np.int32)
+            require_indices(features[splits], (None,), n_features)
+            require_array(thresholds, (n_nodes,), np.float64)
+            require_csr(leaves, (n_nodes, n_labels))
 
 
 @jit(nogil=True)

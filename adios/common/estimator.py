@@ -1,6 +1,7 @@
 """The base class of every multi-label method."""
 
 from collections.abc import Iterator
+from numbers import Integral
 from os import PathLike
 from typing import Any, ClassVar, Self
 
@@ -14,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from adios.common.arrays import Labels, Matrix, Scores, as_csr, as_labels, batches
 from adios.common.metrics import f1_counts, f1_from_counts, objective, row_precisions
+from adios.common.soundness import require, require_array, require_type
 from adios.common.thresholds import CHOSEN_ON_VALIDATION, Thresholds, check_rule, fit_rule
 
 HELD_OUT_SHARE = 0.2
@@ -53,6 +55,12 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
     def _scores(self, X: Matrix) -> Scores:
         """Scores of shape (rows, labels) for one batch of rows, on a probability-like scale."""
         raise NotImplementedError(f"{type(self).__name__} must define _scores(X).")
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        """Raise an error if what a file held would mislead `_scores`. Write it where `_scores` is written.
+
+        It is needed wherever `_scores` hands arrays to compiled code that checks no bounds.
+        """
 
     def _threshold_layers(self) -> NDArray[np.integer]:
         """Number each label's group from 0. The adaptive rule fits one regression a group."""
@@ -135,6 +143,20 @@ class MultiLabelEstimator(ClassifierMixin, BaseEstimator):
 
         with saving.opened(path, "model" if cls is MultiLabelEstimator else cls.__name__) as file:
             return file.model(cls)
+
+    def _check_loaded(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            return
+        require_array(self.classes_, (None,), np.integer)
+        require_type(self.n_features_in_, Integral)
+        sizes = self.n_features_in_, len(self.classes_)
+        require(min(sizes) > 0, "it has no features or no labels")
+        require_type(self.thresholds_, Thresholds)
+        self.thresholds_.check(*sizes)
+        # A subclass that scores in a way of its own may keep other arrays than its parent does.
+        scorer: Any = next(cls for cls in type(self).__mro__ if "_scores" in vars(cls))
+        if "_check_arrays" in vars(scorer):
+            scorer._check_arrays(self, *sizes)
 
     def _fit_rule(
         self, rule: str, train: tuple[Matrix, Labels], validation: tuple[Matrix, Labels] | None

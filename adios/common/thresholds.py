@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from adios.common.arrays import Labels, Matrix, Scores, label_counts, positives
 from adios.common.metrics import f1_from_counts
 from adios.common.ridge import Ridge, Solution
+from adios.common.soundness import require_array, require_indices
 
 RULES = ("adaptive", "fixed", "tuned", "frequency")
 CHOSEN_ON_VALIDATION = ("tuned", "frequency")
@@ -38,6 +39,12 @@ class Thresholds:
             return scores > self.cuts
         shifts = X @ self.weights
         return scores > self.cuts + (shifts if shifts.shape[1] == 1 else shifts.take(self.layers, axis=1))
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        require_array(self.cuts, (n_labels,))
+        if self.weights is not None:
+            require_array(self.weights, (n_features, None))
+            require_indices(self.layers, (n_labels,), self.weights.shape[1])
 
 
 def check_rule(rule: str) -> None:

@@ -5,6 +5,7 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 
 from adios.base import Matrix
+from adios.common.soundness import require_array, require_type
 
 CHUNK_ROWS = 4096
 
@@ -59,6 +60,14 @@ class Scaling:
         if self.unit_rows:
             X.data *= np.repeat(_reciprocal(np.sqrt(X.power(2).sum(axis=1))), np.diff(X.indptr))
         return X.astype(np.float32)
+
+
+def require_scaling(scaling: Scaling, n_features: int) -> None:
+    """Check one that was loaded."""
+    require_type(scaling, Scaling)
+    require_array(scaling.factor, (n_features,))
+    if scaling.dense:
+        require_array(scaling.centre, (n_features,))
 
 
 def _to_array(X: Matrix) -> np.ndarray:

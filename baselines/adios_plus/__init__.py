@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_share
+from adios.common.soundness import require, require_type
 from baselines.adios_plus.kernel_ridge import MOST_ROWS, KernelRidge
 from baselines.adios_plus.members import member
 from baselines.fastxml import FastXML
@@ -85,3 +87,18 @@ class ADIOSPlus(MultiLabelEstimator):
         if not self.forest:
             return mean
         return (1 - self.forest) * mean + self.forest * self.forest_.decision_function(X)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_share(ridge=self.ridge, forest=self.forest)
+        require(len(self.networks_) > 0, "it has no networks")
+        members: list[MultiLabelEstimator] = [*self.networks_]
+        if self.forest:
+            members.append(self.forest_)
+        for each in members:  # Each that is fitted has checked its own arrays.
+            require_type(each, MultiLabelEstimator)
+            check_is_fitted(each)
+            sizes = each.n_features_in_, len(each.classes_)
+            require(sizes == (n_features, n_labels), "a member has other features or labels")
+        if self.ridge_:
+            require_type(self.ridge_, KernelRidge)
+            self.ridge_.check(n_features, n_labels)

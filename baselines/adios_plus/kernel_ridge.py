@@ -6,7 +6,8 @@ from sklearn.metrics.pairwise import linear_kernel
 
 from adios.base import Labels, Matrix, Scores
 from adios.common.arrays import batches
-from baselines._solvers.scaling import Scaling
+from adios.common.soundness import require_array, require_csr
+from baselines._solvers.scaling import Scaling, require_scaling
 
 MOST_ROWS = 20_000  # Memory is quadratic in the rows, and 1.6 GB here.
 SHARPNESS, PENALTY = 2.0, 0.5
@@ -33,6 +34,13 @@ class KernelRidge:
         X = self.scaling(X)
         found = [self._kernel(X[rows]) @ self.weights for rows in batches(X.shape[0], len(self.weights))]
         return (np.concatenate(found) + self.means).clip(0, 1)
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling, n_features)
+        require_matrix = require_array if self.scaling.dense else require_csr
+        require_matrix(self.rows, (None, n_features))
+        require_array(self.weights, (self.rows.shape[0], n_labels))
+        require_array(self.means, (n_labels,))
 
     def _kernel(self, X: Matrix) -> np.ndarray:
         return np.exp(SHARPNESS * (linear_kernel(X, self.rows) - 1))

@@ -7,7 +7,8 @@ from sklearn.utils import check_random_state, gen_batches
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
-from baselines._solvers.scaling import Scaling
+from adios.common.soundness import require, require_type
+from baselines._solvers.scaling import Scaling, require_scaling
 from baselines._solvers.threads import map_threads
 from baselines.fastxml.ranking import RankingSplitter
 from baselines.fastxml.separator import Lines
@@ -92,3 +93,10 @@ class FastXML(MultiLabelEstimator):
 
         list(map_threads(add_votes, gen_batches(len(scores), CHUNK_ROWS)))
         return scores / len(self.trees_)
+
+    def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require_scaling(self.scaling_, n_features)
+        require(len(self.trees_) > 0, "it has no trees")
+        for tree in self.trees_:
+            require_type(tree, Tree)
+            tree.check(n_features, n_labels)

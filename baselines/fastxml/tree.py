@@ -7,6 +7,7 @@ from scipy import sparse
 
 from adios.base import Labels
 from adios.common.compiling import jit
+from adios.common.soundness import require_array, require_csr, require_tree
 from baselines.fastxml.ranking import RankingSplitter, rank
 from baselines.fastxml.separator import Lines, fit_separators
 
@@ -23,6 +24,13 @@ class Tree(NamedTuple):
         separators, leaves = self.separators, self.leaves
         reached = _route(X, self.left, separators.indptr, separators.indices, separators.data)
         _add_leaves(reached, leaves.indptr, leaves.indices, leaves.data, scores)
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        require_array(self.left, (None,), np.int64)
+        n_nodes, splits = len(self.left), np.flatnonzero(self.left)
+        require_tree(splits, self.left[splits, None] + [0, 1], n_nodes)
+        require_csr(self.separators, (n_nodes, n_features + 1))
+        require_csr(self.leaves, (n_nodes, n_labels))
 
 
 def grow_tree(

@@ -111,7 +111,7 @@ def test_constant_labels_and_empty_rows(method, kind):
 @pytest.mark.parametrize(
     "case", ["no features", "no labels", "all labels", "one label", "one feature", "3 rows"]
 )
-def test_degenerate_data(method, case):
+def test_degenerate_data(method, case, tmp_path):
     X, Y = learnable(40)
     X, Y = {
         "no features": (0 * X, Y),
@@ -121,7 +121,10 @@ def test_degenerate_data(method, case):
         "one feature": (X[:, :1], Y),
         "3 rows": (X[:3], Y[:3]),
     }[case]
-    assert method.fit(X, Y).predict(X).shape == Y.shape
+    predicted = method.fit(X, Y).predict(X)
+    assert predicted.shape == Y.shape
+    method.save(tmp_path / "model")  # Loading must not take an odd model for a damaged one.
+    assert_array_equal(method.load(tmp_path / "model").predict(X), predicted)
 
 
 def test_features_of_any_scale(name, method):

@@ -32,4 +32,5 @@ def restore(cls: type, header: dict[str, Any], arrays: Mapping[str, np.ndarray])
     if header["feature_names"] is not None:
         model.feature_names_in_ = np.array(header["feature_names"], dtype=object)
     model.thresholds_ = Thresholds(**under("thresholds/"), chosen=header["threshold_choices"])
+    model._check_loaded()
     return model

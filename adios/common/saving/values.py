@@ -15,6 +15,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from adios.common.saving.classes import COMPILED, AllowList, SavingError, is_named_tuple, name_of
+from adios.common.saving.scikit_learn import check_compiled, check_estimator
+from adios.common.soundness import Unsound, require, require_array, require_indices
 
 DEEPEST = 100  # Only what holds itself is nested further.
 
@@ -152,7 +154,7 @@ class Reader:
             case {"bytes": key}:
                 return self.stored[key].tobytes()
             case {"class": name}:
-                return self._instance(self.allowed.find(name), node)
+                return self._checked(self.allowed.find(name), node)
             case {"tensor": _} | {"torch_dtype": _} | {"torch_device": _}:
                 return self._of_torch(node)
             case dict():
@@ -177,10 +179,7 @@ class Reader:
             case {"dtype_of": array}:
                 return self.read(array).dtype
             case {"sparse": name, "parts": keys, "shape": shape}:
-                layout = sparse.csc_array if name.startswith("csc") else sparse.csr_array
-                held = layout(tuple(map(self._array, keys)), shape=tuple(shape))
-                held.check_format(full_check=True)
-                return SPARSE[name](held)
+                return self._sparse(name, keys, tuple(shape))
             case {"random_state": state}:
                 random = np.random.RandomState()
                 random.set_state(self.read(state))
@@ -191,6 +190,18 @@ class Reader:
                 bits.state = state
                 return np.random.Generator(bits)
         raise ValueError(f"No value has the keys {list(node)}.")
+
+    def _sparse(self, name: str, keys: list[str], shape: tuple[int, ...]) -> Any:
+        # Each matrix has its own arrays, since SciPy may sort them in place.
+        values, indices, starts = (self.stored[key] for key in keys)
+        by_column = name.startswith("csc")
+        # SciPy's own check overlooks the starts of a matrix without values, and rounds fractional indices.
+        require_array(starts, (None,), np.signedinteger)
+        is_rising = len(starts) > 0 and starts[0] == 0 and (starts[:-1] <= starts[1:]).all()
+        require(is_rising, "a sparse matrix's rows overlap")
+        require_indices(indices[: starts[-1]], (starts[-1],), shape[0 if by_column else -1])
+        layout = sparse.csc_array if by_column else sparse.csr_array
+        return SPARSE[name](layout((values, indices, starts), shape=shape))
 
     def _of_torch(self, node: dict[str, Any]) -> Any:
         import torch
@@ -203,12 +214,26 @@ class Reader:
                 return vars(torch)[name]
         return torch.device(node["torch_device"])
 
+    def _checked(self, cls: Any, node: dict[str, Any]) -> Any:
+        """An instance that compiled code can trust. What it holds has been checked before it."""
+        try:
+            instance = self._instance(cls, node)
+            check_estimator(instance)
+            if hasattr(cls, "_check_loaded"):
+                cls._check_loaded(instance)
+        except Unsound as error:
+            raise SavingError(f"its {cls.__name__} is damaged or altered: {error}.") from error
+        return instance
+
     def _instance(self, cls: Any, node: dict[str, Any]) -> Any:
         if is_named_tuple(cls):
             return cls(**self._attributes(node["fields"]))
         if "state" in node:
-            instance = cls.__new__(cls, *self.read(node["arguments"]))
-            instance.__setstate__(self.read(node["state"]))
+            arguments, state = self.read(node["arguments"]), self.read(node["state"])
+            if cls.__module__ in COMPILED:
+                check_compiled(cls, arguments, state)
+            instance = cls.__new__(cls, *arguments)
+            instance.__setstate__(state)
             return instance
         instance, state = object.__new__(cls), self._attributes(node["attributes"])
         if _is_layer(cls):
