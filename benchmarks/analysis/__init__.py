@@ -1,1 +1,1 @@
-"""Intervals, ranks and tests of significance."""
+"""The long frame and its queries. The planner imports these, so they load libraries only on use."""

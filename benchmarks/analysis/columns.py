@@ -1,16 +1,17 @@
-"""The metrics as columns of a table: which are shown, under what name, and which way is better."""
+"""The metrics as columns of a table: under what name, in what unit, and which way is better."""
 
 import math
-import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from benchmarks.records.results import Results
+from benchmarks.records.formats import Record
 
-PAPERS = ("macro_f1", "micro_f1", "p@1", "p@5", "p@10")
-
+F1 = ("macro_f1", "micro_f1")
+PAPERS = (*F1, "p@1", "p@5", "p@10")
+QUALITY = (*F1, "p@5")  # Their mean is the metric `quality`.
 COSTS = ("fit_seconds", "peak_rss_mb")
+
 _TITLES = {
     "macro_f1": "maF1",
     "micro_f1": "miF1",
@@ -27,19 +28,13 @@ _TITLES = {
     "p@": "P@",
     "ndcg@": "nDCG@",
     "psp@": "PSP@",
+    "quality": "Quality",
     "empty_labels": "Empty labels",
     "fit_seconds": "Time (s)",
     "peak_rss_mb": "Memory (MB)",
 }
-# With their digits.
-_NOT_IN_PERCENT = {
-    "auc": 4,
-    "coverage": 2,
-    "log_loss": 4,
-    "empty_labels": 1,
-    "fit_seconds": 2,
-    "peak_rss_mb": 0,
-}
+# Those that are not shown in percent.
+_DIGITS = {"auc": 4, "coverage": 2, "log_loss": 4, "empty_labels": 1, "fit_seconds": 2, "peak_rss_mb": 0}
 
 
 @dataclass(frozen=True)
@@ -71,26 +66,17 @@ def title(metric: str) -> str:
     return _TITLES[stem + at] + k if stem + at in _TITLES else metric
 
 
-def applies(results: Results, dataset: str, metric: str) -> bool:
-    """P@k says nothing where there are fewer than k labels: every ranking scores the same."""
-    k = re.fullmatch(r"p@(\d+)", metric)
-    return not k or results.datasets[dataset].get("labels", math.inf) >= int(k[1])
+def applies(metric: str, summary: Record) -> bool:
+    """P@k says nothing of a dataset with fewer than k labels: every ranking scores the same."""
+    stem, _, k = metric.partition("@")
+    return stem != "p" or summary.get("labels", math.inf) >= int(k)
 
 
-def chosen(results: Results, experiment: str, default: Sequence[str] = PAPERS) -> list[Column]:
-    """All that the user chose, or else those of the `default` metrics that apply to some dataset."""
-    datasets = results.datasets_in(experiment)
-    useful = [name for name in default if any(applies(results, dataset, name) for dataset in datasets)]
-    return [
-        described(results, experiment, name) for name in results.config.get("metrics") or useful or default
-    ]
-
-
-def described(results: Results, experiment: str, metric: str) -> Column:
-    entries = [entry for entry in results.select(experiment) if metric in entry.metrics]
-    record = entries[0].record if entries else {}
+def described(metric: str, record: Record, values: Sequence[float]) -> Column:
+    """From a record that holds the metric, and some of its values."""
     lower = metric in COSTS or record.get("metrics", {}).get(metric, {}).get("better") == "lower"
     if metric in record.get("scored_by", {}):  # A user's, of any size: four digits of a usual value.
-        usual = statistics.median([abs(e.metrics[metric]) for e in entries if e.metrics[metric]] or [1])
-        return Column(metric, lower, False, min(max(3 - math.floor(math.log10(usual)), 0), 12))
-    return Column(metric, lower, metric not in _NOT_IN_PERCENT, _NOT_IN_PERCENT.get(metric, 2))
+        usual = statistics.median([abs(value) for value in values if value] or [1])
+        digits = 3 - math.floor(math.log10(usual))
+        return Column(metric, lower, percent=False, digits=min(max(digits, 0), 12))
+    return Column(metric, lower, percent=metric not in _DIGITS, digits=_DIGITS.get(metric, 2))

@@ -1,9 +1,10 @@
 """What the poster's four tables ask of each kernel, gathered so that one run of it serves them all."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
+from benchmarks.analysis.frame import Fits
+from benchmarks.analysis.printed import printed_row
 from benchmarks.errors import UserError
 from benchmarks.records.runs import Cell, Run, Scope, Settings
 
@@ -34,8 +35,8 @@ class Pipeline:
     draw: int = 0
 
     @property
-    def options(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "kernel" and value is not None}
+    def options(self) -> Settings:
+        return {key: value for key, value in vars(self).items() if key != "kernel" and value is not None}
 
     @property
     def name(self) -> str:
@@ -43,10 +44,24 @@ class Pipeline:
         shown = {key: value for key, value in self.options.items() if value and value != SCALES[0]}
         return " ".join(f"{key}={'yes' if value is True else value}" for key, value in shown.items())
 
-    @property
-    def as_published(self) -> "Pipeline":
-        """The same at the default scale, under which the poster's values are filed."""
-        return replace(self, scale=SCALES[0])
+    def among(self, fits: Fits) -> Fits:
+        return fits.where(method=self.kernel, setting=self.name)
+
+    def draws_among(self, fits: Fits) -> Fits:
+        return draws(fits, self.kernel, self.name)
+
+    def printed(self, experiment: str) -> dict[str, str]:
+        """The poster's numbers, if it has such a cell. It states no scale."""
+        return printed_row(experiment, method=self.kernel, setting=replace(self, scale=SCALES[0]).name)
+
+
+def draws(fits: Fits, method: str, setting: str) -> Fits:
+    """Those of every draw of a cell, given the setting of its first."""
+    return fits.where(method=method).only(lambda entry: entry.setting.partition(" draw=")[0] == setting)
+
+
+def arrows(stages: str) -> str:
+    return "→".join(stages)
 
 
 def rounds_of(settings: Settings, kernel: str) -> list[int]:
@@ -98,15 +113,12 @@ def variance_rows(settings: Settings) -> list[list[Pipeline]]:
     ]
 
 
-def draws_of(settings: Settings, pipeline: Pipeline) -> list[Pipeline]:
-    draws = settings["draws"]
-    if type(draws) is not int or draws < 2:
-        raise UserError(f"The poster's `draws` must be a whole number of 2 or more, not {draws!r}.")
-    return [replace(pipeline, draw=draw) for draw in range(draws)]
-
-
 def variance_pipelines(settings: Settings) -> list[Pipeline]:
-    return [draw for row in variance_rows(settings) for first in row for draw in draws_of(settings, first)]
+    n_draws = settings["draws"]
+    if type(n_draws) is not int or n_draws < 2:
+        raise UserError(f"The poster's `draws` must be a whole number of 2 or more, not {n_draws!r}.")
+    firsts = [first for row in variance_rows(settings) for first in row]
+    return [replace(first, draw=draw) for first in firsts for draw in range(n_draws)]
 
 
 def kernel_cells(scope: Scope, pipelines: Iterable[Pipeline]) -> Iterator[Cell]:
@@ -114,12 +126,7 @@ def kernel_cells(scope: Scope, pipelines: Iterable[Pipeline]) -> Iterator[Cell]:
     settings = scope.settings
     parts: dict[str, Settings] = {kernel: {} for kernel in KERNELS}
     stages = [pipeline for row in stage_rows(settings) for pipeline in row]
-    for pipeline in (
-        *baseline_rows(settings),
-        *method_rows(settings),
-        *stages,
-        *variance_pipelines(settings),
-    ):
+    for pipeline in baseline_rows(settings) + method_rows(settings) + stages + variance_pipelines(settings):
         parts[pipeline.kernel][pipeline.name] = pipeline.options
     for pipeline in dict.fromkeys(pipelines):
         kernel = pipeline.kernel

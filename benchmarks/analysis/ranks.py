@@ -1,14 +1,20 @@
 """Comparing methods over several datasets by their ranks (Demšar, JMLR 2006)."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from statistics import fmean
-from typing import Any, Self
+from functools import cache, cached_property
+from typing import Self
 
-ALPHA = 0.05
+from benchmarks.analysis import columns, means
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.estimates import Estimate
+from benchmarks.analysis.frame import PLUS, Fits, Frame, without_stand_ins
+from benchmarks.analysis.printed import printed_table
+
 # Both tests are large-sample ones. With fewer datasets than the paper's five, nothing is concluded.
 ENOUGH_DATASETS = 5
+SHORTEST = 0.001  # Seconds that a fit counts for, since zero has no logarithm.
 
 
 @dataclass(frozen=True)
@@ -17,52 +23,124 @@ class Ranking:
     n_datasets: int
     friedman_p: float  # Of the hypothesis that all the methods are alike.
     critical_difference: float  # Between one control and each other method, or between any two.
+    alpha: float
 
     @classmethod
-    def of(cls, scores: Mapping[str, Sequence[float]], *, any_pair: bool = False) -> Self:
+    def of(cls, scores: Mapping[str, Sequence[float]], alpha: float, *, any_pair: bool = False) -> Self:
         """Rank two or more methods by their scores, one for each dataset. Higher is better.
 
         The critical difference is Bonferroni-Dunn's, or Nemenyi's for `any_pair`.
         """
-        import numpy as np  # Here, because the Snakefile imports this module.
-        from scipy import special
+        from scipy import special, stats
 
-        table = np.array(list(scores.values()))
-        k, n = table.shape
-        ranks = 0.5 + (table[:, None] > table).sum(axis=0) + (table[:, None] == table).sum(axis=0) / 2
+        k = len(scores)
+        ranks = k + 1 - stats.rankdata(list(scores.values()), axis=0)
+        n = ranks.shape[1]
         # Written as a ratio of sums of squares, the statistic needs no separate correction for ties.
         centred = ranks - (k + 1) / 2
-        total = np.sum(centred**2)
-        statistic = (k - 1) * np.sum(centred.sum(axis=1) ** 2) / total if total else 0.0
-        q = _nemenyi_quantile(k) if any_pair else special.ndtri(1 - ALPHA / (2 * (k - 1)))
-        return cls(
-            mean_ranks=dict(zip(scores, ranks.mean(axis=1).tolist(), strict=True)),
-            n_datasets=n,
-            friedman_p=float(special.chdtrc(k - 1, statistic)),
-            critical_difference=float(q * np.sqrt(k * (k + 1) / (6 * n))),
-        )
+        total = (centred**2).sum()
+        statistic = (k - 1) * (centred.sum(axis=1) ** 2).sum() / total if total else 0.0
+        q = _nemenyi_quantile(k, alpha) if any_pair else special.ndtri(1 - alpha / (2 * (k - 1)))
+        mean_ranks = dict(zip(scores, ranks.mean(axis=1).tolist(), strict=True))
+        p = float(special.chdtrc(k - 1, statistic))
+        return cls(mean_ranks, n, p, float(q) * math.sqrt(k * (k + 1) / (6 * n)), alpha)
+
+    @property
+    def best_first(self) -> list[str]:
+        return sorted(self.mean_ranks, key=self.mean_ranks.__getitem__)
 
     def differs(self, method: str, *, control: str) -> bool:
         """Whether there are datasets enough, and both tests tell the method from the control."""
-        if self.n_datasets < ENOUGH_DATASETS or self.friedman_p >= ALPHA or control not in self.mean_ranks:
+        is_decided = self.n_datasets >= ENOUGH_DATASETS and self.friedman_p < self.alpha
+        if not is_decided or control not in self.mean_ranks:
             return False
         return abs(self.mean_ranks[method] - self.mean_ranks[control]) >= self.critical_difference
 
 
-def by_family(values: Mapping[str, float], summaries: Mapping[str, Mapping[str, Any]]) -> list[float]:
-    """From a value for each dataset, the mean of each family. A dataset without one stands alone."""
-    return [fmean(values[name] for name in family) for family in families(list(values), summaries)]
+class Contest:
+    """The methods among some fits that are ranked, on the datasets that all of them finished."""
+
+    def __init__(self, fits: Fits, *, any_pair: bool = False) -> None:
+        self.fits, self.frame, self.any_pair = fits, fits.frame, any_pair
+        finished = {
+            dataset: [method for method, cell in own.by("method").items() if len(cell.done) == len(cell)]
+            for dataset, own in fits.by("dataset").items()
+        }
+
+        def finished_by(methods: list[str]) -> list[str]:
+            return [dataset for dataset in finished if methods and set(methods) <= set(finished[dataset])]
+
+        def extent(methods: list[str]) -> tuple[int, int]:
+            return (len(methods) - 1) * len(finished_by(methods)), len(finished_by(methods))
+
+        # Those that give the most to rank, so that a trial of one method or one dataset shrinks no table.
+        self.methods = max(finished.values(), key=extent, default=[])
+        self.datasets = without_stand_ins(finished_by(self.methods), self.frame.datasets)
+        self.ranked = fits.on(self.datasets).only(lambda entry: entry.method in self.methods)
+
+    @classmethod
+    def of_table5(cls, frame: Frame, *, with_plus: bool = False) -> Self:
+        fits = frame.fits("table4").on(frame.datasets_for("table5"))
+        return cls(fits.only(lambda entry: with_plus or entry.method not in PLUS))
+
+    @classmethod
+    def of_leaderboard(cls, frame: Frame) -> Self:
+        datasets = [*frame.datasets_for("leaderboard"), *frame.fits("leaderboard").by("dataset")]
+        return cls(frame.multilabel.on(datasets), any_pair=True)
+
+    def scores(self, metric: str) -> dict[str, dict[str, float]]:
+        """Each method's mean on each dataset where every fit has the metric. Empty if there is no contest."""
+        cells = self._means.get(metric, {})
+        datasets = [name for name in self.datasets if all((m, name) in cells for m in self.methods)]
+        if not datasets or len(self.methods) < 2:
+            return {}
+        return {method: {name: cells[method, name] for name in datasets} for method in self.methods}
+
+    def by_family(self, metric: str) -> dict[str, list[float]]:
+        return {method: means.of_families(self.frame, own) for method, own in self.scores(metric).items()}
+
+    def mean(self, metric: str) -> dict[str, float]:
+        """Each method's, over the datasets. A time's is geometric, or the largest dataset would decide."""
+        is_time, found = metric == "fit_seconds", {}
+        for method, own in self.scores(metric).items():
+            parts = {
+                name: Estimate(effect=max(own[name], SHORTEST) if is_time else own[name]) for name in own
+            }
+            found[method] = means.over_datasets(self.frame, parts, geometric=is_time).effect or 0
+        return found
+
+    def rankings(self, shown: Sequence[Column]) -> dict[str, Ranking]:
+        """By metric, for those on which there is anything to rank."""
+        found = {}
+        for column in shown:
+            if scores := self.by_family(column.name):
+                merits = {method: [column.sign * score for score in own] for method, own in scores.items()}
+                found[column.name] = Ranking.of(merits, self.frame.level, any_pair=self.any_pair)
+        return found
+
+    @cached_property
+    def overall(self) -> Ranking | None:
+        return self.rankings([Column("quality")]).get("quality")
+
+    @cached_property
+    def _means(self) -> dict[str, dict[tuple[str, str], float]]:
+        by_fit = self.ranked.table.pivot(index=["method", "dataset", "fit"], columns="metric", values="value")
+        cells = by_fit.groupby(["method", "dataset"])
+        is_whole = cells.count().eq(cells.size(), axis=0)
+        return {metric: own.dropna().to_dict() for metric, own in cells.mean().where(is_whole).items()}
 
 
-def families(datasets: Sequence[str], summaries: Mapping[str, Mapping[str, Any]]) -> list[list[str]]:
-    found: dict[str, list[str]] = {}
-    for name in datasets:
-        found.setdefault(summaries[name].get("family") or name, []).append(name)
-    return list(found.values())
+def papers_rankings(alpha: float) -> dict[str, Ranking]:
+    """What the paper's own Table 4 gives, for each metric."""
+    rows = {row["method"]: printed_table("table4", method=row["method"]) for row in printed_table("table5")}
+    return {
+        metric: Ranking.of({method: [float(row[metric]) for row in rows[method]] for method in rows}, alpha)
+        for metric in columns.PAPERS
+    }
 
 
 @cache
-def _nemenyi_quantile(k: int) -> float:
-    from scipy import stats  # Here, because it takes a second.
+def _nemenyi_quantile(k: int, alpha: float) -> float:
+    from scipy import stats
 
-    return float(stats.studentized_range.ppf(1 - ALPHA, k, float("inf"))) / 2**0.5
+    return float(stats.studentized_range.ppf(1 - alpha, k, math.inf)) / math.sqrt(2)

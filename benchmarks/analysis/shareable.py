@@ -9,6 +9,8 @@ _VARIABLE = r"\b(?:(?:ADIOS|CUDA|HF|MKL|NUMBA|OMP|PYTORCH|SLURM|TORCH|XDG)_[A-Z_
 
 def without_folders(text: str) -> str:
     """Paths are given from the working folder, or else by their last name."""
+    if "/" not in text:
+        return text
     for folder, short in (Path.cwd(), ""), (Path.home(), "~/"):
         if folder != folder.parent:
             text = re.sub(rf"(?<![\w.:/-]){re.escape(str(folder))}/", short, text)

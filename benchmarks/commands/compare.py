@@ -23,20 +23,16 @@ def compare(
 ) -> None:
     """Say whether one method is better than another, on each dataset and across them."""
     from benchmarks.analysis import comparison
-    from benchmarks.experiments import _comparison as words
-    from benchmarks.tables import markdown
+    from benchmarks.analysis.frame import Frame
+    from benchmarks.tables import markdown, say
+    from benchmarks.tables.comparison import tables
 
     if first == second:
         raise UserError("Name two different methods.")
-    loaded = opened(results, metrics=metrics, methods=f"{first},{second}", datasets=datasets)
-    found = comparison.compare(loaded, first, second)
-    summary = words.sentence(loaded, found)
+    frame = Frame.of(opened(results, metrics=metrics, methods=f"{first},{second}", datasets=datasets))
+    found = comparison.compare(frame, first, second)
+    summary = say("compare.summary", found)
     if as_json:
-        print(json.dumps({"results": str(loaded.folder), **found.as_json(), "summary": summary}, indent=1))
+        print(json.dumps({"results": str(frame.folder), **found.as_json(), "summary": summary}, indent=1))
     else:
-        print(
-            f"From {loaded.folder}, as its last run left it.\n",
-            *map(markdown.render, words.tables(loaded, found).values()),
-            summary,
-            sep="\n",
-        )
+        print(f"From {frame.folder}.\n", *map(markdown.render, tables(found).values()), summary, sep="\n")

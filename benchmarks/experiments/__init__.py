@@ -4,22 +4,51 @@ Each has:
 
 - `TASK`: "multilabel" or "binary".
 - `cells(scope: Scope) -> Iterator[Cell]`: the runs that it needs.
-- `tables(results: Results) -> dict[str, Table]`: by file stem, the experiment's own name first.
+- `tables(frame: Frame) -> dict[str, Table]`: by file stem, the experiment's own name first.
+- `NEEDS` (optional): the experiments whose fits it reads.
 - `FIGURES` (optional): the modules of `benchmarks.report.figures` that draw it.
 - `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
 
-The Snakefile imports these modules, so they import nothing numerical at their top.
+Their titles, notes and captions are in `templates/`. The planner imports these modules, so they load nothing
+numerical.
 """
 
 import importlib
 import pkgutil
 from types import ModuleType
 
+from benchmarks.analysis.frame import Frame, without_stand_ins
+from benchmarks.errors import UserError
+from benchmarks.records.results import Results
+from benchmarks.records.runs import Scope
+from benchmarks.tables import Table
+
 
 def names() -> list[str]:
-    stems = (module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg)
-    return [stem.replace("_", "-") for stem in stems if not stem.startswith("_")]
+    return [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
 
 
 def load(name: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+
+
+def shown(results: Results) -> list[str]:
+    """The run's experiments. `tuning` takes no fits, so it is always among them."""
+    return list(dict.fromkeys([*results.experiments, "tuning"]))
+
+
+def tables(frame: Frame) -> dict[str, Table]:
+    """Every table for which the run holds anything, by file stem."""
+    made = (load(name).tables(frame) for name in shown(frame))
+    return {stem: table for own in made for stem, table in own.items() if table.rows}
+
+
+def repeats(scope: Scope) -> list[tuple[str, int]]:
+    """Each dataset and seed of an experiment that is too dear to run on a stand-in beside its original."""
+    datasets = without_stand_ins(scope.with_features, scope.datasets)
+    return [(dataset, seed) for dataset in datasets for seed in scope.seeds]
+
+
+def refuse_seeds(scope: Scope, experiment: str) -> None:
+    if scope.settings.get("seeds"):
+        raise UserError(f"{experiment} repeats no fit of its own, so it takes no `seeds`.")

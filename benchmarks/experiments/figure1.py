@@ -3,47 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.experiments._adios import methods_of, unavailable
-from benchmarks.experiments._values import count, dataset_label, gap
-from benchmarks.records.results import Entry, Results
+from benchmarks.analysis.frame import ADIOS, Fits, Frame
+from benchmarks.experiments import refuse_seeds
 from benchmarks.records.runs import Cell, Run, Scope
-from benchmarks.tables.model import Block, Row, Table, Value
+from benchmarks.tables import Row, Table, Value, told, values
 
 TASK = "multilabel"
 FIGURES = ("figure1",)
 ONE_FOLD = True
 
-METHODS = ("mlp", "adios-mbc")
-
 
 def cells(scope: Scope) -> Iterator[Cell]:
+    refuse_seeds(scope, "figure1")
     for dataset in scope.with_features:
-        for method in METHODS:
+        for method in ("mlp", ADIOS):
             yield Cell(Run("multilabel", dataset, method))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    blocks = []
-    for dataset in results.datasets_in("figure1"):
-        entries = {entry.method: entry for entry in results.select("figure1", dataset=dataset)}
-        rows = [row for method in methods_of(entries.values()) for row in _rows(entries[method])]
-        blocks.append(Block(rows, dataset_label(results, dataset)))
-    table = Table(
-        "Figure 1. The layers of the trained networks",
-        ["Method", "Layer", "Kind", "Units", "Computed from"],
-        blocks + unavailable(results, "figure1"),
-    )
-    return {"figure1": table}
+def tables(frame: Frame) -> dict[str, Table]:
+    header = ["Method", "Layer", "Kind", "Units", "Computed from"]
+    return {"figure1": told(header, values.of_experiment(frame, "figure1", _rows), "paper.figure1")}
 
 
-def _rows(entry: Entry) -> list[Row]:
-    if "layers" not in entry.facts:
-        return [[Value(entry.display_name or entry.method), Value(), Value(), gap([entry]), Value()]]
-    return [
-        [
-            *map(Value, (entry.display_name or entry.method, layer["name"], layer["kind"])),
-            replace(count(layer["width"]), entries=(entry,)),
-            Value(", ".join(layer["inputs"])),
-        ]
-        for layer in entry.facts["layers"]
-    ]
+def _rows(fits: Fits) -> Iterator[Row]:
+    for method, (entry, *_) in fits.by("method").items():
+        name = Value(fits.frame.name_of(method))
+        if entry.state != "done" or "layers" not in entry.facts:
+            yield [name, Value(), Value(), values.gap([entry]), Value()]
+            continue
+        for layer in entry.facts["layers"]:
+            width = replace(values.number(layer["width"]), entries=(entry,))
+            yield [name, Value(layer["name"]), Value(layer["kind"]), width, Value(", ".join(layer["inputs"]))]

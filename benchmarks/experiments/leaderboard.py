@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.analysis import columns
-from benchmarks.analysis.ranks import ALPHA
-from benchmarks.experiments import _rankings, _standings, _thresholds, table4
-from benchmarks.experiments import _values as values
-from benchmarks.experiments._adios import QUALITY, by_method, unavailable
-from benchmarks.experiments._standings import OVERALL, QUALITY_NOTE
-from benchmarks.records.results import Results
+from benchmarks.analysis import columns, comparison
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.comparison import Comparison
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.ranks import Contest
+from benchmarks.experiments import table4
 from benchmarks.records.runs import Cell, Scope
-from benchmarks.tables.model import Block, Row, Table, Value
+from benchmarks.tables import Block, Note, Row, Table, Value, ranks, say, told, values
+from benchmarks.tables.comparison import difference_header, lead_and_interval
 
 TASK = "multilabel"
 NEEDS = ("table4",)
 FIGURES = ("leaderboard", "dependence")
+
+_QUALITY = Column("quality")
+_UNKNOWN = Value("none", gap=True, notes=(Note("The dependence was not recorded. Run the dataset again."),))
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
@@ -23,105 +26,98 @@ def cells(scope: Scope) -> Iterator[Cell]:
     return table4.cells(replace(scope, methods=list(dict.fromkeys(scope.settings["methods"]))))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    from benchmarks.experiments import _dependence  # Here, because it loads NumPy.
-
-    board = _standings.board(results)
+def tables(frame: Frame) -> dict[str, Table]:
+    contest = Contest.of_leaderboard(frame)
     return {
-        "leaderboard": _ranks(board),
-        "leaderboard-pairs": _pairs(board),
-        "leaderboard-datasets": _by_dataset(board),
-        "leaderboard-dependence": _dependence.table(board),
+        "leaderboard": _ranks(contest),
+        "leaderboard-pairs": _pairs(contest),
+        "leaderboard-datasets": _by_dataset(contest),
+        "leaderboard-dependence": _dependence(gains(contest)),
     }
 
 
-def _ranks(board: Results) -> Table:
-    shown = columns.chosen(board, "table4")
-    blocks = [Block(_rank_rows(board, shown), Value(f"All datasets{_rankings.on_generated(board)}"))]
-    if seen := _standings.seen_in_development(board):
-        methods, datasets = _rankings.ranked_methods(board), set(_rankings.ranked_datasets(board)) - set(seen)
-        unseen = replace(
-            board, entries=[e for e in board.entries if e.dataset in datasets and e.method in methods]
-        )
+def gains(contest: Contest) -> Comparison:
+    """Those that are drawn against the dependence among the labels."""
+    settings = contest.frame.settings("leaderboard")
+    return Comparison(contest.fits, settings["gain_of"], settings["gain_over"], columns.QUALITY)
+
+
+def _ranks(contest: Contest) -> Table:
+    frame, shown = contest.frame, contest.fits.columns()
+    heading = "All datasets" + say("notes.generated", frame, contest.datasets)
+    blocks = [Block(_rank_rows(contest, shown), Value(heading))]
+    seen = {name for method in contest.methods for name in frame.developed_on.get(method, ())}
+    if seen.intersection(contest.datasets):
+        unseen = Contest(contest.ranked.on(set(contest.datasets) - seen), any_pair=True)
         if rows := _rank_rows(unseen, shown):
             blocks.append(Block(rows, Value("Without the datasets on which a method was developed")))
-    return Table(
-        "The leaderboard. Mean rank over the datasets",
-        ["Method", "Rank", "Quality", "Time", *(column.title for column in shown)],
-        blocks,
-        [
-            "Rank is by quality, and the columns after the time are ranks by each metric. 1 is best.",
-            f"{QUALITY_NOTE} It is in percent, on the test rows. {_thresholds.note(board.entries)}",
-            _standings.time_note(board),
-            f"Two methods differ, at {ALPHA:.0%}, if Friedman's p is below {ALPHA} and their ranks are at "
-            "least Nemenyi's critical difference apart.",
-            *_rankings.coverage(board, scores_in="the table by dataset"),
-        ],
-    )
+    header = ["Method", "Rank", "Quality", "Time", *values.titles(shown)]
+    return told(header, blocks, "leaderboard.ranks", contest)
 
 
-def _rank_rows(board: Results, shown: list[columns.Column]) -> list[Row]:
-    if (overall := _standings.overall(board)) is None:
+def _rank_rows(contest: Contest, shown: list[Column]) -> list[Row]:
+    if not contest.overall:
         return []
-    ranked = {OVERALL.name: overall} | _rankings.rankings(board, shown, any_pair=True)
-    metrics = [OVERALL.name, *(column.name for column in shown)]
-    datasets, quality, time = (
-        _rankings.ranked_datasets(board),
-        _standings.qualities(board),
-        _standings.times(board),
-    )
+    ranked, metrics = contest.rankings([_QUALITY, *shown]), [column.name for column in (_QUALITY, *shown)]
+    quality, time = contest.mean("quality"), contest.mean("fit_seconds")
     rows = []
-    for method in overall.mean_ranks:
+    for method in contest.overall.best_first:
         first, *others = (
-            _number(ranked[m].mean_ranks[method]) if m in ranked else values.gap() for m in metrics
+            ranks.rank(ranked[m], method) if m in ranked else ranks.unranked(contest) for m in metrics
         )
-        name = _standings.label(board, method, datasets)
-        rows.append([name, first, _number(quality[method]), _number(time[method]), *others])
-    rows = values.best_in_bold(rows, columns=[1, *range(4, 4 + len(shown))], lowest=True)
-    tests = _rankings.statistic_rows(ranked, metrics, values.gap())
-    return [*rows, *([*row[:2], Value(), Value(), *row[2:]] for row in tests)]
+        means = values.number(100 * quality[method], 2), values.number(time[method], 2)
+        rows.append([ranks.developed_label(contest, method, contest.datasets), first, *means, *others])
+    tests = ranks.statistic_rows(ranked, metrics, contest)
+    return values.best_in_bold(rows) + [
+        [name, first, Value(), Value(), *others] for name, first, *others in tests
+    ]
 
 
-def _number(number: float) -> Value:
-    return Value(f"{number:,.2f}", number)
-
-
-def _pairs(board: Results) -> Table:
-    overall, scores = _standings.overall(board), _rankings.family_scores(board, OVERALL.name)
-    methods, datasets = list(overall.mean_ranks if overall else ()), _rankings.ranked_datasets(board)
+def _pairs(contest: Contest) -> Table:
+    methods, scores = contest.overall.best_first if contest.overall else [], contest.by_family("quality")
 
     def tally(first: str, second: str) -> Value:
         leads = [ours - theirs for ours, theirs in zip(scores[first], scores[second], strict=True)]
         wins, ties = sum(lead > 0 for lead in leads), leads.count(0)
         return Value() if first == second else Value(f"{wins}–{ties}–{len(leads) - wins - ties}")
 
-    rows = [
-        [values.count(place), _standings.label(board, method, datasets), *(tally(method, m) for m in methods)]
-        for place, method in enumerate(methods, 1)
-    ]
-    return Table(
-        f"The leaderboard. Wins, ties and losses by pair{_rankings.on_generated(board)}",
-        ["No.", "Method", *(str(place) for place in range(1, len(methods) + 1))],
-        [Block(rows)],
-        [
-            "The datasets on which the row's method has a higher, the same and a lower quality than the "
-            "method of the column's number. Any lead counts: the compare command says which are clear.",
-            *(f"In each tally, {note}" for note in values.family_notes(board, datasets)),
-        ],
+    rows = []
+    for place, method in enumerate(methods, 1):
+        name = ranks.developed_label(contest, method, contest.datasets)
+        rows.append([values.number(place), name, *(tally(method, other) for other in methods)])
+    return told(
+        ["No.", "Method", *(row[0].text for row in rows)], [Block(rows)], "leaderboard.pairs", contest
     )
 
 
-def _by_dataset(board: Results) -> Table:
-    time = columns.described(board, "table4", "fit_seconds")
-    shown, blocks = list(dict.fromkeys([OVERALL, *columns.chosen(board, "table4", QUALITY), time])), []
-    for dataset in board.datasets_in("table4"):
-        methods = by_method(board, "table4", dataset=dataset)
-        scored = zip(methods, values.scored_rows(board, methods, shown), strict=True)
-        rows = [[_standings.label(board, method, [dataset]), *row[1:]] for method, row in scored]
-        blocks.append(Block(rows, values.dataset_label(board, dataset)))
-    return Table(
-        "The leaderboard. Each method on each dataset",
-        ["Method", *(column.title for column in shown)],
-        blocks + unavailable(board, "leaderboard", shown=board.datasets_in("table4")),
-        [f"{values.scores_note(board.entries, shown)} Bold: the best mean.", QUALITY_NOTE],
-    )
+def _by_dataset(contest: Contest) -> Table:
+    def rows(own: Fits) -> Iterator[Row]:
+        methods = own.by("method")
+        for method, (_, *scores) in zip(methods, values.scored_rows(methods, shown), strict=True):
+            yield [ranks.developed_label(contest, method, [own.dataset]), *scores]
+
+    fits = contest.fits
+    shown = list(dict.fromkeys([_QUALITY, *fits.columns(columns.QUALITY), fits.column("fit_seconds")]))
+    blocks = values.by_dataset(fits, rows) + values.unavailable(fits.frame, "leaderboard", fits)
+    return told(["Method", *values.titles(shown)], blocks, "leaderboard.datasets", fits, shown)
+
+
+def _dependence(gains: Comparison) -> Table:
+    shown = [column for column in gains.columns if gains.counted_in(column)]
+    blocks = [Block(list(_gain_rows(gains, column)), Value(column.title)) for column in shown]
+    return told(["Dataset", "Dependence", *difference_header(gains)], blocks, "leaderboard.dependence", gains)
+
+
+def _gain_rows(gains: Comparison, column: Column) -> Iterator[Row]:
+    found, shares = gains.counted_in(column), comparison.dependence(gains)
+    for dataset in dict.fromkeys([*filter(found.get, shares), *found]):
+        lead, interval = lead_and_interval(found[dataset])
+        marked = values.label("", found[dataset].estimate.entries)
+        lead = replace(lead, notes=lead.notes + marked.notes, entries=marked.entries)
+        share = values.number(shares[dataset], 1) if dataset in shares else _UNKNOWN
+        yield [values.dataset_label(gains.frame, dataset), share, lead, interval]
+    rho = p = values.NOT_APPLICABLE
+    if trend := comparison.trend(gains, column):
+        rho, p = Value(f"{trend[0]:+.2f}".replace("-", "−"), trend[0]), values.p_value(trend[1])
+    yield [Value("Spearman's correlation"), Value(), rho, Value()]
+    yield [Value("Its p"), Value(), p, Value()]

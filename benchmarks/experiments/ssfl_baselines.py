@@ -2,23 +2,18 @@
 
 from collections.abc import Iterator
 
-from benchmarks.analysis import pipelines as _ssfl
-from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._values import best_in_bold, method_label
-from benchmarks.records.results import Results
+from benchmarks.analysis import pipelines
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.printed import printed_row
 from benchmarks.records.runs import Cell, Run, Scope, Settings
-from benchmarks.tables.model import Row, Table, Value
+from benchmarks.tables import Row, Table, Value, poster, values
 
 NAME = "ssfl-baselines"
 TASK = "binary"
 FIGURES = ("ssfl_rounds",)
 
 # The poster's rows before RankBoost's, and after them: a method and its params.
-_K_MEANS: list[tuple[str, Settings]] = [
-    ("k-means", {}),
-    ("k-means-projection", {}),
-    ("k-means-network", {}),
-]
+_K_MEANS: list[tuple[str, Settings]] = [("k-means", {}), ("k-means-projection", {}), ("k-means-network", {})]
 _LOGISTIC: list[tuple[str, Settings]] = [
     ("sparse-logistic", {}),
     *(("sparse-logistic-k-means", {"n_clusters": count}) for count in (100, 200, 800)),
@@ -27,11 +22,11 @@ _LOGISTIC: list[tuple[str, Settings]] = [
     ("relabelled-network", {}),
 ]
 _OURS = {"kernel-plus": "ours, not on the poster"}
-_NAMED = {*_ssfl.KERNELS, *(method for method, _ in _K_MEANS + _LOGISTIC)}
+_NAMED = {*pipelines.KERNELS, *(method for method, _ in _K_MEANS + _LOGISTIC)}
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
-    yield from _ssfl.kernel_cells(scope, _ssfl.baseline_rows(scope.settings))
+    yield from pipelines.kernel_cells(scope, pipelines.baseline_rows(scope.settings))
     others: list[tuple[str, Settings]] = [(method, {}) for method in scope.methods if method not in _NAMED]
     for method, params in _K_MEANS + _LOGISTIC + others:
         for dataset in scope.datasets:
@@ -39,9 +34,9 @@ def cells(scope: Scope) -> Iterator[Cell]:
                 yield Cell(Run("binary", dataset, method, seed, params), _setting(params))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    boosted = _ssfl.baseline_rows(results.config["experiments"][NAME])
-    others = sorted({entry.method for entry in results.select(NAME)} - _NAMED)
+def tables(frame: Frame) -> dict[str, Table]:
+    boosted = pipelines.baseline_rows(frame.settings(NAME))
+    others = sorted(frame.fits(NAME).by("method").keys() - _NAMED)
     listed = [
         *((method, _setting(params), "") for method, params in _K_MEANS),
         *((row.kernel, row.name, f"RankBoost, {row.kernel}, {row.rounds} steps") for row in boosted),
@@ -49,33 +44,22 @@ def tables(results: Results) -> dict[str, Table]:
         *((method, "", _OURS.get(method, "not on the poster")) for method in others),
     ]
 
-    listed = [row for row in listed if row[0] in results.config.get("rows", [row[0]])]
+    def rows(fits: Fits) -> Iterator[Row]:
+        for method, setting, description in listed:
+            if own := fits.where(method=method, setting=setting):
+                theirs = printed_row(NAME, method=method, setting=setting)
+                name, printed = Value(theirs.get("row", description)), values.printed(theirs.get("auc"))
+                yield [name, values.label(method, own), _scorer(own), values.score(own, poster.AUC), printed]
 
-    def rows(dataset: str) -> list[Row]:
-        return best_in_bold((_row(results, dataset, *row) for row in listed), columns=[3])
-
-    header = ["Baseline", "Method", "Scored by", "AUC", shared.POSTER]
-    notes = [
-        "Test AUC, with its standard deviation where there are several seeds. Only a method that the SVM "
-        "scores has reduced the rows to features; the others are classifiers of the original rows.",
-        shared.POSTER_NOTE,
-    ]
-    return {NAME: Table("SSFL poster: baselines", header, shared.blocks(results, NAME, rows), notes)}
+    header = ["Baseline", "Method", "Scored by", "AUC", "Poster"]
+    return poster.table(frame, NAME, header, lambda fits: values.best_in_bold(rows(fits)))
 
 
-def _row(results: Results, dataset: str, method: str, setting: str, description: str) -> Row:
-    entries = results.select(NAME, dataset=dataset, method=method, setting=setting)
-    facts = next((entry.facts for entry in entries if entry.state == "done"), None)
-    scored_by = ""
-    if facts is not None:
-        scored_by = f"SVM on {facts['features']:,} features" if "features" in facts else "its own score"
-    return [
-        Value(shared.poster_row(NAME, method, setting).get("row", description)),
-        method_label(method, entries),
-        Value(scored_by),
-        shared.auc(entries),
-        shared.poster_value(NAME, method, setting),
-    ]
+def _scorer(fits: Fits) -> Value:
+    for entry in fits.done:
+        n_features = entry.facts.get("features")
+        return Value(f"SVM on {n_features:,} features" if n_features else "its own score")
+    return Value()
 
 
 def _setting(params: Settings) -> str:

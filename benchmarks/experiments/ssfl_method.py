@@ -1,13 +1,12 @@
 """The poster's "Method's results": each kernel through all four stages."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from benchmarks.analysis import pipelines as _ssfl
-from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._values import best_in_bold, summarised
-from benchmarks.records.results import Results
+from benchmarks.analysis import pipelines
+from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.records.runs import Cell, Scope
-from benchmarks.tables.model import Row, Table, Value
+from benchmarks.tables import Row, Table, Value, poster, values
 
 NAME = "ssfl-method"
 TASK = "binary"
@@ -15,36 +14,28 @@ FIGURES = ("ssfl_pipeline",)
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
-    return _ssfl.kernel_cells(scope, _ssfl.method_rows(scope.settings))
+    return pipelines.kernel_cells(scope, pipelines.method_rows(scope.settings))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    pipelines = _ssfl.method_rows(results.config["experiments"][NAME])
-
-    def rows(dataset: str) -> list[Row]:
-        return best_in_bold((_row(results, dataset, pipeline) for pipeline in pipelines), columns=[5])
-
-    header = ["Kernel", "T", "I_sample", "Orth.", "Alignment", "AUC", shared.POSTER]
-    notes = [
-        "Test AUC of A→B→C→D, with its standard deviation where there are several seeds. T is the number of "
-        "boosting rounds. Orth. whitens stage B by the Gram matrix of its rows. Alignment is the cosine "
-        "between a neural kernel and y·y′ over pairs of test rows.",
-        shared.STAGES_NOTE,
-        shared.POSTER_NOTE,
-    ]
-    return {
-        NAME: Table("SSFL poster: kernels as features", header, shared.blocks(results, NAME, rows), notes)
-    }
+def tables(frame: Frame) -> dict[str, Table]:
+    header = ["Kernel", "T", "I_sample", "Orth.", "Alignment", "AUC", "Poster"]
+    return poster.table(frame, NAME, header, lambda fits: values.best_in_bold(_rows(fits)))
 
 
-def _row(results: Results, dataset: str, pipeline: _ssfl.Pipeline) -> Row:
-    entries = shared.entries_of(results, NAME, dataset, pipeline)
-    aligned = [entry for entry in entries if entry.state == "done" and "alignment" in entry.facts]
-    alignments = [entry.facts["alignment"] for entry in aligned]
-    return [
-        *shared.described(pipeline, entries),
-        Value("yes" if pipeline.orthogonalise else "no"),
-        summarised(aligned, alignments, percent=False, digits=3) if aligned else shared.NOT_APPLICABLE,
-        shared.auc(entries),
-        shared.poster_value(NAME, pipeline.kernel, pipeline.name),
-    ]
+def _rows(fits: Fits) -> Iterator[Row]:
+    for pipeline in pipelines.method_rows(fits.frame.settings(NAME)):
+        if own := pipeline.among(fits):
+            yield [
+                *poster.described(pipeline, own),
+                Value("yes" if pipeline.orthogonalise else "no"),
+                _alignment(own.done.only(lambda entry: "alignment" in entry.facts)),
+                values.score(own, poster.AUC),
+                values.printed(pipeline.printed(NAME).get("auc")),
+            ]
+
+
+def _alignment(fits: Fits) -> Value:
+    value = values.summarised(
+        fits, [entry.facts["alignment"] for entry in fits], replace(poster.AUC, digits=3)
+    )
+    return replace(value, merit=None) if fits else values.NOT_APPLICABLE

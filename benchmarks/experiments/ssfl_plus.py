@@ -1,14 +1,12 @@
 """Beyond the poster: what kernel-plus loses to a model of all columns, and whether a feature carries it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from benchmarks.experiments import _ssfl_tables as shared
-from benchmarks.experiments._values import measured, method_label
-from benchmarks.records.results import Entry, Results
+from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.records.runs import Cell, Run, Scope
-from benchmarks.tables.model import Row, Table
+from benchmarks.tables import Row, Table, poster, values
 
-NAME = "ssfl-plus"
 TASK = "binary"
 
 _METHODS = ("sparse-logistic", "kernel-plus")
@@ -25,22 +23,14 @@ def cells(scope: Scope) -> Iterator[Cell]:
             yield from (Cell(Run("features", dataset, method, seed)) for method in _METHODS)
 
 
-def tables(results: Results) -> dict[str, Table]:
-    def rows(dataset: str) -> list[Row]:
-        return [_row(method, results.select(NAME, dataset=dataset, method=method)) for method in _METHODS]
-
-    note = (
-        "AUC on the validation rows, a fifth of the training rows, on which both methods were also tuned. "
-        "The SVM is fitted again without each feature in turn. Test AUCs are in the table of baselines."
-    )
-    header = ["Method", *_COLUMNS.values()]
-    return {NAME: Table("Beyond the poster. kernel-plus", header, shared.blocks(results, NAME, rows), [note])}
+def tables(frame: Frame) -> dict[str, Table]:
+    return poster.table(frame, "ssfl-plus", ["Method", *_COLUMNS.values()], _rows)
 
 
-def _row(method: str, entries: list[Entry]) -> Row:
-    values = [measured(entries, metric, percent=False, digits=shared.DIGITS) for metric in _COLUMNS]
-    has_features = method != "sparse-logistic"
-    return [
-        method_label(method, entries),
-        *(values if has_features else [values[0], *[shared.NOT_APPLICABLE] * 2]),
-    ]
+def _rows(fits: Fits) -> Iterator[Row]:
+    for method in _METHODS:
+        if own := fits.where(method=method):
+            auc, *by_feature = (values.score(own, replace(poster.AUC, name=metric)) for metric in _COLUMNS)
+            if method == "sparse-logistic":
+                by_feature = [values.NOT_APPLICABLE] * len(by_feature)
+            yield [values.label(method, own), auc, *by_feature]

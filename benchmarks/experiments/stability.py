@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from adios.g1_size import count_g1
-from benchmarks.experiments._adios import settings_of, unavailable
-from benchmarks.experiments._values import count, dataset_label, summarised
-from benchmarks.records.results import Results
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.intervals import Repeat
+from benchmarks.errors import UserError
 from benchmarks.records.runs import Cell, Scope, partition_run
-from benchmarks.tables.model import Block, Table, Value
+from benchmarks.tables import Block, Table, Value, told, values
 
 TASK = "multilabel"
 
@@ -16,43 +17,38 @@ def cells(scope: Scope) -> Iterator[Cell]:
     for dataset in scope.datasets:
         yield Cell(partition_run(dataset), "all")
         for share in scope.settings["train_fractions"]:
-            for seed in scope.seeds if share < 1 else ():
+            if not 0 < share < 1:
+                raise UserError(
+                    f"stability's `train_fractions` must lie between 0 and 1, and {share} does not."
+                )
+            for seed in scope.seeds:
                 yield Cell(partition_run(dataset, seed=seed, train_fraction=share), f"train={share:g}")
 
 
-def overlaps(results: Results, dataset: str, setting: str = "train=0.3") -> list[float]:
-    """For each seed's subset of rows, the share of G1 that it recovers. G1 holds half of the labels."""
-    wholes, subsets = (
-        results.select("stability", dataset=dataset, setting=name, state="done") for name in ("all", setting)
-    )
-    g1 = {entry.fold: _g1(entry.facts["order"]) for entry in wholes}
-    return [len(g1[e.fold] & _g1(e.facts["order"])) / len(g1[e.fold]) for e in subsets if e.fold in g1]
+def overlaps(wholes: Fits, subsets: Fits) -> dict[Repeat, float]:
+    """For each subset of the rows, the share of G1 that it recovers. G1 holds half of the labels."""
+    g1 = {entry.fold: _g1(entry.facts["order"]) for entry in wholes.done}
+    found = {
+        (entry.fold, entry.seed): _g1(entry.facts["order"]) for entry in subsets.done if entry.fold in g1
+    }
+    return {(fold, seed): len(g1[fold] & again) / len(g1[fold]) for (fold, seed), again in found.items()}
 
 
-def tables(results: Results) -> dict[str, Table]:
-    datasets = [
-        name for name in results.datasets_in("stability") if "unavailable" not in results.datasets[name]
-    ]
+def tables(frame: Frame) -> dict[str, Table]:
+    fits = frame.fits("stability").only(lambda entry: "unavailable" not in frame.datasets[entry.dataset])
     rows = []
-    for dataset in datasets:
-        entries, n_labels = results.select("stability", dataset=dataset), results.datasets[dataset]["labels"]
-        size = len(_g1(list(range(n_labels))))
-        chance = Value(f"{100 * size / n_labels:.1f}", 100 * size / n_labels)
-        for share, setting in settings_of(entries, "train").items():
-            compared = [entry for entry in entries if entry.setting in ("all", setting)]
-            overlap = summarised(compared, overlaps(results, dataset, setting), digits=1)
+    for dataset, own in fits.by("dataset").items():
+        wholes, n_labels = own.where(setting="all"), frame.datasets[dataset]["labels"]
+        size = count_g1(0.5, n_labels)
+        chance = values.number(100 * size / n_labels, 1)
+        for share, subsets in own.by_setting("train").items():
+            shares = list(overlaps(wholes, subsets).values())
+            overlap = values.summarised(wholes + subsets, shares, Column("overlap", digits=1))
             kept = Value(f"{100 * share:g}", 100 * share)
-            rows.append([dataset_label(results, dataset), kept, count(size), overlap, chance])
-    table = Table(
-        "Stability of the partition",
-        ["Dataset", "Rows, %", "G1 size", "G1 recovered, %", "Chance, %"],
-        [Block(rows), *unavailable(results, "stability", shown=datasets)],
-        [
-            "The share of G1, as found from all the training rows, that is found again from a random subset "
-            "of them. With several folds or subsets: mean ± standard deviation."
-        ],
-    )
-    return {"stability": table}
+            rows.append([values.dataset_label(frame, dataset), kept, values.number(size), overlap, chance])
+    header = ["Dataset", "Rows, %", "G1 size", "G1 recovered, %", "Chance, %"]
+    blocks = [Block(rows), *values.unavailable(frame, "stability", fits)]
+    return {"stability": told(header, blocks, "paper.stability")}
 
 
 def _g1(order: list[int]) -> set[int]:

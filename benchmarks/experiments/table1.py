@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.experiments._adios import unavailable
-from benchmarks.experiments._values import count, dataset_label, gap
-from benchmarks.records.results import Entry, Results
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.experiments import refuse_seeds
+from benchmarks.records.results import Entry
 from benchmarks.records.runs import Cell, Scope, partition_run
-from benchmarks.tables.model import Block, Note, Row, Table, Value
+from benchmarks.tables import Note, Row, Table, Value, say, told, values
 
 TASK = "multilabel"
 ONE_FOLD = True
@@ -17,30 +17,20 @@ _EXAMPLES = 8
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
+    refuse_seeds(scope, "table1")
     for dataset in scope.datasets:
         yield Cell(partition_run(dataset))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    blocks = [
-        Block(_rows(results.select("table1", dataset=dataset)[0]), dataset_label(results, dataset))
-        for dataset in results.datasets_in("table1")
-    ]
-    table = Table(
-        "Table 1. Example labels from G1 and G2",
-        ["Group", "Label", "Training rows", "Most correlated labels in G1"],
-        blocks + unavailable(results, "table1"),
-        [
-            "G1 holds half of the labels. The examples are picked by rule: evenly spaced in each group's "
-            "order of frequency, starting with its commonest label."
-        ],
-    )
-    return {"table1": table}
+def tables(frame: Frame) -> dict[str, Table]:
+    header = ["Group", "Label", "Training rows", "Most correlated labels in G1"]
+    return {"table1": told(header, values.of_experiment(frame, "table1", _rows), "paper.table1")}
 
 
-def _rows(entry: Entry) -> list[Row]:
+def _rows(fits: Fits) -> list[Row]:
+    entry, *_ = fits
     if entry.state != "done":
-        return [[Value(group), Value(), gap([entry]), Value()] for group in ("G1", "G2")]
+        return [[Value(group), Value(), values.gap(fits), Value()] for group in ("G1", "G2")]
     g2 = set(map(int, entry.facts["nearest"]))
     return [*_examples(entry, "G1", set(entry.facts["order"]) - g2), *_examples(entry, "G2", g2)]
 
@@ -51,11 +41,10 @@ def _examples(entry: Entry, group: str, members: set[int]) -> Iterator[Row]:
     names, counts, nearest = (entry.facts[key] for key in ("label_names", "label_counts", "nearest"))
     labels = sorted(members, key=lambda label: (-counts[label], label))
     median = statistics.median(counts[label] for label in labels)
-    size = Note(
-        f"{group} of {entry.dataset} has {len(labels):,} labels, with a median of {median:,.0f} rows."
-    )
+    size = Note(say("paper.group", group, entry.dataset, len(labels), median))
     shown = min(_EXAMPLES, len(labels))
-    for label in (labels[place * len(labels) // shown] for place in range(shown)):
+    for place in range(shown):
+        label = labels[place * len(labels) // shown]
         neighbours = ", ".join(names[other] for other in nearest.get(str(label), []))
-        frequency = replace(count(counts[label]), entries=(entry,))
+        frequency = replace(values.number(counts[label]), entries=(entry,))
         yield [Value(group, notes=(size,)), Value(names[label]), frequency, Value(neighbours)]

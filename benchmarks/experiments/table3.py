@@ -2,26 +2,14 @@
 
 from collections.abc import Iterator
 
-from benchmarks.analysis.columns import title
-from benchmarks.analysis.printed import printed_table
-from benchmarks.experiments._adios import unavailable, without_features
-from benchmarks.experiments._values import (
-    best_in_bold,
-    count,
-    dataset_label,
-    measured,
-    method_label,
-    paper_label,
-    printed,
-    scores_note,
-)
-from benchmarks.records.results import Results
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.printed import printed_row
 from benchmarks.records.runs import Cell, Run, Scope
-from benchmarks.tables.model import Block, Row, Table, Value
+from benchmarks.tables import Row, Table, Value, told, values
 
 TASK = "multilabel"
 
-_METRICS = ("macro_f1", "p@5")
 _INPUTS = {"x": "X", "g1": "G1"}
 
 
@@ -34,32 +22,23 @@ def cells(scope: Scope) -> Iterator[Cell]:
                 yield Cell(Run("multilabel", dataset, "mlp", seed, options=options), inputs)
 
 
-def tables(results: Results) -> dict[str, Table]:
-    blocks = [
-        Block(best_in_bold(_rows(results, dataset), columns=(2, 3)), dataset_label(results, dataset))
-        for dataset in results.datasets_in("table3")
-    ]
-    table = Table(
-        "Table 3. G2 predicted from the features X, and from the labels of G1",
-        ["Predicted from", "Inputs", *(f"{title(metric)} on G2" for metric in _METRICS)],
-        blocks + unavailable(results, "table3"),
-        [
-            f"{scores_note(results.select('table3'))} Bold: the better of our two.",
-            "The MLP is given the true labels of G1, which ADIOS has to predict.",
-        ],
-    )
-    return {"table3": table}
+def tables(frame: Frame) -> dict[str, Table]:
+    fits = frame.fits("table3")
+    shown = fits.columns(["macro_f1", "p@5"])
+    header = ["Predicted from", "Inputs", *(f"{column.title} on G2" for column in shown)]
+    blocks = values.of_experiment(frame, "table3", lambda own: values.best_in_bold(_rows(own, shown)))
+    return {"table3": told(header, blocks, "paper.table3", fits, shown)}
 
 
-def _rows(results: Results, dataset: str) -> Iterator[Row]:
-    summary = results.datasets[dataset]
-    paper = {row["setting"]: row for row in printed_table("table3") if row["dataset"] == dataset}
+def _rows(fits: Fits, shown: list[Column]) -> Iterator[Row]:
+    frame, dataset = fits.frame, fits.dataset
     for setting, name in _INPUTS.items():
-        if entries := results.select("table3", dataset=dataset, setting=setting):
-            widths = [entry.facts["layers"][0]["width"] for entry in entries if "layers" in entry.facts]
-            width = count(widths[0]) if widths else Value()
-            yield [method_label(name, entries), width, *(measured(entries, metric) for metric in _METRICS)]
-        elif "unavailable" not in summary and not summary["has_features"]:
-            yield [Value(name), Value(), *[without_features(summary)] * len(_METRICS)]
-        if results.is_papers(dataset) and setting in paper:
-            yield [paper_label(name), *(printed(paper[setting][key]) for key in ("inputs", *_METRICS))]
+        if own := fits.where(setting=setting):
+            widths = [entry.facts["layers"][0]["width"] for entry in own if "layers" in entry.facts]
+            width = values.number(widths[0]) if widths else Value()
+            yield [values.label(name, own), width, *(values.score(own, column) for column in shown)]
+        elif not frame.datasets[dataset].get("has_features", True):
+            yield [Value(name), Value(), *[values.without_features(frame, dataset)] * len(shown)]
+        if frame.is_papers(dataset) and (paper := printed_row("table3", dataset=dataset, setting=setting)):
+            numbers = (values.printed(paper.get(column.name)) for column in shown)
+            yield [values.paper_label(name), values.printed(paper["inputs"]), *numbers]

@@ -1,30 +1,20 @@
 """Table 4: every method on every dataset, beside the paper's numbers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
-from benchmarks.analysis import columns
+from benchmarks.analysis import columns, views
 from benchmarks.analysis.columns import Column
-from benchmarks.analysis.printed import printed_table
-from benchmarks.experiments import _thresholds
-from benchmarks.experiments import _values as values
-from benchmarks.experiments._adios import by_method, unavailable
-from benchmarks.records.formats import LABEL_BANDS, by_decisions
-from benchmarks.records.results import Entry, Results
+from benchmarks.analysis.estimates import lead
+from benchmarks.analysis.frame import ADIOS, Fits, Frame
+from benchmarks.analysis.printed import printed_row, printed_table
+from benchmarks.records.formats import LABEL_BANDS
 from benchmarks.records.runs import Cell, Run, Scope
-from benchmarks.tables.model import Block, Row, Table
+from benchmarks.tables import Block, Row, Table, Value, effects, told, values
 
 TASK = "multilabel"
 FIGURES = ("cost",)
 
-_SAME_AS_RIDGE = (
-    "Where their code is as long as the labels, plst and mlcs both come down to ridge regression."
-)
-_OURS = {
-    "prior": "prior is our control: it scores each label by its frequency alone.",
-    "mlp-matched": "mlp-matched is our control: a flat network with ADIOS's depth and parameter count.",
-    "adios-plus": "adios-plus is our method, not the paper's: a mixture of ADIOS networks and other models.",
-}
+_NETWORKS = (ADIOS, "mlp-matched", "mlp")
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
@@ -34,115 +24,80 @@ def cells(scope: Scope) -> Iterator[Cell]:
                 yield Cell(Run("multilabel", dataset, method, seed))
 
 
-def tables(results: Results) -> dict[str, Table]:
-    methods, shown = by_method(results, "table4"), columns.chosen(results, "table4")
-    blocks = [
-        Block(list(_rows(results, dataset, shown)), values.dataset_label(results, dataset))
-        for dataset in results.datasets_in("table4")
-    ]
-    on_papers = [entry for entry in results.select("table4") if results.is_papers(entry.dataset)]
-    table = Table(
-        f"Table 4. {'The baselines and ADIOS' if 'adios-mbc' in methods else 'Each method on each dataset'}",
-        ["Method", *(column.title for column in shown)],
-        blocks + unavailable(results, "table4"),
-        [
-            values.scores_note(results.select("table4"), shown),
-            *filter(None, [_thresholds.note(results.select("table4"))]),
-            *[_thresholds.PAPERS_NOTE] * _thresholds.differ_from_papers(on_papers),
-            *_caveats(results, shown),
-            "Bold is the best mean that we measured. Its lead may be within noise.",
-            *[_SAME_AS_RIDGE] * ({"plst", "mlcs"} <= set(methods)),
-            *(_OURS[m].replace(m, results.name_of(m), 1) for m in methods if m in _OURS),
-        ],
-    )
-    return {"table4": table} | _thresholds.tables(results) | _by_band(results) | _by_decisions(results)
+def tables(frame: Frame) -> dict[str, Table]:
+    fits = frame.fits("table4")
+    shown = fits.columns()
+    on_papers = fits.on(filter(frame.is_papers, frame.datasets))
+    blocks = values.of_experiment(frame, "table4", lambda own: _rows(own, shown))
+    recut = on_papers.only(views.differs_from_paper)
+    return {
+        "table4": told(["Method", *values.titles(shown)], blocks, "paper.table4", fits, shown, recut),
+        "table4-thresholds": _thresholds(fits),
+        "table4-labels": _by_band(fits),
+        "table4-ranking": _by_decisions(on_papers),
+    }
 
 
-def _caveats(results: Results, shown: Sequence[Column]) -> Iterator[str]:
-    if given := [
-        name for name in results.datasets_in("table4") if results.datasets[name].get("has_given_test")
-    ]:
-        yield f"The test rows of {values.listed(given)} came with the data, and are no random split."
-    empty = dict.fromkeys(e.dataset for e in results.select("table4") if e.metrics.get("empty_labels"))
-    if empty and any(column.name == "macro_f1" for column in shown):
-        yield f"On {values.listed(list(empty))}, macro-F1 counts 0 for labels that a test set lacks."
-
-
-def _rows(results: Results, dataset: str, shown: Sequence[Column]) -> Iterator[Row]:
-    paper = {row["method"]: row for row in printed_table("table4") if row["dataset"] == dataset}
-    methods = by_method(results, "table4", dataset=dataset)
-    for method, row in zip(methods, values.scored_rows(results, methods, shown), strict=True):
+def _rows(fits: Fits, shown: list[Column]) -> Iterator[Row]:
+    methods = fits.by("method")
+    for (method, own), row in zip(methods.items(), values.scored_rows(methods, shown), strict=True):
         yield row
-        theirs = [paper.get(method, {}).get(column.name) for column in shown]
-        if results.is_papers(dataset) and any(theirs):
-            yield from _under_papers_thresholds(results.name_of(method), methods[method], shown)
-            numbers = (values.printed(text) if text else values.NOT_APPLICABLE for text in theirs)
-            yield [values.paper_label(results.name_of(method)), *numbers]
+        paper = printed_row("table4", dataset=fits.dataset, method=method)
+        if fits.frame.is_papers(fits.dataset) and any(column.name in paper for column in shown):
+            name, recut = fits.frame.name_of(method), own.under(views.AS_IN_PAPER)
+            if any(views.stored_part(e, recut.view, column.name) for e in own.done for column in shown):
+                scores = (values.score(recut, column) for column in shown)
+                yield [values.label(f"{name}, with the paper's thresholds", own), *scores]
+            yield [values.paper_label(name), *(values.printed(paper.get(column.name)) for column in shown)]
 
 
-def _under_papers_thresholds(name: str, entries: list[Entry], shown: Sequence[Column]) -> Iterator[Row]:
-    """No row where it would repeat the one above."""
-    recut = [_thresholds.as_in_paper(entries, column.name) for column in shown]
-    if any(own != entries for own in recut):
-        scores = (
-            values.measured(own, column.name, percent=column.percent, digits=column.digits)
-            for own, column in zip(recut, shown, strict=True)
+def _thresholds(fits: Fits) -> Table:
+    """On the datasets where the three networks were scored under both kinds of threshold."""
+    recut = fits.only(views.differs_from_paper).by("dataset")
+    datasets = [fits.where(dataset=name) for name in recut if recut[name].by("method").keys() >= {*_NETWORKS}]
+    shown = fits.columns(columns.F1)
+    blocks = [Block([_split(own, column) for own in datasets], Value(column.title)) for column in shown]
+    header = ["Dataset", *effects.with_widths(["Lead", "Thresholds", "Size", "Chain"])]
+    return told(header, blocks, "paper.table4_thresholds", shown)
+
+
+def _split(fits: Fits, column: Column) -> Row:
+    adios, matched, mlp = (fits.where(method=method) for method in _NETWORKS)
+    whole = lead(adios.under(views.AS_IN_PAPER), mlp.under(views.AS_IN_PAPER), column.name)
+    thresholds = whole + lead(mlp, adios, column.name)
+    row = [values.dataset_label(fits.frame, fits.dataset)]
+    for terms in whole, thresholds, lead(matched, mlp, column.name), lead(adios, matched, column.name):
+        row += effects.effect(terms, column, fits.frame.level)
+    return row
+
+
+def _by_band(fits: Fits) -> Table:
+    def rows(own: Fits) -> list[Row]:
+        return values.best_in_bold(
+            [values.label(method, cell), *(values.score(cell.under(band), f1) for band in LABEL_BANDS)]
+            for method, cell in own.by("method").items()
+            if cell.under(LABEL_BANDS[0]).measured(f1.name)  # No fit of the first release has them.
         )
-        yield [values.method_label(f"{name}, with the paper's thresholds", entries), *scores]
+
+    f1 = Column("macro_f1")
+    header = ["Method", *(band.partition("=")[2].capitalize() for band in LABEL_BANDS)]
+    return told(header, values.by_dataset(fits, rows), "paper.table4_labels", fits)
 
 
-def _by_band(results: Results) -> dict[str, Table]:
-    """No table where no fit has these parts, as none of the first release has."""
-    blocks = []
-    for dataset in results.datasets_in("table4"):
-        rows = [
-            [
-                values.method_label(method, entries),
-                *(
-                    values.measured([replace(e, part=part) for e in entries], "macro_f1")
-                    for part in LABEL_BANDS
-                ),
-            ]
-            for method, entries in by_method(results, "table4", dataset=dataset).items()
-            if any(LABEL_BANDS[0] in entry.record.get("parts", {}) for entry in entries)
-        ]
-        if rows:
-            blocks.append(
-                Block(values.best_in_bold(rows, columns=(1, 2, 3)), values.dataset_label(results, dataset))
-            )
-    notes = [
-        f"{values.scores_note(results.select('table4'))} Bold: the best mean.",
-        "Each column is a third of the labels, by their number of training rows.",
-    ]
-    header = ["Method", *(part.partition("=")[2].capitalize() for part in LABEL_BANDS)]
-    table = Table("Macro-F1 on frequent, middling and rare labels", header, blocks, notes)
-    return {"table4-labels": table} if blocks else {}
-
-
-def _by_decisions(results: Results) -> dict[str, Table]:
+def _by_decisions(fits: Fits) -> Table:
     """Only where the paper gives numbers to explain."""
-    metrics, blocks = ["p@1", "p@5", "p@10"], []
-    for dataset in filter(results.is_papers, results.datasets_in("table4")):
-        rows: list[Row] = []
-        for paper in (row for row in printed_table("table4") if row["dataset"] == dataset):
-            name = results.name_of(paper["method"])
-            entries = results.select("table4", dataset=dataset, method=paper["method"])
-            cut = [
-                replace(e, part=by_decisions(e.part)) for e in _thresholds.as_in_paper(entries, "micro_f1")
-            ]
-            if any(entry.part in entry.record.get("parts", {}) for entry in cut):
-                for how, ranked in ("scores", entries), ("0/1 predictions", cut):
-                    scores = (values.measured(ranked, metric) for metric in metrics)
-                    rows.append([values.method_label(f"{name}, by its {how}", entries), *scores])
-                rows.append([values.paper_label(name), *(values.printed(paper[m]) for m in metrics)])
-        if rows:
-            blocks.append(Block(rows, values.dataset_label(results, dataset)))
-    notes = [
-        values.scores_note(results.select("table4")),
-        "P@k should rank labels by their scores. Where the paper's row is near that of the 0/1 predictions, "
-        "it was likely ranked by those, though we cannot prove it. Ties count by the mean over their orders.",
-        "The predictions are those of the paper's thresholds.",
-    ]
-    header = ["Method", *map(columns.title, metrics)]
-    table = Table("P@k, with labels ranked by scores or by predictions", header, blocks, notes)
-    return {"table4-ranking": table} if blocks else {}
+
+    def rows(own: Fits) -> Iterator[Row]:
+        for paper in printed_table("table4", dataset=own.dataset):
+            name, cell = fits.frame.name_of(paper["method"]), own.where(method=paper["method"])
+            by_decisions = cell.under(views.BY_DECISIONS)
+            if by_decisions.measured("p@1"):
+                for how, ranked in ("scores", cell), ("0/1 predictions", by_decisions):
+                    scores = (values.score(ranked, column) for column in shown)
+                    yield [values.label(f"{name}, by its {how}", cell), *scores]
+                yield [values.paper_label(name), *(values.printed(paper[column.name]) for column in shown)]
+
+    shown = [Column("p@1"), Column("p@5"), Column("p@10")]
+    return told(
+        ["Method", *values.titles(shown)], values.by_dataset(fits, rows), "paper.table4_ranking", fits
+    )

@@ -3,119 +3,81 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.analysis import columns
+from benchmarks.analysis import views
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.frame import ADIOS, Frame
 from benchmarks.analysis.printed import printed_table
-from benchmarks.analysis.ranks import ALPHA, Ranking
-from benchmarks.experiments import _thresholds
-from benchmarks.experiments._adios import by_method
-from benchmarks.experiments._rankings import (
-    CONTROL,
-    coverage,
-    on_generated,
-    paper_rankings,
-    ranked_datasets,
-    rankings,
-    statistic_rows,
-    without_plus,
-)
-from benchmarks.experiments._values import (
-    NOT_APPLICABLE,
-    best_in_bold,
-    gap,
-    method_label,
-    paper_label,
-    printed,
-)
-from benchmarks.records.results import Results
+from benchmarks.analysis.ranks import Contest, Ranking, papers_rankings
+from benchmarks.experiments import refuse_seeds
 from benchmarks.records.runs import Cell, Scope
-from benchmarks.tables.model import Block, Note, Row, Table, Value
+from benchmarks.tables import Block, Note, Row, Table, Value, ranks, say, told, values
 
 TASK = "multilabel"
 NEEDS = ("table4",)
 FIGURES = ("critical_difference",)
 
-_SIGNIFICANT = Note(f"Differs from {CONTROL} by the Friedman and Bonferroni-Dunn tests, at {ALPHA:.0%}.", "¶")
 _MISPRINTED = Note("The printed rank is not the one that the paper's own Table 4 gives.", "≠")
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
     """None: it reads Table 4's."""
+    refuse_seeds(scope, "table5")
     return iter(())
 
 
-def tables(results: Results) -> dict[str, Table]:
-    papers, metrics = without_plus(results), _metrics(results)
-    table = Table(
-        "Table 5. Mean rank over the datasets",
-        ["Method", *map(columns.title, metrics)],
-        [
-            Block(_our_rows(papers), Value(f"Ours{on_generated(papers)}")),
-            *_under_papers_thresholds(papers),
-            Block(
-                list(_paper_rows(metrics)),
-                Value("The paper's Table 4 ranked again, beside its printed Table 5"),
-            ),
-        ],
-        [
-            "1 is best, and tied methods share the mean of their places. Ranks in one block cannot be "
-            "compared with those in the other unless the methods and datasets are the same.",
-            *coverage(papers),
-        ],
-    )
-    if len(papers.select("table4")) == len(results.select("table4")):
-        return {"table5": table}
-    with_plus = Table(
-        "Beyond the paper. Mean rank with adios-plus",
-        table.header,
-        [Block(_our_rows(results))],
-        ["adios-plus is our method, so Table 5 leaves it out. 1 is best.", *coverage(results)],
-    )
-    return {"table5": table, "table5-plus": with_plus}
+def tables(frame: Frame) -> dict[str, Table]:
+    papers, everyone = Contest.of_table5(frame), Contest.of_table5(frame, with_plus=True)
+    shown = everyone.fits.columns()
+    header, made = ["Method", *values.titles(shown)], {}
+    if len(papers.fits.by("method")) > 1:
+        generated = say("notes.generated", frame, papers.datasets)
+        blocks = [Block(_our_rows(papers, shown), Value(f"Ours{generated}"))]
+        if papers.fits.only(views.differs_from_paper):
+            rows = _our_rows(Contest(papers.fits.under(views.AS_IN_PAPER)), shown)
+            blocks.append(Block(rows, Value(f"Ours, with the paper's thresholds{generated}")))
+        rows = list(_paper_rows(frame, [column.name for column in shown]))
+        blocks.append(Block(rows, Value("The paper's Table 4 ranked again, beside its printed Table 5")))
+        made["table5"] = told(header, blocks, "paper.table5", papers)
+    if len(everyone.fits) > len(papers.fits) > 0:
+        made["table5-plus"] = told(header, [Block(_our_rows(everyone, shown))], "paper.table5_plus", everyone)
+    return made
 
 
-def _under_papers_thresholds(results: Results) -> Iterator[Block]:
-    if _thresholds.differ_from_papers(results.select("table4")):
-        heading = Value(f"Ours, with the paper's thresholds{on_generated(results)}")
-        yield Block(_our_rows(_thresholds.table4_as_in_paper(results)), heading)
-
-
-def _metrics(results: Results) -> list[str]:
-    return [column.name for column in columns.chosen(results, "table4")]
-
-
-def _our_rows(results: Results) -> list[Row]:
-    ranked, datasets, metrics = rankings(results), ranked_datasets(results), _metrics(results)
+def _our_rows(contest: Contest, shown: list[Column]) -> list[Row]:
+    ranked, metrics = contest.rankings(shown), [column.name for column in shown]
     rows = []
-    for method, everywhere in by_method(results, "table4").items():
-        entries = [entry for entry in everywhere if entry.dataset in datasets]
-        ranks = (
-            replace(_rank(ranked[metric], method), entries=tuple(entries))
-            if metric in ranked and method in ranked[metric].mean_ranks
-            else gap()
-            for metric in metrics
-        )
-        rows.append([method_label(results.name_of(method), entries), *ranks])
-    return [
-        *best_in_bold(rows, columns=range(1, len(metrics) + 1), lowest=True),
-        *statistic_rows(ranked, metrics, gap()),
-    ]
+    for method, fits in contest.fits.by("method").items():
+        own = fits.on(contest.datasets)
+        row = [values.label(contest.frame.name_of(method), own)]
+        for metric in metrics:
+            if method not in contest.methods:
+                row.append(values.gap())
+            elif metric not in ranked:
+                row.append(ranks.unranked(contest))
+            else:
+                row.append(replace(_rank(ranked[metric], method), entries=tuple(own)))
+        rows.append(row)
+    return values.best_in_bold(rows) + ranks.statistic_rows(ranked, metrics, contest)
 
 
-def _paper_rows(metrics: list[str]) -> Iterator[Row]:
-    ranked = paper_rankings()
-    for row in printed_table("table5"):
-        ranks = {metric: _rank(ranking, row["method"]) for metric, ranking in ranked.items()}
-        as_printed = {
-            metric: replace(
-                printed(row[metric]), notes=(_MISPRINTED,) * (float(row[metric]) != float(rank.text))
-            )
-            for metric, rank in ranks.items()
-        }
-        yield [Value(f"{row['method']} (recomputed)"), *(ranks.get(m, NOT_APPLICABLE) for m in metrics)]
-        yield [paper_label(row["method"]), *(as_printed.get(m, NOT_APPLICABLE) for m in metrics)]
-    yield from statistic_rows(ranked, metrics, NOT_APPLICABLE)
+def _paper_rows(frame: Frame, metrics: list[str]) -> Iterator[Row]:
+    ranked = papers_rankings(frame.level)
+    for paper in printed_table("table5"):
+        method = paper["method"]
+        if method not in frame.config.get("rows", [method]):
+            continue
+        again, as_printed = [Value(f"{method} (recomputed)")], [values.paper_label(method)]
+        for metric in metrics:
+            again.append(_rank(ranked[metric], method) if metric in ranked else values.NOT_APPLICABLE)
+            as_printed.append(values.printed(paper.get(metric)))
+            if metric in ranked and float(paper[metric]) != float(again[-1].text):
+                as_printed[-1] = replace(as_printed[-1], notes=(_MISPRINTED,))
+        yield from (again, as_printed)
+    yield from ranks.statistic_rows(ranked, metrics, None)
 
 
 def _rank(ranking: Ranking, method: str) -> Value:
-    rank, differs = ranking.mean_ranks[method], ranking.differs(method, control=CONTROL)
-    return Value(f"{rank:.2f}", rank, notes=(_SIGNIFICANT,) if differs else ())
+    value = ranks.rank(ranking, method)
+    if ranking.differs(method, control=ADIOS):
+        return replace(value, notes=(Note(say("paper.differs", ranking.alpha), "¶"),))
+    return value

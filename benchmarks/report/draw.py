@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.experiments import load
+from benchmarks import experiments
+from benchmarks.analysis.frame import Frame
 from benchmarks.records import storage, written
 from benchmarks.records.results import Results
 from benchmarks.report.long_table import write_metrics
@@ -14,22 +15,17 @@ from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
 # The figures of these experiments show the fits of others. Any other figure is given only its own.
-_ABOUT_OTHERS = ("table4", "table5", "leaderboard")
+_ABOUT_OTHERS = ("table4", "table5", "leaderboard", "tuning")
 
 
 def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
     """Fill an empty folder with what the results hold. A figure that still stands in `drawings` is copied."""
-    from benchmarks.report import page
-
+    frame = Frame.of(results)
     write_metrics(results.whole, out)
-    tables = {name: load(name).tables(results) for name in results.experiments}
-    held = [name for name in tables if results.select(name) or _has_measurements(tables[name].values())]
-    for experiment in held:
-        for stem, table in tables[experiment].items():
-            write_table(table, stem, out)
-        shown = results
+    for experiment in experiments.shown(frame):
+        shown = frame
         if experiment not in _ABOUT_OTHERS:
-            shown = replace(results, experiments=[experiment], entries=results.select(experiment))
+            shown = replace(frame, experiments=[experiment], entries=list(frame.fits(experiment)))
         for name in figure_names([experiment]):
             if drawings.is_current(name, shown):
                 drawings.copy(name, out)
@@ -37,17 +33,24 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
                 write_figure(shown, name, out)
                 hashes = written.hashes_in(out, f"figures/{name}.*")
                 drawings.note(name, shown, hashes)
-    page.write(replace(results, experiments=held), out)
+    write_report(frame, out)
 
 
-def _has_measurements(tables: Iterable[Table]) -> bool:
-    values = (value for table in tables for row in table.rows for value in row)
-    return any(value.number is not None and not value.published for value in values)
+def write_report(results: Results, out: Path) -> None:
+    """Write every table, the figure of the verdicts, and the page."""
+    from benchmarks.report.page import Report
+
+    report = Report(Frame.of(results))
+    for stem, table in report.tables.items():
+        write_table(table, stem, out)
+    if report.run.summary:
+        write_figure(results, "verdicts", out, report.run)
+    report.write(out)
 
 
 def write_tables(results: Results, experiment: str, out: Path) -> None:
     """Write `out/tables/<stem>.{md,tex,csv}` for each of the experiment's tables."""
-    for stem, table in load(experiment).tables(results).items():
+    for stem, table in experiments.load(experiment).tables(Frame.of(results)).items():
         write_table(table, stem, out)
 
 
@@ -63,11 +66,11 @@ def write_figure(results: Results, name: str, out: Path, subject: object = None)
 
     module = importlib.import_module(f"benchmarks.report.figures.{name.replace('-', '_')}")
     with style.applied(results.config.get("style", "")):
-        figure = module.draw(subject or results)
+        figure = module.draw(subject or Frame.of(results))
         if figure is not None:
             saving.save(figure, out / "figures", name)
 
 
-def figure_names(experiments: Iterable[str]) -> list[str]:
-    modules = (module for name in experiments for module in getattr(load(name), "FIGURES", ()))
+def figure_names(names: Iterable[str]) -> list[str]:
+    modules = (module for name in names for module in getattr(experiments.load(name), "FIGURES", ()))
     return list(dict.fromkeys(module.replace("_", "-") for module in modules))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +25,6 @@ def export(results: Results, out: Path, suffix: str) -> list[str]:
     """Returns why any predictions are missing. `suffix` is "csv" or "parquet"."""
     if (out / formats.INDEX).exists():
         raise UserError(f"{out} holds a run, whose files these could replace. Give another --out.")
-    if methods := results.config.get("rows"):
-        results = replace(results, entries=[entry for entry in results.entries if entry.method in methods])
     written.check(out, "export", [f"metrics.{suffix}"])
     with written.replacing(out, "export") as staging:
         return _write_everything(results, staging, suffix)
@@ -46,18 +43,20 @@ def _write_everything(results: Results, out: Path, suffix: str) -> list[str]:
     for (dataset, method), entries in fits.items():
         path = out / "predictions" / dataset / f"{method}.{suffix}"
         try:
-            _write(path, (batch for entry in entries for batch in _predictions(entry, suffix)))
+            _write(path, (batch for entry in entries for batch in _predictions(results, entry, suffix)))
             whole.append(entries)
         except UserError as error:
             missing.append(str(error))
-    by_label = (table for own in whole if own[0].experiment == "table4" for table in _by_label(own, suffix))
+    by_label = (
+        table for own in whole if own[0].experiment == "table4" for table in _by_label(results, own, suffix)
+    )
     _write(out / f"labels.{suffix}", by_label)
     return missing
 
 
-def _predictions(entry: Entry, suffix: str) -> Iterator[pa.Table]:
+def _predictions(results: Results, entry: Entry, suffix: str) -> Iterator[pa.Table]:
     """Each test row with each label. Of a sparse matrix, the labels that are scored, true or predicted."""
-    found = loading.test_rows(entry)
+    found = loading.predicted(results, entry)
     names, step = _names(found.label_names, suffix), max(_BATCH // len(found.label_names), 1)
     for start in range(0, len(found.rows), step):
         batch = slice(start, start + step)
@@ -83,9 +82,9 @@ def _predictions(entry: Entry, suffix: str) -> Iterator[pa.Table]:
         )
 
 
-def _by_label(entries: list[Entry], suffix: str) -> Iterator[pa.Table]:
+def _by_label(results: Results, entries: list[Entry], suffix: str) -> Iterator[pa.Table]:
     for seed in sorted({entry.seed for entry in entries}):
-        table = loading.by_label([entry for entry in entries if entry.seed == seed])
+        table = loading.by_label(results, [entry for entry in entries if entry.seed == seed])
         fit = {"dataset": entries[0].dataset, "method": entries[0].method, "seed": seed}
         names = {"label": _names(table.index, suffix)}
         yield pa.table(

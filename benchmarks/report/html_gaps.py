@@ -39,9 +39,8 @@ def find(results: Results) -> list[Gap]:
         for (state, reason), entries in lacking.items()
     ]
     order = (*PROBLEMS, "unavailable", "incomplete", "not run", "not asked for")
-    return sorted(
-        [*gaps, *_of_datasets(results), *_left_out(results)], key=lambda gap: order.index(gap.state)
-    )
+    gaps += [*_of_datasets(results), *_left_out(results)]
+    return sorted(gaps, key=lambda gap: order.index(gap.state))
 
 
 def _subjects(entries: list[Entry]) -> list[str]:
@@ -67,7 +66,7 @@ def _left_out(results: Results) -> Iterator[Gap]:
     papers = [*(row["dataset"] for row in printed_table("table2")), "ssfl"]
     if datasets := [name for name in papers if name not in results.datasets]:
         yield Gap("not asked for", "Datasets of the two works that this run does not include.", datasets)
-    if names := [name for name in experiments.names() if name not in results.experiments]:
+    if names := [name for name in experiments.names() if name not in experiments.shown(results)]:
         yield Gap("not asked for", "Experiments that this run does not include.", names)
 
 

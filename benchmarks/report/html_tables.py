@@ -1,71 +1,67 @@
-"""The experiments' tables for the page, with the reference run's value under each of ours."""
+"""What the page adds to a table: the reference run's value under each of ours, and room to align."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from benchmarks import experiments
-from benchmarks.records.results import Results
-from benchmarks.tables.model import Table, Value
+from benchmarks.analysis.frame import Frame
+from benchmarks.records.formats import Record, folds_of
+from benchmarks.tables import Table, Value
 
-MAIN = "table4"
-
-
-@dataclass(frozen=True)
-class Sheet:
-    stem: str
-    table: Table
-    references: dict[tuple[int, int, int], Value]  # By block, row and column.
+Place = tuple[int, int, int]  # A block, a row and a column.
 
 
-def sheets(results: Results, reference: Results | None) -> list[Sheet]:
-    """The main table, then the others in the run's order, with the poster's last."""
-    made = []
-    if reference:  # With this run's columns.
-        reference = replace(
-            reference, config=reference.config | {"metrics": results.config.get("metrics", [])}
-        )
-    for name in sorted(results.experiments, key=lambda name: (name != MAIN, name.startswith("ssfl-"))):
-        module = experiments.load(name)
-        theirs = {}
-        if reference and name in reference.experiments:
-            for stem, table in module.tables(reference).items():
-                theirs[stem] = {key: value for _, key, value in _measurements(reference, name, table)}
-        for stem, table in module.tables(results).items():
-            known = theirs.get(stem, {})
-            references = {
-                place: known[key]
-                for place, key, value in _measurements(results, name, table)
-                if key in known and not all(entry.from_reference for entry in value.entries)
-            }
-            made.append(Sheet(stem, table, references))
-    return made
+def shared_datasets(frame: Frame, theirs: dict[str, Record]) -> list[str]:
+    """Those that have the same rows and folds among the summaries of another run."""
 
+    def splits(summary: Record) -> list[object]:
+        return [fold.get("fingerprints") for fold in folds_of(summary)]
 
-def tails(table: Table) -> list[int]:
-    """For each column of numbers, the most characters that follow one: kept clear, so that digits line up."""
     return [
-        max(len(row[column].spread_text + row[column].marks) for row in table.rows) if numeric else 0
-        for column, numeric in enumerate(table.numeric)
+        name
+        for name in frame.datasets
+        if name in theirs and splits(frame.datasets[name]) == splits(theirs[name])
     ]
 
 
-def _measurements(
-    results: Results, experiment: str, table: Table
-) -> Iterator[tuple[tuple[int, int, int], Hashable, Value]]:
-    """Each measured value with its place, and a key that the same measurement has in any run."""
+def references(
+    frame: Frame, tables: dict[str, Table], reference: Frame | None
+) -> dict[str, dict[Place, Value]]:
+    """By the table's stem."""
+    if not reference or not (shared := shared_datasets(frame, reference.datasets)):
+        return {}
+    alike = replace(
+        reference,
+        config=reference.config | {"metrics": frame.config.get("metrics", [])},
+        datasets={name: reference.datasets[name] for name in shared},
+        experiments=[name for name in reference.experiments if name in frame.experiments],
+        entries=[entry for entry in reference.entries if entry.dataset in shared],
+    )
+    found = {}
+    for stem, table in experiments.tables(alike).items():
+        if stem in tables:
+            theirs = {key: value for _, key, value in _measurements(stem, table)}
+            found[stem] = {
+                place: theirs[key] for place, key, _ in _measurements(stem, tables[stem]) if key in theirs
+            }
+    return found
+
+
+def tails(table: Table) -> list[int]:
+    """For each column of numbers, the most characters that follow one."""
+    return [
+        max(len(value.spread_text + value.marks) for value in column) if numeric else 0
+        for column, numeric in zip(table.columns, table.numeric, strict=True)
+    ]
+
+
+def _measurements(stem: str, table: Table) -> Iterator[tuple[Place, Hashable, Value]]:
+    """Each value that was measured in its run, with its place, and a key that it would have in any run."""
     for b, block in enumerate(table.blocks):
         for r, row in enumerate(block.rows):
-            for column, value in enumerate(row):
-                cells = frozenset(
-                    (
-                        str(results.datasets[e.dataset].get("fingerprints")),
-                        e.dataset,
-                        e.method,
-                        e.setting,
-                        e.fold,
-                    )
-                    for e in value.entries
-                    if e.experiment == experiment  # A rank, drawn from another table, depends on its rivals.
-                )
-                if cells and value.number is not None:
-                    yield (b, r, column), (table.header[column], cells), value
+            for c, value in enumerate(row):
+                # A rank, drawn from another experiment's fits, depends on its rivals.
+                own = [e for e in value.entries if stem.startswith(e.experiment) and not e.from_reference]
+                if own and value.number is not None:
+                    fits = frozenset((e.dataset, e.method, e.setting, e.fold) for e in own)
+                    yield (b, r, c), (str(block.heading), row[0].text, table.header[c], fits), value

@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from benchmarks.tables.model import Block, Table, Value
+from benchmarks.analysis.estimates import Estimate
+from benchmarks.tables import Block, Table, Value
 from benchmarks.verdicts.claims import RATIO, Assessment, Verdict
-from benchmarks.verdicts.findings import Finding
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.matches import TITLES, Outcome
-from benchmarks.verdicts.tables import matches_table
 
 
 @dataclass(frozen=True)
@@ -26,18 +25,13 @@ def tally(judgement: Judgement) -> dict[str, int]:
     return {word: counts[word] for word in get_args(Verdict) if counts[word]}
 
 
-def judged_elsewhere(judgement: Judgement) -> int:
-    """How many verdicts rest on data that is not the work's own."""
-    return sum(each.headline.kind != "original" for each in judgement.claims.values() if each.headline)
-
-
-def positions(assessment: Assessment, findings: list[Finding]) -> list[dict[str, float]]:
+def positions(assessment: Assessment, findings: list[Estimate]) -> list[dict[str, float]]:
     """Where the margin and each finding's marks lie on one axis, in percent."""
     scale = math.log if assessment.claim.unit is RATIO else float
     shared = {"bar": assessment.bar, "start": assessment.negligible.low, "end": assessment.negligible.high}
     marks = []
     for each in findings:
-        ends = vars(interval) if (interval := assessment.interval(each)) else {}
+        ends = interval._asdict() if (interval := assessment.interval(each)) else {}
         named = {"effect": each.effect, "published": each.published} | shared | ends
         marks.append({name: scale(value) for name, value in named.items() if value is not None})
     every = [value for mark in marks for value in mark.values()]
@@ -45,8 +39,9 @@ def positions(assessment: Assessment, findings: list[Finding]) -> list[dict[str,
     return [{name: round(100 * (value - start) / span, 1) for name, value in mark.items()} for mark in marks]
 
 
-def scorecards(run: Judgement, reference: Judgement | None) -> list[Scorecard]:
-    whole, cards = matches_table(run, reference), []
+def scorecards(whole: Table, run: Judgement, reference: Judgement | None) -> list[Scorecard]:
+    """The table of matches, cut up by the published table."""
+    cards = []
     for name, heading in TITLES.items():
         blocks = [
             Block(block.rows if _is_measured(block) else [], Value(block.heading.text.partition(", ")[2]))

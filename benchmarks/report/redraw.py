@@ -47,16 +47,25 @@ def redraw(results: Results, out: Path) -> None:
 
 def draw_one(folder: Path, kind: str, name: str = "") -> None:
     """What one rule of the workflow draws, into the results folder itself."""
-    from benchmarks.report import draw, page
+    from benchmarks.report import draw
     from benchmarks.report.long_table import write_metrics
 
     results = Results.load(folder)
     if kind == "table":
         draw.write_tables(results, name, folder)
+        _leave_empty(folder / "tables", name, "md", "tex", "csv")
     elif kind == "figure":
         draw.write_figure(results, name, folder)
+        _leave_empty(folder / "figures", name, "png", "pdf")
     else:
-        {"metrics": write_metrics, "page": page.write, "all": redraw}[kind](results, folder)
+        {"metrics": write_metrics, "page": draw.write_report, "all": redraw}[kind](results, folder)
+
+
+def _leave_empty(folder: Path, name: str, *suffixes: str) -> None:
+    """A rule must have its outputs, though there was nothing to draw."""
+    folder.mkdir(exist_ok=True)
+    for suffix in suffixes:
+        (folder / f"{name}.{suffix}").touch()
 
 
 @contextmanager

@@ -59,9 +59,7 @@ def render(table: Table, label: str = "") -> str:
         "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
         for share, numeric in zip(shares, table.numeric, strict=True)
     ]
-    spreads = [
-        max((row[i].spread_text for row in table.rows), key=len, default="") for i in range(len(kinds))
-    ]
+    spreads = [max((value.spread_text for value in column), key=len, default="") for column in table.columns]
     return _template().render(
         table=table,
         caption=re.sub(r"^(Table|Figure) \d\. ", "", table.title),  # LaTeX gives it a number of its own.
@@ -73,6 +71,7 @@ def render(table: Table, label: str = "") -> str:
     )
 
 
+@cache
 def escape(text: str) -> str:
     escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
     return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # Doubled, these would join into one sign.
@@ -105,10 +104,12 @@ def _pages(blocks: list[Block], shares: list[float]) -> Iterator[list[Block]]:
 def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterator[list[T]]:
     """The items in order, as many together as there is room for."""
     page: list[T] = []
+    used = 0
     for item in items:
-        if page and sum(map(height, [*page, item])) > room:
+        used += height(item)
+        if page and used > room:
             yield page
-            page = []
+            page, used = [], height(item)
         page.append(item)
     yield page
 
@@ -129,11 +130,12 @@ def _template() -> Template:
 def _shares(table: Table) -> list[float]:
     """Columns of long text wrap, and share what the others leave of the line. The others have 0."""
     widths = [
-        max([len(name), *(len(str(row[i])) for row in table.rows)]) for i, name in enumerate(table.header)
+        max(len(str(value)) for value in (name, *column))
+        for name, column in zip(table.header, table.columns, strict=True)
     ]
     left = 1 - sum(width + 2 for width in widths if width <= _LONG_TEXT) / _LINE
     share = max(left / max(sum(width > _LONG_TEXT for width in widths), 1) - 2 / _LINE, 0.18)
-    return [share * (width > _LONG_TEXT) for width in widths]
+    return [share if width > _LONG_TEXT else 0 for width in widths]
 
 
 def _cell(value: Value, kind: str, widest_spread: str) -> str:

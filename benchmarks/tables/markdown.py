@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import cache
 
 from tabulate import tabulate
 
@@ -29,6 +30,7 @@ def render(table: Table) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
+@cache
 def escape(text: str) -> str:
     printable = "".join(character if character.isprintable() else " " for character in text)
     return _INLINE.sub(r"\\\g<0>", printable)
@@ -37,8 +39,8 @@ def escape(text: str) -> str:
 def _lines(table: Table) -> list[str]:
     """The header with its rule, then each row. Columns are as wide in one block as in the next."""
     columns = [
-        (_numbers if numeric else _words)([row[index] for row in table.rows])
-        for index, numeric in enumerate(table.numeric)
+        _numbers(column) if numeric else _words(column)
+        for column, numeric in zip(table.columns, table.numeric, strict=True)
     ]
     header, *rest = tabulate(
         zip(*columns, strict=True),

@@ -1,7 +1,7 @@
 """A table in no particular format."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from benchmarks.records.results import Entry
 
@@ -21,6 +21,7 @@ class Value:
     text: str = ""
     number: float | None = None  # What `text` rounds, in the same unit.
     spread: float | None = None  # The standard deviation over folds and seeds, likewise.
+    merit: float | None = None  # Where it competes for bold type: `number`, signed so that more is better.
     bold: bool = False
     published: bool = False  # It is the paper's, not a measurement.
     gap: bool = False  # Nothing was measured, and `text` is the state.
@@ -58,28 +59,22 @@ class Table:
     blocks: list[Block]
     notes: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [row for block in self.blocks for row in block.rows]
 
-    @property
+    @cached_property
+    def columns(self) -> list[Row]:
+        return [[row[place] for row in self.rows] for place in range(len(self.header))]
+
+    @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers or the gaps left by them."""
-        return [
-            any(row[column].number is not None or row[column].gap for row in self.rows)
-            for column in range(len(self.header))
-        ]
+        return [any(value.number is not None or value.gap for value in column) for column in self.columns]
 
-    @property
+    @cached_property
     def footnotes(self) -> list[Note]:
         """All that goes under the table, once each: its own notes, then the marks, then the rest."""
-        carried = dict.fromkeys(note for value in self._values() for note in value.notes)
-        own = self.notes if self.rows else ["This run holds nothing for this table.", *self.notes]
-        return [*map(Note, own), *sorted(carried, key=lambda note: not note.mark)]
-
-    def _values(self) -> Iterator[Value]:
-        for block in self.blocks:
-            if block.heading:
-                yield block.heading
-            for row in block.rows:
-                yield from row
+        rows = [row for block in self.blocks for row in ([block.heading or Value()], *block.rows)]
+        carried = dict.fromkeys(note for row in rows for value in row for note in value.notes)
+        return [*map(Note, self.notes), *sorted(carried, key=lambda note: not note.mark)]

@@ -10,18 +10,16 @@ from benchmarks.tables.model import Row, Table, Value
 def render(table: Table) -> str:
     """A block's heading is the first column, a spread has a column of its own, and a row's notes the last."""
     headed = any(block.heading for block in table.blocks)
-    spreads = [any(row[index].spread is not None for row in table.rows) for index in range(len(table.header))]
-    names = [
-        title
-        for name, spread in zip(table.header, spreads, strict=True)
-        for title in ([name, f"{name} sd"] if spread else [name])
-    ]
+    spreads = [any(value.spread is not None for value in column) for column in table.columns]
+    names = ["Block"] if headed else []
+    for name, has_spread in zip(table.header, spreads, strict=True):
+        names += [name, f"{name} sd"] if has_spread else [name]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(as_text, [*(["Block"] if headed else []), *names, "Notes"]))
+    writer.writerow(map(as_text, [*names, "Notes"]))
     for block in table.blocks:
         heading = block.heading or Value()
-        for row in block.rows or [[Value()] * len(table.header)] * bool(block.heading):
+        for row in block.rows or [[Value()] * len(table.header)]:
             notes = dict.fromkeys(note.text for value in [heading, *row] for note in value.notes)
             first = [as_text(heading.text)] if headed else []
             writer.writerow([*first, *_fields(row, spreads), as_text(" ".join(notes))])

@@ -1,12 +1,14 @@
 """A claim, its one headline effect, and the word that the effect's interval earns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from benchmarks.analysis import means
+from benchmarks.analysis.estimates import Estimate, Term, estimate
+from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.intervals import Interval
-from benchmarks.records.results import Results
-from benchmarks.verdicts.findings import Finding, least, unpaired_mean, usable
+from benchmarks.tables.sentences import paragraphs
 from benchmarks.verdicts.rules import Rules
 
 Verdict = Literal["supported", "contradicted", "negligible", "undecided", "untested"]
@@ -32,29 +34,37 @@ RATIO = Unit("times", 1, ".2f", "ratio")
 
 @dataclass(frozen=True)
 class Claim:
-    key: str
-    statement: str
-    effect: str  # The headline, in words.
-    experiment: str  # It is tested on this experiment's datasets.
-    find: Callable[[Results, str], list[Finding]]  # On one dataset: the headline, then the detail.
+    key: str  # Its macro in `templates/claims.txt` states it, and then says what its effect is.
+    experiment: str
+    find: Callable[
+        [Fits], list[Estimate]
+    ]  # From that one's fits on a dataset: the headline, then the detail.
     unit: Unit = POINTS
     pass_mark: Callable[[Rules], float] | None = None  # For a claim to reach a level, and not to gain.
     universal: bool = False  # It must hold on each dataset, and not just on average.
     observation: bool = False  # It only tells what happened on the work's own data.
+
+    @property
+    def statement(self) -> str:
+        return paragraphs(f"claims.{self.key}")[0]
+
+    @property
+    def effect(self) -> str:
+        return paragraphs(f"claims.{self.key}")[1]
 
 
 @dataclass(frozen=True)
 class Summary:
     kind: str  # Of data: original, stand-in, other or generated.
     datasets: list[str]
-    finding: Finding
+    finding: Estimate
 
 
 @dataclass(frozen=True)
 class Assessment:
     claim: Claim
     rules: Rules
-    findings: dict[str, list[Finding]]  # By dataset.
+    findings: dict[str, list[Estimate]]  # By dataset.
     summaries: list[Summary]  # By kind of data, the nearest to the work's own first.
 
     @property
@@ -68,7 +78,7 @@ class Assessment:
 
     @property
     def has_intervals(self) -> bool:
-        return any(summary.finding.interval for summary in self.summaries)
+        return any(summary.finding.intervals for summary in self.summaries)
 
     @property
     def bar(self) -> float:
@@ -77,19 +87,21 @@ class Assessment:
     @property
     def negligible(self) -> Interval:
         bar, margin = self.bar, self.rules.negligible[self.claim.unit.margin]
-        return (
-            Interval(1 / margin, margin) if self.claim.unit is RATIO else Interval(bar - margin, bar + margin)
-        )
+        if self.claim.unit is RATIO:
+            return Interval(1 / margin, margin)
+        return Interval(bar - margin, bar + margin)
 
-    def interval(self, finding: Finding) -> Interval | None:
-        return finding.interval(alpha=self.rules.level) if finding.interval else None
+    def interval(self, finding: Estimate) -> Interval | None:
+        return finding.intervals(self.rules.level) if finding.intervals else None
 
-    def verdict(self, finding: Finding) -> Verdict:
+    def ends(self, finding: Estimate) -> str:
+        return " to ".join(map(self.claim.unit.text, self.interval(finding) or ()))
+
+    def verdict(self, finding: Estimate) -> Verdict:
         if not (interval := self.interval(finding)):
             return "untested" if finding.effect is None else "undecided"
-        is_small = (
-            finding.complete and self.negligible.low <= interval.low <= interval.high <= self.negligible.high
-        )
+        margin = self.negligible
+        is_small = finding.complete and margin.low <= interval.low and interval.high <= margin.high
         # Enough rows give any gain a sign, so a gain is judged by its size first. A mark is passed or not.
         if is_small and not self.claim.pass_mark:
             return "negligible"
@@ -99,28 +111,44 @@ class Assessment:
             return "supported"
         return "negligible" if is_small else "undecided"
 
-    def rules_out(self, finding: Finding) -> bool | None:
+    def rules_out(self, finding: Estimate) -> bool | None:
         """Whether the published effect lies outside our interval. None if either is lacking."""
         if finding.published is None or not (interval := self.interval(finding)):
             return None
         return not interval.low <= finding.published <= interval.high
 
 
-def kind_of(results: Results, dataset: str) -> str:
-    return _KINDS.get(results.role(dataset) or "", "other")
+def kind_of(frame: Frame, dataset: str) -> str:
+    return _KINDS.get(frame.role(dataset) or "", "other")
 
 
-def assess(results: Results, claim: Claim) -> Assessment:
-    findings = {dataset: claim.find(results, dataset) for dataset in results.datasets_in(claim.experiment)}
+def measure(terms: Sequence[Term], name: str, published: float | None = None) -> Estimate:
+    return estimate(terms, name, published, min_fits=Rules.of(terms[0].fits.frame.config).min_seeds)
+
+
+def mean_first(
+    fits: Fits, name: str, parts: list[Estimate], counted: list[Estimate] | None = None
+) -> list[Estimate]:
+    """The `parts`, headed by their mean, or by that of the `counted` among them."""
+    min_fits = Rules.of(fits.frame.config).min_seeds
+    return [means.paired(name, parts if counted is None else counted, min_fits=min_fits), *parts]
+
+
+def assess(frame: Frame, claim: Claim) -> Assessment:
+    findings = {
+        dataset: claim.find(fits) for dataset, fits in frame.fits(claim.experiment).by("dataset").items()
+    }
     summaries = []
     for kind in ("original", "stand-in", "other", "generated"):
-        heads = {d: found[0] for d, found in findings.items() if kind_of(results, d) == kind}
-        if parts := usable(list(heads.values())):
-            found = (
-                least("{}", parts)
-                if claim.universal
-                else unpaired_mean("Mean", parts, independent=True, ratios=claim.unit is RATIO)
-            )
-            datasets = [dataset for dataset, head in heads.items() if any(head is part for part in parts)]
-            summaries.append(Summary(kind, datasets, found))
-    return Assessment(claim, Rules.of(results.config), findings, summaries)
+        heads = {dataset: found[0] for dataset, found in findings.items() if kind_of(frame, dataset) == kind}
+        usable = {name: head for name, head in heads.items() if means.is_usable(head, list(heads.values()))}
+        if not usable:
+            continue
+        if claim.universal:
+            found = means.least("{}", list(usable.values()))
+        else:
+            found = means.over_datasets(frame, usable, by_family=False, geometric=claim.unit is RATIO)
+        # A dataset that drops out must not do so without a word.
+        remarks = dict.fromkeys(remark for head in heads.values() for remark in head.remarks)
+        summaries.append(Summary(kind, list(usable), replace(found, remarks=tuple(remarks))))
+    return Assessment(claim, Rules.of(frame.config), findings, summaries)

@@ -1,16 +1,17 @@
 """Every number that the two works print, beside ours."""
 
-import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import Literal
 
-from benchmarks.analysis.contrasts import is_random
+from benchmarks.analysis import columns, views
+from benchmarks.analysis.estimates import is_random
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.pipelines import draws
 from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import Ranking
-from benchmarks.experiments._adios import METRICS
-from benchmarks.experiments._thresholds import as_in_paper
-from benchmarks.records.results import Entry, Results
+from benchmarks.records.results import Entry
 from benchmarks.verdicts.rules import Rules
 
 Outcome = Literal["matches", "higher", "lower", "no verdict", "not run"]
@@ -25,7 +26,6 @@ TITLES = {
     "ssfl-stages": "Poster: stages",
     "ssfl-variance": "Poster: variances",
 }
-_POSTER_DATASET = "ssfl"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ class Match:
     entries: tuple[Entry, ...] = field(default=(), repr=False)
 
     @property
+    def digits(self) -> int:
+        return len(self.printed.partition(".")[2])
+
+    @property
     def difference(self) -> float | None:
         return None if self.ours is None else self.ours - float(self.printed)
 
@@ -58,83 +62,72 @@ class Match:
         return "higher" if self.difference > 0 else "lower"
 
 
-def match(results: Results) -> list[Match]:
+def match(frame: Frame) -> list[Match]:
     """The same cells in the same order, whatever was run."""
-    rules = Rules.of(results.config)
-    scores = list(_scores(results, rules))
-    cells = [*_statistics(results, rules), *scores, *_ranks(scores, rules), *_aucs(results, rules)]
+    rules = Rules.of(frame.config)
+    scores = list(_scores(frame, rules))
+    cells = [*_statistics(frame, rules), *scores, *_ranks(scores, rules), *_aucs(frame, rules)]
     largest = rules.matches["largest_share"]
     return [replace(cell, margin=min(cell.margin, largest * float(cell.printed))) for cell in cells]
 
 
-def _statistics(results: Results, rules: Rules) -> Iterator[Match]:
+def _statistics(frame: Frame, rules: Rules) -> Iterator[Match]:
     for row in printed_table("table2"):
-        dataset = row.pop("dataset")
-        summary = results.datasets[dataset] if results.is_papers(dataset) else {}
-        for key, printed in row.items():
+        dataset = row["dataset"]
+        summary = frame.datasets[dataset] if frame.is_papers(dataset) else {}
+        for key in ("rows", "features", "labels", "cardinality"):
             ours = summary.get(key) if key != "features" or summary.get("has_features") else None
-            margin = rules.matches["statistic"] * float(printed)
-            yield Match(
-                "table2", dataset, "", key, printed, margin, ours, comparable=summary.get("comparable", True)
-            )
+            margin, comparable = rules.matches["statistic"] * float(row[key]), summary.get("comparable", True)
+            yield Match("table2", dataset, "", key, row[key], margin, ours, comparable=comparable)
 
 
-def _scores(results: Results, rules: Rules) -> Iterator[Match]:
-    for table, column in (("table3", "setting"), ("table4", "method")):
+def _scores(frame: Frame, rules: Rules) -> Iterator[Match]:
+    for table, key in ("table3", "setting"), ("table4", "method"):
+        fits = frame.fits(table).under(views.AS_IN_PAPER)
         for row in printed_table(table):
-            entries = results.select(table, dataset=row["dataset"], **{column: row[column]})
-            name = f"from {row[column].upper()}" if table == "table3" else row[column]
-            for metric in (metric for metric in METRICS if metric in row):
+            own = fits.where(dataset=row["dataset"], **{key: row[key]})
+            name = f"from {row[key].upper()}" if table == "table3" else row[key]
+            for metric in filter(row.get, columns.PAPERS):
                 cell = Match(table, row["dataset"], name, metric, row[metric], 100 * rules.matches["score"])
-                yield _measured(results, rules, cell, as_in_paper(entries, metric), scale=100)
+                yield _measured(cell, own, rules, scale=100)
 
 
 def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
     """A mean rank is the paper's cell only if it is over the paper's methods and datasets, all of them."""
     for row in printed_table("table5"):
-        for metric in METRICS:
+        for metric in columns.PAPERS:
             cell = Match("table5", "all five", row["method"], metric, row[metric], rules.matches["rank"])
             ranked = [score for score in scores if (score.table, score.metric) == ("table4", metric)]
-            by_method: dict[str, list[float]] = {}
-            for score in ranked:
-                if score.ours is None:
-                    break
-                by_method.setdefault(score.row, []).append(score.ours)
-            else:
+            if all(score.ours is not None for score in ranked):
+                by_method = {each.row: [s.ours or 0 for s in ranked if s.row == each.row] for each in ranked}
                 cell = replace(
                     cell,
-                    ours=Ranking.of(by_method).mean_ranks[row["method"]],
+                    ours=Ranking.of(by_method, rules.level).mean_ranks[row["method"]],
                     withheld=any(score.withheld for score in ranked),
                     comparable=all(score.comparable for score in ranked),
+                    entries=tuple(entry for score in ranked for entry in score.entries),
                 )
             yield cell
 
 
-def _aucs(results: Results, rules: Rules) -> Iterator[Match]:
+def _aucs(frame: Frame, rules: Rules) -> Iterator[Match]:
     for table in (table for table in TITLES if table.startswith("ssfl-")):
+        fits = frame.fits(table).where(dataset="ssfl")
         for row in printed_table(table):
-            entries = [
-                entry
-                for entry in results.select(table, dataset=_POSTER_DATASET, method=row["method"])
-                if entry.setting.partition(" draw=")[0] == row["setting"]
-            ]
             name = row.get("row") or f"{row['method']}, {row['setting']}"
-            cell = Match(table, _POSTER_DATASET, name, "auc", row["auc"], rules.matches["auc"])
-            yield _measured(results, rules, cell, entries, scale=1)
+            cell = Match(table, "ssfl", name, "auc", row["auc"], rules.matches["auc"])
+            yield _measured(cell, draws(fits, row["method"], row["setting"]), rules, scale=1)
 
 
-def _measured(
-    results: Results, rules: Rules, cell: Match, entries: Sequence[Entry], *, scale: float
-) -> Match:
-    if not results.is_papers(cell.dataset):
+def _measured(cell: Match, fits: Fits, rules: Rules, *, scale: float) -> Match:
+    if not fits.frame.is_papers(cell.dataset):
         return cell
-    cell = replace(cell, entries=tuple(entries))
-    done = [entry for entry in entries if cell.metric in entry.metrics]
-    if not done:
+    cell, measured = replace(cell, entries=tuple(fits)), fits.measured(cell.metric)
+    if not measured:
         return cell
     return replace(
         cell,
-        ours=scale * statistics.fmean(entry.metrics[cell.metric] for entry in done),
-        withheld=is_random(done, cell.metric) and rules.too_few(len(done)),
-        comparable=results.datasets[cell.dataset]["comparable"],
+        ours=scale * fmean(fits.values(cell.metric)),
+        withheld=is_random(measured) and rules.too_few(len(measured)),
+        comparable=fits.frame.datasets[cell.dataset]["comparable"],
     )

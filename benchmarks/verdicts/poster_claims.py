@@ -1,155 +1,100 @@
 """The claims of the SSFL poster, and its two unexplained results."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
-from benchmarks.analysis import intervals
-from benchmarks.analysis import pipelines as _ssfl
-from benchmarks.analysis.pipelines import Pipeline
-from benchmarks.experiments import ssfl_variance
-from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
-from benchmarks.records.results import Results
-from benchmarks.verdicts.claims import AUC, RATIO, Claim
-from benchmarks.verdicts.findings import Finding, compare, paired_mean, unpaired_mean
+from benchmarks.analysis import gaps, intervals, means, pipelines
+from benchmarks.analysis.estimates import Estimate, lead, pooled_spread
+from benchmarks.analysis.frame import Fits
+from benchmarks.analysis.pipelines import Pipeline, arrows
+from benchmarks.analysis.printed import printed_row
+from benchmarks.verdicts.claims import AUC, RATIO, Claim, mean_first, measure
 from benchmarks.verdicts.rules import Rules
 
-_ALL_FEATURES = "sparse-logistic"
 
-
-def _nearly_all(results: Results, dataset: str) -> list[Finding]:
+def _nearly_all(fits: Fits) -> list[Estimate]:
     # Of each kind of kernel, the row that is best on the poster: our test scores choose nothing.
-    settings = results.config["experiments"]["ssfl-method"]
-    landmarks = max(settings["landmarks"])
-    pipelines = [
-        *(Pipeline(k, "ABCD", _ssfl.rounds_of(settings, k)[-1], landmarks) for k in ("stumps", "grids")),
-        Pipeline("neural-20-20", "ABCD", None, landmarks),
-    ]
-    full = results.select("ssfl-baselines", dataset=dataset, method=_ALL_FEATURES)
-    findings = []
-    for pipeline in pipelines:
-        rows = _row("ssfl-method", pipeline), poster_row("ssfl-baselines", _ALL_FEATURES, "")
-        terms = [(1, entries_of(results, "ssfl-method", dataset, pipeline)), (-1, full)]
-        findings.append(
-            compare(results, "auc", terms, _posters_lead(results, dataset, *rows), pipeline.kernel)
-        )
-    return [paired_mean(results, "Mean over the kernels", findings), *findings]
+    settings = fits.frame.settings("ssfl-method")
+    rounds = {kernel: pipelines.rounds_of(settings, kernel)[-1] for kernel in ("stumps", "grids")}
+    full = fits.frame.fits("ssfl-baselines").where(dataset=fits.dataset, method="sparse-logistic")
+    theirs, losses = printed_row("ssfl-baselines", method="sparse-logistic"), []
+    for kernel in (*rounds, "neural-20-20"):
+        pipeline = Pipeline(kernel, "ABCD", rounds.get(kernel), max(settings["landmarks"]))
+        published = _posters_lead(fits, pipeline.printed("ssfl-method"), theirs)
+        losses.append(measure(lead(pipeline.among(fits), full, "auc"), kernel, published))
+    return mean_first(fits, "Mean over the kernels", losses)
 
 
-def _variance(results: Results, dataset: str) -> list[Finding]:
-    rows = _ssfl.variance_rows(results.config["experiments"]["ssfl-variance"])
-    pairs: list[tuple[Pipeline, Pipeline]] = []
+def _variance(fits: Fits) -> list[Estimate]:
+    rows, ratios = pipelines.variance_rows(fits.frame.settings("ssfl-variance")), []
     for kernel in ("stumps", "grids"):
         fewest, *more = (row for row in rows if row[0].kernel == kernel)
-        pairs += zip(fewest, more[-1], strict=True) if more else []
-    ratios = [_spread_ratio(results, dataset, few, many) for few, many in pairs]
+        if more:
+            ratios += [_spread_ratio(fits, few, many) for few, many in zip(fewest, more[-1], strict=True)]
     # The pipelines share their draws of the landmarks.
-    return [unpaired_mean("Geometric mean", ratios, independent=False, ratios=True), *ratios]
+    return [means.unpaired("Geometric mean", ratios, independent=False, geometric=True), *ratios]
 
 
-def _spread_ratio(results: Results, dataset: str, few: Pipeline, many: Pipeline) -> Finding:
-    cells = [ssfl_variance.draws(results, dataset, pipeline) for pipeline in (few, many)]
-    case = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} vs {many.landmarks}"
-    found = Finding(case, entries=(*cells[0], *cells[1]))
-    printed = [_row("ssfl-variance", pipeline) for pipeline in (few, many)]
-    if results.is_papers(dataset) and all(printed):
+def _spread_ratio(fits: Fits, few: Pipeline, many: Pipeline) -> Estimate:
+    cells = few.draws_among(fits), many.draws_among(fits)
+    both, missing = cells[0] + cells[1], tuple(gaps.unfinished(cells[0] + cells[1]))
+    name = f"{few.kernel}, {arrows(few.stages)}, {few.landmarks} vs {many.landmarks}"
+    found = Estimate(name, remarks=missing, entries=tuple(both))
+    printed = few.printed("ssfl-variance"), many.printed("ssfl-variance")
+    if fits.frame.is_papers(fits.dataset) and all(printed):
         found = replace(found, published=float(printed[0]["sd"]) / float(printed[1]["sd"]))
-    first, second = map(ssfl_variance.spread, cells)
-    if first is None or second is None:
+    (first, first_freedom), (second, second_freedom) = (pooled_spread(cell, "auc") for cell in cells)
+    if not (first_freedom and second_freedom):
         return found
-    if not (first[0] and second[0]):
-        return replace(found, remark="The AUC is the same in every draw, so there is no ratio.")
-    fits = min(len({(entry.fold, entry.seed) for entry in cell if entry.state == "done"}) for cell in cells)
-    ratio = first[0] / second[0]
-    found = replace(found, effect=ratio, fits=fits)
-    if Rules.of(results.config).too_few(fits):
+    if not (first and second):
+        return replace(found, remarks=(*missing, "The AUC is the same in every draw, so there is no ratio."))
+    n_fits = min(len({(entry.fold, entry.seed) for entry in cell.done}) for cell in cells)
+    found = replace(found, effect=first / second, fits=n_fits, is_partial=bool(missing))
+    if Rules.of(fits.frame.config).too_few(n_fits):
         return found
-    return replace(found, interval=partial(intervals.of_spread_ratio, ratio, (first[1], second[1])))
-
-
-def _stumps_projection(results: Results, dataset: str) -> list[Finding]:
-    pairs = {
-        f"I_sample {row['ABD'].landmarks}, {row['ABD'].scale}": (row["ACD"], row["ABD"])
-        for row in _stage_rows(results, "stumps")
-    }
-    return _stage_leads(results, dataset, pairs)
-
-
-def _grids_direct(results: Results, dataset: str) -> list[Finding]:
-    pairs = {}
-    for row in _stage_rows(results, "grids"):
-        direct = row.pop("AD")
-        for longer in row.values():
-            size = f" on {longer.landmarks} rows" if longer.landmarks else ""
-            pairs[f"{arrows(longer.stages)}{size}, {longer.scale}"] = (longer, direct)
-    return _stage_leads(results, dataset, pairs)
-
-
-def _stage_rows(results: Results, kernel: str) -> Iterator[dict[str, Pipeline]]:
-    for row in _ssfl.stage_rows(results.config["experiments"]["ssfl-stages"]):
-        if row[0].kernel == kernel:
-            yield {pipeline.stages: pipeline for pipeline in row}
-
-
-def _stage_leads(
-    results: Results, dataset: str, pairs: dict[str, tuple[Pipeline, Pipeline]]
-) -> list[Finding]:
-    findings = []
-    for case, pair in pairs.items():
-        better, worse = (entries_of(results, "ssfl-stages", dataset, pipeline) for pipeline in pair)
-        paper = _posters_lead(results, dataset, *(_row("ssfl-stages", pipeline) for pipeline in pair))
-        findings.append(compare(results, "auc", [(1, better), (-1, worse)], paper, case))
-    return [paired_mean(results, "Mean over the settings", findings), *findings]
-
-
-def _row(experiment: str, pipeline: Pipeline) -> dict[str, str]:
-    return poster_row(experiment, pipeline.kernel, pipeline.as_published.name)
-
-
-def _posters_lead(
-    results: Results, dataset: str, first: dict[str, str], second: dict[str, str]
-) -> float | None:
-    return (
-        float(first["auc"]) - float(second["auc"])
-        if results.is_papers(dataset) and first and second
-        else None
+    return replace(
+        found, intervals=intervals.of_spread_ratio(first / second, (first_freedom, second_freedom))
     )
 
 
+def _stumps_projection(fits: Fits) -> list[Estimate]:
+    pairs = {}
+    for _, sampled, projected, _ in _stage_rows(fits, "stumps"):
+        pairs[f"I_sample {sampled.landmarks}, {sampled.scale}"] = (projected, sampled)
+    return _stage_leads(fits, pairs)
+
+
+def _grids_direct(fits: Fits) -> list[Estimate]:
+    pairs = {}
+    for direct, *others in _stage_rows(fits, "grids"):
+        for longer in others:
+            size = f" on {longer.landmarks} rows" if longer.landmarks else ""
+            pairs[f"{arrows(longer.stages)}{size}, {longer.scale}"] = (longer, direct)
+    return _stage_leads(fits, pairs)
+
+
+def _stage_rows(fits: Fits, kernel: str) -> list[list[Pipeline]]:
+    return [
+        row for row in pipelines.stage_rows(fits.frame.settings("ssfl-stages")) if row[0].kernel == kernel
+    ]
+
+
+def _stage_leads(fits: Fits, pairs: dict[str, tuple[Pipeline, Pipeline]]) -> list[Estimate]:
+    leads = []
+    for name, (better, worse) in pairs.items():
+        published = _posters_lead(fits, better.printed("ssfl-stages"), worse.printed("ssfl-stages"))
+        leads.append(measure(lead(better.among(fits), worse.among(fits), "auc"), name, published))
+    return mean_first(fits, "Mean over the settings", leads)
+
+
+def _posters_lead(fits: Fits, first: dict[str, str], second: dict[str, str]) -> float | None:
+    if fits.frame.is_papers(fits.dataset) and first and second:
+        return float(first["auc"]) - float(second["auc"])
+    return None
+
+
 CLAIMS = [
-    Claim(
-        "nearly-all",
-        "100 features keep nearly all of the AUC",
-        "the AUC of A→B→C→D, as a mean of three kernels, minus sparse logistic regression's on all features",
-        "ssfl-method",
-        _nearly_all,
-        AUC,
-        pass_mark=lambda rules: -rules.nearly_all,
-    ),
-    Claim(
-        "variance",
-        "Fewer samples give more variance",
-        "the AUC's standard deviation over draws at the smallest I_sample, divided by that at the largest",
-        "ssfl-variance",
-        _variance,
-        RATIO,
-    ),
-    Claim(
-        "stumps",
-        "Unexplained: with stumps, A→C→D beats A→B→D",
-        "the AUC of A→C→D minus that of A→B→D, as a mean over I_sample and both scales of the features",
-        "ssfl-stages",
-        _stumps_projection,
-        AUC,
-        observation=True,
-    ),
-    Claim(
-        "grids",
-        "Unexplained: with grids, A→D does badly",
-        "the AUC of the longer pipelines minus A→D's, as a mean over them and both scales of the features",
-        "ssfl-stages",
-        _grids_direct,
-        AUC,
-        observation=True,
-    ),
+    Claim("nearly-all", "ssfl-method", _nearly_all, AUC, pass_mark=lambda rules: -rules.nearly_all),
+    Claim("variance", "ssfl-variance", _variance, RATIO),
+    Claim("stumps", "ssfl-stages", _stumps_projection, AUC, observation=True),
+    Claim("grids", "ssfl-stages", _grids_direct, AUC, observation=True),
 ]

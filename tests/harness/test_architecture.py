@@ -21,7 +21,7 @@ STANDS_ON = {
     "verdicts": {"experiments"},
     "experiments": {"tables"},
     "tables": {"analysis"},
-    "analysis": {"records"},
+    "analysis": {"metrics"},
     "jobs": {"data", "metrics"},
     "config": {"data"},
     "data": {"records"},

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.errors import UserError
 from benchmarks.experiments import load
 from benchmarks.planning.availability import Availability
@@ -30,7 +31,7 @@ def test_datasets_that_are_gone_are_drawn_with_one_heading_each(tmp_path):
     headings = {
         stem: [block.heading.text for block in table.blocks if block.heading]
         for experiment in results.experiments
-        for stem, table in load(experiment).tables(results).items()
+        for stem, table in load(experiment).tables(Frame.of(results)).items()
     }
     assert "delicious (unavailable)" in headings["table4"]
     assert [stem for stem, texts in headings.items() if len(set(texts)) < len(texts)] == []

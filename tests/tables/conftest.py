@@ -31,6 +31,11 @@ METHODS = [
     "adios-plus",
     "_$x^$<b>&%",
 ]
+SMALLER = {
+    "ablation": {"variants": [{"h0": 0}]},
+    "figure2": {"g1_fractions": [0.25, 0.5], "train_fractions": [0.3, 1]},
+    "known-labels": {"given": [0, 3]},
+}
 
 
 @pytest.fixture
@@ -52,8 +57,7 @@ def everything(tmp_path_factory):
         return made_up.anything(cell) | {"state": "failed" if fails else "done", "chosen_by": "default"}
 
     for name in EXPERIMENTS:
-        settings = {"variants": [{"h0": 0}], "g1_fractions": [0.25, 0.5], "train_fractions": [0.3, 1]}
-        made_up.fill(name, methods=METHODS, seeds=2, settings=settings, outcome=outcome)
+        made_up.fill(name, methods=METHODS, seeds=2, settings=SMALLER.get(name), outcome=outcome)
     return made_up.load()
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import yaml
 
 from benchmarks import experiments
+from benchmarks.analysis.frame import Frame
 from benchmarks.records import formats
-from benchmarks.records.results import Results
 from benchmarks.records.runs import Cell, Run, Scope
 
 METRICS = ("macro_f1", "micro_f1", "p@1", "p@5", "p@10")
@@ -147,7 +147,7 @@ class MadeUp:
 
     def load(self):
         formats.write_index(self.folder, self.index)
-        return Results.load(self.folder)
+        return Frame.load(self.folder)
 
     def _list(self, experiment):
         if experiment not in self.index["experiments"]:

@@ -6,10 +6,11 @@ import pytest
 
 from benchmarks import experiments
 from benchmarks.analysis.choosing import narrowed
+from benchmarks.analysis.ranks import Contest
 from benchmarks.analysis.shareable import for_a_footnote
 from benchmarks.commands.plots import plots
 from benchmarks.errors import UserError
-from benchmarks.experiments import _rankings, table4, table5
+from benchmarks.experiments import table4, table5
 from benchmarks.planning import presentation
 from benchmarks.planning.options import to_request
 from benchmarks.records.reference import Reference
@@ -158,11 +159,10 @@ def test_p_at_10_needs_ten_labels(made_up):
             made_up.add("table4", dataset, method, scores(place / 10))
     results = made_up.load()
     assert [row[5].text for row in table(results, "table4").rows] == ["–", "–", "20.00", "10.00"]
-    assert _rankings.rankings(results)["p@10"].n_datasets == 1
+    assert Contest.of_table5(results).rankings(results.main.columns())["p@10"].n_datasets == 1
     for experiment in table4, table5:
-        assert all(
-            "P@10" not in t.header for t in experiment.tables(narrowed(results, datasets=["few"])).values()
-        )
+        drawn = experiment.tables(narrowed(results, datasets=["few"])).values()
+        assert all("P@10" not in each.header for each in drawn if each.rows)
 
 
 def test_a_metric_that_an_older_fit_lacks_is_a_gap_with_its_reason(three):

@@ -3,9 +3,9 @@ import json
 import pytest
 from scipy import stats
 
+from benchmarks.analysis.comparison import rival_of
 from benchmarks.commands.compare import compare
 from benchmarks.errors import UserError
-from benchmarks.experiments._comparison import rival_of
 from tests.tables.test_choosing import DESCRIBED
 from tests.tables.test_experiments import scores
 
@@ -114,6 +114,65 @@ def test_the_rival_is_the_best_built_in_method_on_validation_rows(made_up, has_v
     for method, (test, validation) in measured.items():
         parts = {"": scores(test)} | ({"validation": scores(validation)} if has_validation else {})
         made_up.add("table4", "d", method, scores(test), parts=parts)
-    chosen, how = rival_of(made_up.load(), "mine")
-    assert chosen == rival
-    assert "of the 3 built-in methods" in how and f"on the {rows} rows" in how
+    assert rival_of(made_up.load(), "mine") == (rival, 3, rows)
+
+
+def test_a_comparison_from_some_of_the_folds_says_so_and_why(made_up, answer, capsys):
+    for fold, state in enumerate(["done", "done", "done", "not run", "stale"]):
+        made_up.add("table4", "d", "a", {"p@1": 0.6 + fold / 100}, fold=fold, state=state)
+        made_up.add("table4", "d", "b", {"p@1": 0.5 - fold / 100}, fold=fold)
+    for method, state in ("a", "failed"), ("b", "done"):
+        made_up.add("table4", "e", method, {"p@1": 0.5}, state=state)
+    found = answer(metrics="p@1")
+    (difference,) = found["differences"]
+    assert (difference["difference"], difference["partial"]) == (pytest.approx(0.12), True)
+    assert found["summary"].endswith("On d, that is from only some of the folds or seeds.")
+    assert found["missing"] == [
+        "On d, only 3 of 5 folds and seeds count.",
+        "Not run, 1 fit of a on d: The run has not reached it.",
+        "Stale, 1 fit of a on d: Its code has changed.",
+        "Failed, 1 fit of a on e: It ran out of memory. See logs/made-up.log.",
+    ]
+    compare("a", "b", results=made_up.folder, metrics="p@1")
+    printed = capsys.readouterr().out
+    assert all(sentence in printed for sentence in found["missing"])
+
+
+def test_a_method_whose_fits_are_all_stale_is_refused_with_the_reason(made_up, answer):
+    made_up.add("table4", "d", "a", scores(0.5), state="stale")
+    made_up.add("table4", "d", "b", scores(0.5))
+    with pytest.raises(UserError, match="Stale, 1 fit of a on d: Its code has changed"):
+        answer()
+
+
+def test_a_metric_that_a_dataset_lacks_is_named(made_up, answer):
+    made_up.dataset("few", labels=6)
+    for method in "ab":
+        made_up.add("table4", "few", method, scores(0.5))
+        made_up.add("table4", "many", method, scores(0.5) | {"lrap": 0.5})
+    assert answer(metrics="p@10,lrap,p@1")["missing"] == [
+        "On few: P@10 is left out where there are fewer than 10 labels.",
+        "On few: Some fits have no lrap: it was not recorded when they were scored.",
+    ]
+
+
+def test_the_posters_methods_are_not_compared_in_a_metric_that_was_not_asked_for(made_up, answer):
+    made_up.add("table4", "d", "br", scores(0.5))
+    made_up.dataset("urls", task="binary")
+    for method in "ab":
+        made_up.add("ssfl-baselines", "urls", method, {"auc": 0.9})
+    assert [each["metric"] for each in answer()["differences"]] == ["auc"]
+    with pytest.raises(UserError, match="cannot be compared in micro_f1"):
+        answer(metrics="micro_f1")
+
+
+def test_the_configured_level_sets_the_interval_and_the_test(made_up, answer):
+    made_up.index["config"]["verdicts"]["level"] = 0.2
+    for dataset in "cdef":
+        for seed, lead in enumerate([0.1, 0.2, 0.4]):
+            made_up.add("table4", dataset, "a", {"p@1": 0.5 + lead}, seed=seed, noise=0)
+            made_up.add("table4", dataset, "b", {"p@1": 0.5}, seed=seed, noise=0)
+    found = answer()
+    expected = stats.ttest_1samp([0.1, 0.2, 0.4], 0).confidence_interval(0.8)
+    assert (found["differences"][0]["low"], found["differences"][0]["high"]) == pytest.approx(expected)
+    assert found["across"][0]["conclusion"] == "better"  # At 5%, four datasets are too few.

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.analysis.columns import Column
 from benchmarks.report import draw, saving, style
-from benchmarks.report.figures import cost, figure1, figure2
-from benchmarks.report.uncertainty import estimate
+from benchmarks.report.figures import _panels, cost, figure1, figure2
 from tests.tables.conftest import EXPERIMENTS, METHODS
 
 FIGURES = ["cost", "critical-difference", "figure1", "figure2", "leaderboard", "dependence"]
@@ -63,19 +63,19 @@ def test_a_figures_bytes_depend_on_neither_the_date_nor_the_users_style(everythi
 
 
 @pytest.mark.parametrize("state", ["no dataset", "failed"])
-def test_everything_is_drawn_when_nothing_was_measured(made_up, tmp_path, state):
+def test_where_nothing_was_measured_the_tables_say_why_and_no_figure_is_drawn(made_up, tmp_path, state):
     (made_up.unavailable if state == "no dataset" else made_up.dataset)("delicious")
     for name in EXPERIMENTS:
         made_up.fill(name, methods=["mlp", "adios-mbc"], outcome=lambda cell: {"state": state})
     results = made_up.load()
     for name in EXPERIMENTS:
         draw.write_tables(results, name, tmp_path)
-        text = (tmp_path / "tables" / f"{name}.md").read_text("utf-8")
         if name not in ("table2", "table5", "leaderboard"):
+            text = (tmp_path / "tables" / f"{name}.md").read_text("utf-8")
             assert ("No network." if state == "no dataset" else "logs/made-up.log") in text
     for name in FIGURES:
         draw.write_figure(results, name, tmp_path)
-    assert len(list(tmp_path.glob("figures/*"))) == 2 * len(FIGURES)
+    assert not list(tmp_path.glob("figures/*"))
 
 
 def test_figure1_draws_the_recorded_layers(everything):
@@ -99,7 +99,7 @@ def test_figure2_plots_the_measured_means(everything):
 
 def test_one_seeds_interval_is_about_two_deviations_of_its_replicates(made_up):
     made_up.add("table4", "d", "br", {"p@5": 0.4}, noise=0.01)
-    mean, low, high, _ = estimate(made_up.load().entries, ["p@5"])
+    mean, low, high, _ = _panels.point(made_up.load().fits("table4"), Column("p@5"))
     assert (mean, mean - low, high - mean) == pytest.approx((40, 1.96, 1.96), abs=0.25)
 
 

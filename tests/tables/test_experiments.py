@@ -1,8 +1,10 @@
 import pytest
 
 from benchmarks import experiments
+from benchmarks.analysis.columns import Column
 from benchmarks.analysis.printed import printed_table
-from benchmarks.experiments import _rankings, stability, table4, table5
+from benchmarks.analysis.ranks import Contest, papers_rankings
+from benchmarks.experiments import stability, table4, table5
 from benchmarks.records.runs import Cell, Run, Scope, partition_run
 from tests.tables.conftest import EXPERIMENTS, METHODS
 from tests.tables.made_up import METRICS, defaults, summary
@@ -143,7 +145,9 @@ def test_table5_ranks_added_methods_over_the_datasets_that_all_finished(made_up)
 
 def test_table5_is_recomputed_from_the_papers_table4(made_up):
     # ADIOS-MBC's macro-F1 is first on four datasets, and fifth on SUN2012. The paper prints 1.6.
-    assert _rankings.paper_rankings()["macro_f1"].mean_ranks["adios-mbc"] == pytest.approx(9 / 5)
+    assert papers_rankings(0.05)["macro_f1"].mean_ranks["adios-mbc"] == pytest.approx(9 / 5)
+    for method in "br", "mlp":
+        made_up.add("table4", "d", method, scores(0.5))
     row = next(row for row in table(made_up.load(), "table5").rows if row[0].text == "adios-mbc (paper)")
     assert [value.text + value.marks for value in row[1:]] == ["1.6≠", "1.2≠", "1.2", "1.0", "1.2"]
 
@@ -155,7 +159,7 @@ def test_stability_is_the_share_of_g1_found_again(made_up):
         cell = Cell(partition_run("d", seed=seed, train_fraction=0.3), "train=0.3")
         made_up.add_cell("stability", cell, facts={"order": order})
     results = made_up.load()
-    assert stability.overlaps(results, "d") == [1, 0.5, 0]
+    assert list(stability.overlaps(*results.fits("stability").by("setting").values()).values()) == [1, 0.5, 0]
     assert list(map(str, table(results, "stability").rows[0])) == ["d", "30", "2", "50.0 ± 50.0", "50.0"]
 
 
@@ -181,7 +185,7 @@ def test_table5_outlives_a_method_tried_on_another_dataset(made_up):
         made_up.add("table4", "delicious", method, {"p@1": score})
     made_up.add("table4", "emotions", "knn", {"p@1": 0.5})
     results = made_up.load()
-    assert _rankings.rankings(results)["p@1"].mean_ranks == {"mlp": 1, "br": 2}
+    assert Contest.of_table5(results).rankings([Column("p@1")])["p@1"].mean_ranks == {"mlp": 1, "br": 2}
     assert any("Not ranked" in note and "knn" in note for note in table5.tables(results)["table5"].notes)
 
 

@@ -153,3 +153,31 @@ def test_an_export_writes_over_no_file_of_the_users(folder, tmp_path_factory):
         with pytest.raises(UserError, match=r"labels\.csv"):
             exporting.export(Results.load(folder), target, "csv")
     assert (out / "labels.csv").read_text() == "mine"
+
+
+@pytest.fixture
+def with_validation(made_up):
+    """Scores that are true exactly above 0.5, and decisions that are cut at 0.9."""
+    scores = np.where(Y, 0.6 + SCORES / 4, SCORES / 4).astype(np.float32)
+    test, validation = (multilabel(rows, Y[rows], scores[rows], scores[rows] > 0.9, NAMES) for rows in FOLDS)
+    path = made_up.add("table4", "d", "br", name="records/d/br/fit.json", has_scores=True, scored_by={})
+    predictions.write(formats.scores_file(path), {"": test, "validation": validation})
+    return scores
+
+
+def test_the_validation_rows_and_each_metrics_decisions_can_be_had(made_up, with_validation):
+    results = load_results(made_up.load().folder)
+    for part, rows in zip(("test", "validation"), np.sort(FOLDS), strict=True):
+        found = results.predictions("d", "br", part=part)
+        np.testing.assert_array_equal(found.rows, rows)
+        np.testing.assert_array_equal(found.decisions, with_validation[rows] > 0.9)
+        np.testing.assert_array_equal(found.decisions_for("hamming_loss"), Y[rows])
+    with pytest.raises(UserError, match="Unknown part 'train'"):
+        results.predictions("d", "br", part="train")
+
+
+def test_the_decisions_are_those_of_the_runs_aim(made_up, with_validation):
+    made_up.index["config"]["aim"] = "hamming_loss"
+    results = load_results(made_up.load().folder)
+    np.testing.assert_array_equal(results.predictions("d", "br").decisions, Y[np.sort(FOLDS[0])])
+    assert set(results.by_label("d", "br").f1) == {1}

@@ -6,12 +6,12 @@ from scipy import stats
 
 from benchmarks.analysis.choosing import narrowed
 from benchmarks.analysis.comparison import compare
+from benchmarks.analysis.ranks import Contest
 from benchmarks.experiments import leaderboard, table4, table5
-from benchmarks.report import page, style
+from benchmarks.report import draw, style
 from benchmarks.report.figures import critical_difference, dependence
 from benchmarks.report.figures import leaderboard as figure
-from benchmarks.verdicts.judgement import Judgement
-from benchmarks.verdicts.summary import _standing
+from benchmarks.tables import say
 from tests.tables.made_up import defaults, summary
 from tests.tables.test_choosing import DESCRIBED
 from tests.tables.test_experiments import cells, notes, scores, texts
@@ -155,7 +155,10 @@ def test_the_opening_does_not_break_a_tie(made_up, adios, place):
         made_up.dataset(dataset, role="other")
         for method, score in ("mlp", 0.5), ("br", 0.4), ("adios-mbc", adios):
             made_up.add("table4", dataset, method, scores(score))
-    assert list(_standing(Judgement.of(made_up.load()))) == [f"Among 3 methods on 2 datasets, ADIOS {place}"]
+    assert (
+        say("summary.standing", Contest.of_leaderboard(made_up.load()))
+        == f"Among 3 methods on 2 datasets, ADIOS {place}"
+    )
 
 
 def test_the_trend_of_the_gain_is_spearmans_over_families_with_an_exact_p(made_up):
@@ -182,11 +185,12 @@ def test_results_without_the_dependence_still_draw(made_up, share):
     rows = texts(leaderboard.tables(results)["leaderboard-dependence"].rows)
     assert (rows["d0"][:2], rows["Its p"][1]) == (["none", "+2.00"], "–")
     drawn = dependence.draw(results)
-    assert "record" in (drawn.get_supxlabel() if share else drawn.axes[0].texts[0].get_text())
+    assert "recorded" in drawn.get_supxlabel() if share else drawn is None
 
 
-def test_the_report_holds_it(by_hand, tmp_path):
-    page.write(by_hand.load(), tmp_path)
+def test_the_report_holds_it(by_hand, tmp_path, monkeypatch):
+    monkeypatch.setattr("benchmarks.records.locations.reference", lambda: tmp_path / "none")
+    draw.write_report(by_hand.load(), tmp_path)
     assert 'id="leaderboard-pairs"' in (tmp_path / "report.html").read_text("utf-8")
 
 

@@ -1,21 +1,22 @@
 import pytest
 
-from benchmarks.experiments import _values as values
+from benchmarks.analysis.columns import Column
+from benchmarks.tables import values
 from benchmarks.tables.model import Value
 
 
 def seeds(made_up, *runs):
     for seed, (value, how) in enumerate(runs):
         made_up.add("table4", "d", "br", {"p@1": value}, seed=seed, **how)
-    return made_up.load().entries
+    return made_up.load().fits("table4")
 
 
 def test_a_value_is_the_mean_and_sample_deviation_over_seeds(made_up):
     entries = seeds(made_up, (0.1, {}), (0.2, {}), (0.6, {}))
-    assert str(values.measured(entries, "p@1")) == "30.00 ± 26.46"
-    assert str(values.measured(entries, "p@1", percent=False, digits=3)) == "0.300 ± 0.265"
-    assert str(values.measured(entries[:1], "p@1")) == "10.00"
-    assert values.measured(entries, "p@1").entries == tuple(entries)
+    assert str(values.score(entries, Column("p@1"))) == "30.00 ± 26.46"
+    assert str(values.score(entries, Column("p@1", percent=False, digits=3))) == "0.300 ± 0.265"
+    assert str(values.score(entries.where(seed=0), Column("p@1"))) == "10.00"
+    assert values.score(entries, Column("p@1")).entries == tuple(entries)
 
 
 @pytest.mark.parametrize(
@@ -28,13 +29,13 @@ def test_a_value_is_the_mean_and_sample_deviation_over_seeds(made_up):
     ],
 )
 def test_a_gap_shows_its_state_and_reason(made_up, state, reason):
-    value = values.measured(seeds(made_up, (0.5, {"state": state})), "p@1")
+    value = values.score(seeds(made_up, (0.5, {"state": state})), Column("p@1"))
     assert (value.text, value.number, value.gap) == (state, None, True)
     assert reason in value.notes[0].text
 
 
 def test_a_damaged_seed_is_named_beside_the_mean_of_the_others(made_up):
-    value = values.measured(seeds(made_up, (0.2, {}), (0.9, {"state": "damaged"}), (0.4, {})), "p@1")
+    value = values.score(seeds(made_up, (0.2, {}), (0.9, {"state": "damaged"}), (0.4, {})), Column("p@1"))
     assert value.number == pytest.approx(30)
     assert value.notes[0] == values.SOME_SEEDS
     assert "runs/1.json" in value.notes[1].text
@@ -50,7 +51,7 @@ def test_a_damaged_seed_is_named_beside_the_mean_of_the_others(made_up):
     ],
 )
 def test_a_row_is_marked_by_where_it_came_from(made_up, how, marks):
-    assert values.method_label("br", seeds(made_up, (0.5, how))).marks == marks
+    assert values.label("br", seeds(made_up, (0.5, how))).marks == marks
 
 
 @pytest.mark.parametrize(
@@ -69,6 +70,7 @@ def test_a_dataset_is_labelled_by_its_role(made_up, summary, label):
 
 
 def test_bold_goes_to_all_that_read_the_same_and_never_to_the_paper():
-    column = [Value("1.0", 1.0), Value("2.0", 2.04), Value("2.0", 1.96), values.printed("9"), values.gap()]
-    rows = values.best_in_bold([[value] for value in column], columns=[0])
+    column = [Value(f"{number:.1f}", number, merit=number) for number in (1, 2.04, 1.96)]
+    column += [values.printed("9"), values.gap()]
+    rows = values.best_in_bold([[value] for value in column])
     assert [row[0].bold for row in rows] == [False, True, True, False, False]

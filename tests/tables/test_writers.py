@@ -8,12 +8,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchmarks.experiments._values import UNTUNED, gap
 from benchmarks.records import locations
 from benchmarks.records.results import Results
-from benchmarks.report import draw, page
+from benchmarks.report import draw
 from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Block, Note, Table, Value
+from benchmarks.tables.values import UNTUNED, gap
 
 NAMES = [
     "<b>&_%",
@@ -148,9 +148,7 @@ def test_latex_compiles(tmp_path, drawn):
     assert "Overfull" not in log
 
     reference = Results.load(locations.reference())
-    for name in reference.experiments:
-        draw.write_tables(reference, name, tmp_path)
-    page.write(reference, tmp_path)
+    draw.write_report(reference, tmp_path)
     log = compiled(
         tmp_path, [path.read_text() for path in tmp_path.glob("tables/*.tex")], "booktabs,graphicx"
     )

@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from benchmarks.report import draw, page
+from benchmarks.report import draw
 from tests.verdicts.folders import KERNELS, PAPERS_METHODS, add_scores, fill, folder
 
 CHROMIUM = shutil.which("chromium")
@@ -67,7 +67,7 @@ def test_the_page_works_on_a_phone_and_a_laptop(tmp_path):
     add_scores(made, "name" * 20, 0.5, dataset="long" * 20)
     results = made.load()
     draw.write_figure(results, "cost", made.folder)
-    page.write(results, made.folder)
+    draw.write_report(results, made.folder)
     (made.folder / "probe.html").write_text(PROBE)
 
     handler = partial(SimpleHTTPRequestHandler, directory=made.folder)

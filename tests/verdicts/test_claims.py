@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.intervals import Interval
-from benchmarks.verdicts import wording
-from benchmarks.verdicts.findings import Finding
+from benchmarks.tables import say
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.rules import Rules
+from benchmarks.verdicts.tables import matches_table
 from tests.verdicts.folders import (
     KERNELS,
     METRICS,
@@ -25,7 +26,7 @@ def made(tmp_path):
 
 
 def assess(results):
-    return Judgement.of(results).claims
+    return Judgement(results).claims
 
 
 def verdicts(assessment, dataset="delicious"):
@@ -61,7 +62,7 @@ def ends(assessment):
     ],
 )
 def test_the_word_that_an_interval_earns(made, key, low, high, verdict):
-    found = Finding("", effect=(low + high) / 2, interval=lambda alpha: Interval(low, high))
+    found = Estimate(effect=(low + high) / 2, intervals=lambda alpha: Interval(low, high))
     assert assess(made.load())[key].verdict(found) == verdict
 
 
@@ -98,8 +99,8 @@ def test_the_verdict_rests_on_the_papers_data(made, role):
         add_scores(made, "mlp", 0.5, dataset=dataset)
     found = assess(made.load())["mlp"]
     assert (found.overall, found.headline.datasets) == ("contradicted", ["delicious"])
-    assert wording.elsewhere(found).startswith("Supported: +40.00 points")
-    assert wording.elsewhere(found).endswith(f"on {role} data (pubmed).")
+    assert say("verdicts.elsewhere", found).startswith("Supported: +40.00 points")
+    assert say("verdicts.elsewhere", found).endswith(f"on {role} data (pubmed).")
 
 
 def test_two_seeds_give_an_effect_but_decide_nothing(made):
@@ -107,7 +108,7 @@ def test_two_seeds_give_an_effect_but_decide_nothing(made):
     add_scores(made, "mlp", 0.5, seeds=2)
     claims = assess(made.load())
     assert claims["mlp"].overall == "undecided"
-    assert wording.reason(claims["mlp"]).startswith("2 fits decide nothing")
+    assert say("verdicts.reason", claims["mlp"]).startswith("2 fits decide nothing")
     assert claims["mlp"].headline.finding.effect == pytest.approx(0.4, abs=0.002)
     assert claims["matched"].overall == claims["variance"].overall == "untested"
 
@@ -157,7 +158,7 @@ def test_best_means_ahead_of_all_six_rivals(made, changes, overall, words):
             add_scores(made, method, score)
     found = assess(made.load())["best"]
     assert found.overall == overall
-    assert words in found.headline.finding.name + wording.reason(found)
+    assert words in found.headline.finding.name + say("verdicts.reason", found)
     assert found.headline.finding.published == pytest.approx(0.4936 - 0.4950)
 
 
@@ -276,8 +277,8 @@ def test_a_stand_in_cannot_test_what_happened_on_the_challenges_data(made):
         "stumps"
     ]
     assert found.overall == "untested"
-    assert "own data" in wording.reason(found)
-    assert wording.elsewhere(found).startswith("Supported: +0.1000 AUC")
+    assert "own data" in say("verdicts.reason", found)
+    assert say("verdicts.elsewhere", found).startswith("Supported: +0.1000 AUC")
 
 
 def test_variance_compares_the_fewest_samples_with_the_most(made):
@@ -309,7 +310,7 @@ def test_damaged_replicates_are_named_and_give_no_verdict(made):
     add_scores(made, "mlp", 0.5)
     found = assess(made.load())["mlp"]
     assert found.overall == "undecided"
-    assert wording.reason(found).startswith("runs/0.npz is damaged")
+    assert say("verdicts.reason", found).startswith("runs/0.npz is damaged")
 
 
 def test_a_lead_that_only_the_thresholds_give_is_a_claim_of_its_own(tmp_path):
@@ -318,3 +319,27 @@ def test_a_lead_that_only_the_thresholds_give_is_a_claim_of_its_own(tmp_path):
     add_with_papers_thresholds(made, "mlp", 0.5, 0.35)
     claims = assess(made.load())
     assert (claims["mlp"].overall, claims["mlp-paper"].overall) == ("negligible", "supported")
+
+
+def test_a_verdict_from_some_of_the_folds_says_so_and_why(made):
+    for fold in range(5):
+        made.add("table4", "delicious", "mlp", dict.fromkeys(METRICS, 0.5), fold=fold)
+        state = "done" if fold < 3 else "stale"
+        made.add("table4", "delicious", "adios-mbc", dict.fromkeys(METRICS, 0.6), fold=fold, state=state)
+    judgement = Judgement(made.load())
+    assert say("verdicts.reason", judgement.claims["mlp"]) == (
+        "On delicious, only 3 of 5 folds and seeds count. "
+        "Stale, 2 fits of adios-mbc on delicious: Its code has changed."
+    )
+    assert "from only some of the folds" in judgement.summary
+    published = matches_table(judgement, None).rows
+    assert {row[2].marks for row in published if row[0].text == "adios-mbc" and row[2].number} == {"§"}
+
+
+def test_a_dataset_that_drops_out_of_a_verdict_is_named(made):
+    add_leads(made, "delicious", [0.02, 0.03, 0.04])
+    add_scores(made, "mlp", 0.5, dataset="mediamill")
+    add_scores(made, "adios-mbc", 0.5, dataset="mediamill", state="failed")
+    found = assess(made.load())["mlp"]
+    assert found.headline.datasets == ["delicious"]
+    assert say("verdicts.reason", found).startswith("Failed, 3 fits of adios-mbc on mediamill: It ran out")

@@ -1,14 +1,14 @@
 """How often the rules give each word, in simulated runs of five folds whose true effects are known."""
 
 from collections import Counter
-from functools import cache, partial
 
 import numpy as np
 import pytest
 
 from benchmarks.analysis import intervals
+from benchmarks.analysis.estimates import Estimate
+from benchmarks.analysis.means import least, unpaired
 from benchmarks.verdicts.claims import Assessment
-from benchmarks.verdicts.findings import Finding, least, unpaired_mean
 from benchmarks.verdicts.judgement import WORKS
 from benchmarks.verdicts.rules import Rules
 from tests.verdicts.folders import RULES
@@ -21,7 +21,7 @@ ONE_SIDE = RULES["level"] / 2
 def lead(random, truth):
     """Each fold errs by `NOISE`. Folds correlate by 1/5, as much as the interval allows for."""
     values = truth + NOISE * (np.sqrt(0.2) * random.normal() + np.sqrt(0.8) * random.normal(size=5))
-    return Finding("", truth, values.mean(), cache(partial(intervals.of_mean, values, repeats=FOLDS)))
+    return Estimate("", truth, values.mean(), intervals.of_mean(values.tolist(), repeats=FOLDS))
 
 
 def rates(key, headline):
@@ -52,7 +52,7 @@ def at_most(level):
 def test_a_gain_is_seldom_misjudged(datasets, truth, right, wrong):
     def headline(random):
         leads = [lead(random, truth) for _ in range(datasets)]
-        return unpaired_mean("", leads, independent=True, ratios=False)
+        return unpaired("", leads, independent=True)
 
     found = rates("mlp", headline)
     assert max(found[word] for word in wrong) <= at_most(ONE_SIDE)
@@ -79,8 +79,8 @@ def test_equal_spreads_are_seldom_told_apart(shared):
             size=(4, 2, 10)
         )
         ratios = [first / second for first, second in draws.std(axis=2)]
-        parts = [Finding("", 1, ratio, partial(intervals.of_spread_ratio, ratio, (9, 9))) for ratio in ratios]
-        return unpaired_mean("", parts, independent=False, ratios=True)
+        parts = [Estimate("", 1, ratio, intervals.of_spread_ratio(ratio, (9, 9))) for ratio in ratios]
+        return unpaired("", parts, independent=False, geometric=True)
 
     found = rates("variance", headline)
     assert max(found["supported"], found["contradicted"]) <= at_most(ONE_SIDE)

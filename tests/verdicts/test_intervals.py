@@ -16,17 +16,17 @@ def families_with_a_verdict(*, seeds, seed_noise, quirks=0.0, gap=0.0):
     and the methods' `quirks`, which all seeds share but which cancel over the population of rows.
     """
     random = np.random.default_rng(0)
-    some = every = 0
-    for _ in range(TRIALS):
-        rows = gap + random.normal(0, 0.1, (FAMILY, seeds, ROWS))
-        rows += random.normal(0, seed_noise, (FAMILY, seeds, 1)) + random.normal(0, quirks, (FAMILY, 1, ROWS))
-        found = [
-            intervals.of_mean(metric.mean(axis=1), WEIGHTS @ metric.mean(axis=0), alpha=LEVEL / FAMILY)
-            for metric in rows
-        ]
-        some += any(interval.low > 0 or interval.high < 0 for interval in found)
-        every += all(interval.low > 0 for interval in found)
-    return some / TRIALS, every / TRIALS
+    shape = (TRIALS * FAMILY, ROWS)
+    # A seed's score and a row's are all that count: the two margins of a table of seeds by rows.
+    by_row = gap + random.normal(0, 0.1 / np.sqrt(seeds), shape) + random.normal(0, quirks, shape)
+    noise = random.normal(0, 0.1 / np.sqrt(ROWS), (len(by_row), seeds))
+    luck = random.normal(0, seed_noise, noise.shape)
+    by_seed = by_row.mean(axis=1, keepdims=True) + noise - noise.mean(axis=1, keepdims=True) + luck
+    resampled = by_row @ WEIGHTS.T + luck.mean(axis=1, keepdims=True)
+    pairs = zip(by_seed.tolist(), resampled.tolist(), strict=True)
+    found = [intervals.of_mean(values, replicates)(LEVEL / FAMILY) for values, replicates in pairs]
+    lows, highs = np.transpose(found).reshape(2, TRIALS, FAMILY)
+    return ((lows > 0) | (highs < 0)).any(axis=1).mean(), (lows > 0).all(axis=1).mean()
 
 
 # The level, and two standard errors of the simulation.
@@ -49,13 +49,13 @@ def test_a_planted_gap_is_found():
 def test_without_resamples_it_is_students_interval():
     values = np.array([0.81, 0.84, 0.79, 0.83])
     expected = stats.ttest_1samp(values, 0).confidence_interval(0.9)
-    found = intervals.of_mean(values, alpha=0.1)
+    found = intervals.of_mean(values)(0.1)
     assert (found.low, found.high) == pytest.approx(expected)
 
 
 def test_a_deterministic_method_has_only_the_test_rows_to_doubt():
     replicates = np.random.default_rng(0).normal(0.5, 0.01, 100_000)
-    found = intervals.of_mean(np.array([0.5]), replicates, alpha=0.05)
+    found = intervals.of_mean(np.array([0.5]), replicates)(0.05)
     assert (found.low, found.high) == pytest.approx((0.4804, 0.5196), abs=2e-4)
 
 
@@ -63,7 +63,7 @@ def test_the_interval_of_a_ratio_of_spreads_covers_the_truth():
     random = np.random.default_rng(0)
     first, second = random.normal(0, 3, (4000, 4)), random.normal(0, 1, (4000, 8))
     ratios = first.std(axis=1, ddof=1) / second.std(axis=1, ddof=1)
-    found = [intervals.of_spread_ratio(ratio, (3, 7), alpha=0.1) for ratio in ratios]
+    found = [intervals.of_spread_ratio(ratio, (3, 7))(0.1) for ratio in ratios]
     assert np.mean([interval.low > 3 for interval in found]) == pytest.approx(0.05, abs=0.012)
     assert np.mean([interval.high < 3 for interval in found]) == pytest.approx(0.05, abs=0.012)
 
@@ -95,10 +95,9 @@ def test_folds_that_share_training_rows_are_covered(signal, folds):
         found = (
             intervals.of_mean(
                 each.mean(axis=1) if how else each.mean(keepdims=True)[0],
-                each.mean(axis=0) @ weights,
-                alpha=LEVEL,
+                (each.mean(axis=0) @ weights).tolist(),
                 **how,
-            )
+            )(LEVEL)
             for each in rows
         )
         return np.mean([interval.low <= truth <= interval.high for interval in found])
@@ -111,13 +110,13 @@ def test_folds_that_share_training_rows_are_covered(signal, folds):
 def test_over_folds_the_rows_are_not_counted_twice():
     values, repeats = np.array([0.1, 0.3, 0.2, 0.5, 0.4]), [(fold, 0) for fold in range(5)]
     replicates = np.random.default_rng(0).normal(0.3, 0.05, 400)
-    found = intervals.of_mean(values, replicates, alpha=0.05, repeats=repeats)
+    found = intervals.of_mean(values, replicates, repeats=repeats)(0.05)
     assert found.high - 0.3 == pytest.approx(stats.t.ppf(0.975, 4) * np.sqrt(0.025 * (1 / 5 + 1 / 4)))
-    agreeing = intervals.of_mean(np.full(5, 0.3), replicates, alpha=0.05, repeats=repeats)
+    agreeing = intervals.of_mean(np.full(5, 0.3), replicates, repeats=repeats)(0.05)
     assert agreeing.high - 0.3 == pytest.approx(1.96 * 0.05, rel=0.1)
 
 
 def test_a_seed_that_is_lucky_in_every_fold_widens_the_interval():
     luck, repeats = [0.1, 0.2, 0.6], [(fold, seed) for fold in range(5) for seed in range(3)]
-    found = intervals.of_mean(np.tile(luck, 5), alpha=0.05, repeats=repeats)
+    found = intervals.of_mean(np.tile(luck, 5), repeats=repeats)(0.05)
     assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(luck, 0).confidence_interval())

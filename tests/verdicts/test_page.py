@@ -2,15 +2,18 @@ import base64
 import csv
 import io
 import re
+from contextlib import nullcontext
 from html.parser import HTMLParser
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from benchmarks.records import formats
-from benchmarks.report import page
+from benchmarks.report import draw
 from benchmarks.report.figures import verdicts
+from benchmarks.report.redraw import redraw
 from benchmarks.verdicts.judgement import Judgement
 from tests.verdicts.folders import add_scores, folder
 
@@ -18,10 +21,12 @@ AWKWARD = "<b>&_%\"'"
 
 
 class Page(HTMLParser):
-    def __init__(self, made):
+    def __init__(self, made, *, draws=False):
         super().__init__()
         self.out, self.text, self.tags = made.folder / "out", "", []
-        page.write(made.load(), self.out)
+        # The picture takes longer than all the rest.
+        with nullcontext() if draws else patch.object(draw, "write_figure"):
+            draw.write_report(made.load(), self.out)
         self.source = (self.out / "report.html").read_text(encoding="utf-8")
         self.feed(re.sub(r"(?s)<style>.*</style>", "", self.source))
         self.text = " ".join(self.text.split())
@@ -51,10 +56,30 @@ def test_an_empty_run_still_has_a_page(tmp_path):
     assert "This run has no tables" in Page(folder(tmp_path / "run")).text
 
 
+def test_two_rows_that_no_claim_is_about_get_no_verdicts_and_never_open_the_reference(
+    tmp_path, reference_folder
+):
+    contest(reference_folder, seeds=3).load()
+    (reference_folder / "runs/0.json").write_text('{"format_version": 99}')  # Reading it is an error.
+    made = folder(tmp_path / "run")
+    made.dataset("yeast", role="other")
+    for experiment in "table1", "table3", "table5", "figure1", "figure2", "stability":
+        made.index["experiments"].append(experiment)
+    for method, score in ("br", 0.4), ("knn", 0.5):
+        add_scores(made, method, score, dataset="yeast")
+    out = tmp_path / "drawn"
+    redraw(made.load(), out)
+    assert {path.stem for path in out.glob("tables/*")} == {"table4", "table5"}
+    assert {path.stem for path in out.glob("figures/*")} == {"cost", "critical-difference"}
+    source = (out / "report.html").read_text(encoding="utf-8")
+    assert re.findall(r'<section id="(\w+)"', source) == ["tables", "figures", "cost", "data", "gaps"]
+    assert "damaged" not in source.partition("<body>")[2]
+
+
 def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     shown = Page(contest(tmp_path / "run", seeds=3, adios=0.4))
     sections = [attributes["id"] for tag, attributes in shown.tags if tag == "section"]
-    assert sections == ["found", "verdicts", "numbers", "tables", "figures", "cost", "data", "gaps"]
+    assert sections == ["found", "verdicts", "numbers", "tables", "data", "gaps"]
     assert "3 contradicted" in shown.text
     rows = [row for row in shown.table("verdicts") if row["Block"].startswith("ADIOS beats an MLP:")]
     assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 6
@@ -82,7 +107,7 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
         add_scores(made, method, 1 - score, dataset="pubmed")
     made.dataset("yeast", role="other")
     made.dataset("pubmed", role="stand-in")
-    own = Page(made)
+    own = Page(made, draws=True)
     told = re.sub(
         r" \([+−].*?\)", "", own.text.partition("this run found ")[2].partition(" The paper's cl")[0]
     )
@@ -94,8 +119,9 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
         "its lead over the MLP is −4.00 points. With the paper's thresholds, it is −4.00 points."
     )
     assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
-    small = Page(contest(tmp_path / "run", seeds=1))
+    small = Page(contest(tmp_path / "run", seeds=1), draws=True)
     assert "reference run found ADIOS beats a plain network (an MLP). Its lead is +2.00" in small.text
+    assert own.values("src")[0].startswith("data:image/png;base64,")
     assert not (small.out / "figures").exists()
 
 
@@ -105,7 +131,7 @@ def test_the_picture_gives_each_kind_of_data_its_own_verdict(tmp_path):
         add_scores(made, "adios-mbc", score, dataset=dataset)
         add_scores(made, "mlp", 0.5, dataset=dataset)
         made.dataset(dataset, role=role)
-    (axes,) = verdicts.draw(Judgement.of(made.load())).axes
+    (axes,) = verdicts.draw(Judgement(made.load())).axes
     said = [(text.get_text(), text.get_fontweight()) for text in axes.texts[:3]]
     assert said == [("negligible", "bold"), ("supported", "normal"), ("contradicted", "normal")]
 
@@ -179,12 +205,11 @@ def test_every_gap_is_given_with_its_reason(tmp_path):
 
 def test_the_page_is_whole_in_itself(tmp_path):
     made = contest(tmp_path / "run", seeds=3)
-    assert "Not drawn: figures/cost.png" in Page(made).text
-    (made.folder / "out" / "figures").mkdir(exist_ok=True)
+    assert "cost" not in Page(made).values("id")
+    (made.folder / "out" / "figures").mkdir()
     Image.new("RGBA", (30, 20), "#0072B2").save(made.folder / "out" / "figures" / "cost.png")
     shown = Page(made)
-    verdicts, source = shown.values("src")
-    assert verdicts.startswith("data:image/png;base64,")
+    (source,) = shown.values("src")
     embedded = Image.open(io.BytesIO(base64.b64decode(source.removeprefix("data:image/png;base64,"))))
     assert embedded.convert("RGB").getpixel((0, 0)) == (0x00, 0x72, 0xB2)
     ids = shown.values("id")
@@ -228,7 +253,7 @@ def test_a_users_method_is_compared_first_and_by_kind_of_label(tmp_path):
         (band, -5) for band in ("frequent", "middling", "rare")
     ]
     del made.index["methods"]
-    assert not list(Page(made).out.glob("tables/compare-*"))
+    assert "yours" not in Page(made).values("id")
 
 
 def test_the_page_tells_of_versions_folds_tuning_warnings_and_failures(tmp_path, reference_folder):
@@ -242,7 +267,7 @@ def test_the_page_tells_of_versions_folds_tuning_warnings_and_failures(tmp_path,
         "delicious",
         "br",
         name="runs/tuning.json",
-        facts={"trials": [{}] * 8, "settings_in_all": 12},
+        facts={"trials": [{"settings": {}, "validation": 0.5}] * 8, "chosen": {}, "settings_in_all": 12},
     )
     made.index["tunings"] = {"delicious": {"br": made.index["cells"].pop()["record"]}}
     failed = made.add("table4", "delicious", "mlp", state="not run")
@@ -267,6 +292,6 @@ def test_generated_rows_are_never_scored_against_the_papers_numbers(tmp_path):
     shown = Page(made)
     assert "The rows of delicious are generated" in shown.text
     assert {row["verdict"] for row in shown.table("claims")} == {"untested"}
-    assert {row["Verdict"] for row in shown.table("matches")} == {"not run"}
+    assert "numbers" not in shown.values("id") and not list(shown.out.glob("tables/matches.*"))
     findings = [row for row in shown.table("verdicts") if row["Dataset"]]
     assert {(row["Dataset"], row["Paper"]) for row in findings} == {("delicious (generated)", "")}

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.analysis import columns, comparison
-from benchmarks.experiments._adios import METRICS
+from benchmarks.analysis import columns
+from benchmarks.analysis.estimates import estimate, lead
+from benchmarks.analysis.frame import Frame
 from benchmarks.records import locations
 from benchmarks.records.results import Results
 from tests.workflow.project import ROOT, WithMirror
@@ -19,7 +20,7 @@ def tolerance(metric):
     return float(at_one if metric == "p@1" else usual) / 100
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", columns.PAPERS)
 def test_the_manuals_tolerance_covers_a_slightly_disturbed_training(metric):
     """The L1 penalty is so small that it acts as another processor's rounding does."""
     results = Results.load(locations.reference())
@@ -32,14 +33,13 @@ def test_the_manuals_tolerance_covers_a_slightly_disturbed_training(metric):
 
 
 def test_a_metric_without_replicates_has_its_interval_from_the_folds():
-    results = Results.load(locations.reference())
-    column = columns.described(results, "table4", "example_f1")
-    br, plst = (results.select("table4", dataset="delicious", method=method) for method in ("br", "plst"))
+    fits = Frame.load(locations.reference()).fits("table4")
+    br, plst = (fits.where(dataset="delicious", method=method) for method in ("br", "plst"))
     leads = [a.metrics["example_f1"] - b.metrics["example_f1"] for a, b in zip(br, plst, strict=True)]
     half = stats.t.ppf(0.975, 4) * np.std(leads, ddof=1) * np.sqrt(1 / 5 + 1 / 4)
-    interval = comparison.difference(column, br, plst).interval
+    interval = estimate(lead(br, plst, "example_f1")).intervals(0.05)
     assert (interval.low, interval.high) == pytest.approx((np.mean(leads) - half, np.mean(leads) + half))
-    assert "takes --folds" in comparison.difference(column, br[:1], plst[:1]).remark
+    assert "takes --folds" in estimate(lead(br.where(fold=0), plst.where(fold=0), "example_f1")).remark
 
 
 @pytest.mark.slow

@@ -3,7 +3,8 @@
 experiments:
   table1:
     datasets: [delicious]
-  table2: {}
+  table2:
+    datasets: null
   table3:
     datasets: [delicious, mediamill, nus-wide, mediamill-part]
     seeds: null
@@ -12,7 +13,10 @@ experiments:
   table4:
     datasets: null
     seeds: null
-  table5: {}
+  table5:
+    datasets: null
+  tuning: # Every run that holds searches shows it, so no suite lists it.
+    datasets: null
   figure1:
     datasets: [delicious]
   figure2:

@@ -1,1 +1,1 @@
-"""One module for each figure, named as the figure with `_` for `-`. Each has `draw(results) -> Figure`."""
+"""One module for each figure, with `_` for `-`. Its `draw(frame)` is None if there is nothing to show."""

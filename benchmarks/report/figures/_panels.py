@@ -1,39 +1,86 @@
-"""What the figures of measured scores share: a legend of methods, and a word on what they leave out."""
+"""What the figures of measured scores share: points with intervals, legends and captions."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from benchmarks.experiments._adios import methods_of
-from benchmarks.experiments._values import method_label
-from benchmarks.records.results import Entry, Results
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.estimates import Term, estimate
+from benchmarks.analysis.frame import Fits
 from benchmarks.report import style
-from benchmarks.report.uncertainty import Estimate
+from benchmarks.tables import values
+
+POSTER = "The poster, on the challenge's data"
+KERNELS = ("stumps", "grids", "neural-20-20", "neural-100-10")
 
 
-def legend(figure: Figure, results: Results, entries: Sequence[Entry], **line: Any) -> None:
-    done = [entry for entry in entries if entry.state == "done"]
-    if methods := methods_of(done):
-        labels = [
-            method_label(method, [entry for entry in done if entry.method == method]) for method in methods
-        ]
-        handles = [Line2D([], [], markersize=5.5, **style.look(results, method) | line) for method in methods]
-        names = [f"{label.text} {label.marks}".rstrip() for label in labels]
-        figure.legend(handles, names, loc="outside upper center", ncols=5, handletextpad=0.4)
+class Point(NamedTuple):
+    mean: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    problem: str = ""  # Why a measured score has no interval.
 
 
-def caveats(entries: Sequence[Entry], estimates: Iterable[Estimate], *, table: str) -> str:
-    """The legend's marks, the runs that are missing, and any damaged file."""
-    marks = [f"{note.mark} {note.text}" for note in method_label("", entries).notes]
-    return " ".join([*marks, *gaps(entries, estimates, table=table)])
+def point(fits: Fits, column: Column) -> Point:
+    """A cell's score, in its interval over folds, seeds and resampled test rows."""
+    found = estimate([Term(column.scale, fits, column.name)])
+    if found.effect is None:
+        return Point(problem=found.remark if fits.done else "")
+    if found.intervals is None:
+        return Point(found.effect, problem=found.remarks[-1])
+    return Point(found.effect, *found.intervals(fits.frame.level))
 
 
-def gaps(entries: Sequence[Entry], estimates: Iterable[Estimate], *, table: str) -> Iterator[str]:
-    if missing := sum(entry.state != "done" for entry in entries):
-        yield f"Missing: {missing} of {len(entries)} results; {table} says why."
-    yield from dict.fromkeys(each.problem for each in estimates if each.problem)
+def kernel_look(kernel: str) -> dict[str, Any]:
+    return style.nth_look(KERNELS.index(kernel))
+
+
+def not_done(axes: Axes, fits: Fits) -> None:
+    style.placeholder(axes, values.gap(fits).text.capitalize())
+
+
+def legend_of_methods(figure: Figure, fits: Fits, **line: Any) -> None:
+    methods = fits.done.by("method")
+    labels = [values.label(method, own) for method, own in methods.items()]
+    handles = [Line2D([], [], markersize=5.5, **style.look(fits.frame, method) | line) for method in methods]
+    names = [f"{label.text} {label.marks}".rstrip() for label in labels]
+    figure.legend(handles, names, loc="outside upper center", ncols=5, handletextpad=0.4)
+
+
+def legend(figure: Figure, n_columns: int = 4) -> None:
+    """One entry for each label in any panel."""
+    handles: dict[str, Artist] = {}
+    for axes in figure.axes:
+        lines, labels = axes.get_legend_handles_labels()
+        handles |= dict(zip(labels, lines, strict=True))
+    figure.legend(list(handles.values()), list(handles), loc="outside upper center", ncols=n_columns)
+
+
+def caption(
+    figure: Figure, text: str, fits: Fits, points: Iterable[Point] = (), table: str = "its table"
+) -> None:
+    """The text, then the legend's marks, the runs that are missing, and any damaged file."""
+    sentences = [text, *(f"{note.mark} {note.text}" for note in values.label("", fits).notes)]
+    if missing := len(fits) - len(fits.done):
+        sentences.append(f"Missing: {missing} of {len(fits)} results; {table} says why.")
+    sentences += dict.fromkeys(each.problem for each in points if each.problem)
+    style.caption(figure, " ".join(sentences))
+
+
+def time_axis(axes: Axes, times: list[float]) -> None:
+    style.log_axis(axes)
+    # Out to whole decades, so that there are always two labelled ticks.
+    lowest, highest = math.floor(math.log10(min(times) / 1.3)), math.ceil(math.log10(max(times) * 1.3))
+    axes.set(xlim=(10**lowest, 10**highest), xlabel="Training time (s)")
+
+
+def axis_label(name: str, column: Column) -> str:
+    return f"{name} (%)" if column.percent else name
 
 
 def p_text(p: float) -> str:

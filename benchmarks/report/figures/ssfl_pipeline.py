@@ -4,10 +4,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from benchmarks.analysis.pipelines import STAGES
-from benchmarks.experiments._ssfl_tables import arrows
-from benchmarks.records.results import Results
+from benchmarks.analysis.frame import Frame
+from benchmarks.analysis.pipelines import STAGES, arrows
 from benchmarks.report import style
+from benchmarks.tables import say
 
 # Each stage's name, what it does, the rows that it is fitted on, and its colour.
 _BOXES = {
@@ -21,7 +21,9 @@ _FLOWS = ("sparse\nrow x", "Φ(x)\nor K", "I_sample\nfeatures", "100\nfeatures",
 _HALF_WIDTH, _TOP, _BOTTOM = 0.32, 5.2, 2.9
 
 
-def draw(results: Results) -> Figure:
+def draw(frame: Frame) -> Figure | None:
+    if not frame.fits("ssfl-method"):
+        return None
     figure = style.figure(3.1)
     axes = figure.subplots()
     axes.set(xlim=(-0.75, 3.7), ylim=(-0.6, 6.4))
@@ -34,11 +36,7 @@ def draw(results: Results) -> Figure:
         axes.text(x - 0.5, middle + 0.15, flow, ha="center", va="bottom", fontsize=6.5)
     for place, stages in enumerate(reversed(STAGES)):
         _route(axes, 2.1 - 0.75 * place, stages)
-    style.caption(
-        figure,
-        "Below the stages: the four routes that the tables compare. A neural kernel has no explicit Φ, so it "
-        "always takes B. Test rows only pass through: no stage is fitted on them.",
-    )
+    style.caption(figure, say("poster.pipeline_caption"))
     return figure
 
 

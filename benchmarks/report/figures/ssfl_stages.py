@@ -4,54 +4,41 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.analysis.pipelines import POSTER_SETTINGS, SCALES, STAGES, Pipeline, stage_rows
-from benchmarks.experiments._ssfl_tables import arrows, entries_of, poster_row
-from benchmarks.experiments._values import dataset_label
-from benchmarks.experiments.ssfl_stages import NAME
-from benchmarks.records.results import Results
+from benchmarks.analysis.frame import Frame
+from benchmarks.analysis.pipelines import POSTER_SETTINGS, SCALES, STAGES, Pipeline, arrows, stage_rows
 from benchmarks.report import style
-from benchmarks.report.figures import _ssfl
-from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.figures import _panels
+from benchmarks.report.figures._panels import Point
+from benchmarks.tables import poster, say, values
 
+NAME = "ssfl-stages"
 _KERNELS = ("stumps", "grids")
 _MARKERS = "oD^v"
 
 # The pipelines of one row of the table, and their AUCs.
-Series = tuple[list[Pipeline], list[Estimate]]
+Series = tuple[list[Pipeline], list[Point]]
 
 
-def draw(results: Results) -> Figure:
-    datasets = results.datasets_in(NAME)
-    if not datasets:
-        return _ssfl.not_run("AUC by stage")
-    figure = style.figure(1.0 + 2.0 * (len(datasets) + 1))
+def draw(frame: Frame) -> Figure | None:
+    fits = frame.fits(NAME)
+    if not fits.done:
+        return None
+    datasets, rows = fits.by("dataset"), stage_rows(frame.settings(NAME))
+    figure, drawn = style.figure(1.0 + 2.0 * (len(datasets) + 1)), []
     *ours, posters = figure.subplots(len(datasets) + 1, 2, sharey="row")
-    rows, estimates = stage_rows(results.config["experiments"][NAME]), []
-    for dataset, panels in zip(datasets, ours, strict=True):
-        series = [
-            (row, [_ssfl.auc_estimate(entries_of(results, NAME, dataset, each)) for each in row])
-            for row in rows
-        ]
-        _panels(panels, series, dataset_label(results, dataset).text, published=False)
-        estimates += [point for _, points in series for point in points]
+    for (dataset, own), panels in zip(datasets.items(), ours, strict=True):
+        series = [(row, [_panels.point(each.among(own), poster.AUC) for each in row]) for row in rows]
+        _row(panels, series, values.dataset_label(frame, dataset).text, published=False)
+        drawn += [point for _, points in series for point in points]
     rows = [row for row in stage_rows(POSTER_SETTINGS) if row[0].scale == SCALES[0]]
-    series = [
-        (row, [Estimate(float(poster_row(NAME, each.kernel, each.name)["auc"])) for each in row])
-        for row in rows
-    ]
-    _panels(posters, series, _ssfl.POSTER, published=True)
-    _ssfl.legend(figure)
-    style.caption(
-        figure,
-        "A: RankBoost's features. B: the kernel against I_sample unlabelled rows. C: random projection to "
-        "100. D: a linear SVM with C = 1, on raw features or on ones normalised to one spread. Bars: 95% "
-        "intervals over resampled test rows, and over seeds where there are several. Each row has its own "
-        "vertical scale. " + _ssfl.caveats(results.select(NAME), estimates),
-    )
+    series = [(row, [Point(float(each.printed(NAME)["auc"])) for each in row]) for row in rows]
+    _row(posters, series, _panels.POSTER, published=True)
+    _panels.legend(figure, 3)
+    _panels.caption(figure, say("poster.stages_caption", frame), fits, drawn)
     return figure
 
 
-def _panels(panels: list[Axes], series: list[Series], title: str, *, published: bool) -> None:
+def _row(panels: list[Axes], series: list[Series], title: str, *, published: bool) -> None:
     sizes = list(dict.fromkeys(row[-1].landmarks for row, _ in series))
     panels[0].set_ylabel("Test AUC")
     for axes, kernel in zip(panels, _KERNELS, strict=True):

@@ -8,51 +8,47 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import chdtri
 
-from benchmarks.analysis.pipelines import POSTER_SETTINGS, Pipeline, variance_rows
-from benchmarks.experiments._ssfl_tables import arrows, poster_row
-from benchmarks.experiments._values import dataset_label
-from benchmarks.experiments.ssfl_variance import NAME, draws, spread
-from benchmarks.records.results import Results
+from benchmarks.analysis.estimates import pooled_spread
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.pipelines import POSTER_SETTINGS, Pipeline, arrows, variance_rows
 from benchmarks.report import style
-from benchmarks.report.figures import _ssfl
-from benchmarks.report.uncertainty import Estimate
+from benchmarks.report.figures import _panels
+from benchmarks.report.figures._panels import Point
+from benchmarks.tables import say, values
+
+NAME = "ssfl-variance"
 
 
-def draw(results: Results) -> Figure:
-    datasets = results.datasets_in(NAME)
-    if not datasets:
-        return _ssfl.not_run("Spread against I_sample")
+def draw(frame: Frame) -> Figure | None:
+    fits = frame.fits(NAME)
+    if not fits.done:
+        return None
+    datasets, rows = fits.by("dataset"), variance_rows(frame.settings(NAME))
     figure = style.figure(1.0 + 2.1 * (len(datasets) + 1))
     *ours, posters = figure.subplots(len(datasets) + 1, 2, sharey="row")
-    settings = results.config["experiments"][NAME]
-    for dataset, panels in zip(datasets, ours, strict=True):
-        title = dataset_label(results, dataset).text
-        _panels(panels, variance_rows(settings), partial(_measured, results, dataset), title)
-    _panels(posters, variance_rows(POSTER_SETTINGS), _published, _ssfl.POSTER)
-    _ssfl.legend(figure)
-    style.caption(
-        figure,
-        f"The standard deviation of test AUC over {settings['draws']} draws of the unlabelled rows (B) and "
-        "of the projection (C), for one fitted kernel. Bands and bars: 95% intervals, if AUC is normal over "
-        "draws. A spread of zero is not drawn. Each row has its own vertical scale. "
-        + _ssfl.caveats(results.select(NAME)),
+    for (dataset, own), panels in zip(datasets.items(), ours, strict=True):
+        _row(panels, rows, partial(_measured, own), values.dataset_label(frame, dataset).text)
+    _row(
+        posters,
+        variance_rows(POSTER_SETTINGS),
+        lambda each: Point(float(each.printed(NAME)["sd"])),
+        _panels.POSTER,
     )
+    _panels.legend(figure)
+    _panels.caption(figure, say("poster.variance_caption", frame), fits)
     return figure
 
 
-def _measured(results: Results, dataset: str, pipeline: Pipeline) -> Estimate:
-    deviation, freedom = spread(draws(results, dataset, pipeline)) or (0, 0)
-    if not deviation:
-        return Estimate()
-    return Estimate(deviation, *(deviation * np.sqrt(freedom / chdtri(freedom, [0.025, 0.975]))))
+def _measured(fits: Fits, pipeline: Pipeline) -> Point:
+    deviation, freedom = pooled_spread(pipeline.draws_among(fits), "auc")
+    tails = [fits.frame.level / 2, 1 - fits.frame.level / 2]
+    return (
+        Point(deviation, *(deviation * np.sqrt(freedom / chdtri(freedom, tails)))) if deviation else Point()
+    )
 
 
-def _published(pipeline: Pipeline) -> Estimate:
-    return Estimate(float(poster_row(NAME, pipeline.kernel, pipeline.name)["sd"]))
-
-
-def _panels(
-    panels: list[Axes], rows: list[list[Pipeline]], point: Callable[[Pipeline], Estimate], title: str
+def _row(
+    panels: list[Axes], rows: list[list[Pipeline]], point: Callable[[Pipeline], Point], title: str
 ) -> None:
     panels[0].set_ylabel("Standard deviation of AUC")
     for axes, pipelines in zip(panels, zip(*rows, strict=True), strict=True):
@@ -62,19 +58,17 @@ def _panels(
             axes.text(0.5, 0.5, "No spread measured", transform=axes.transAxes, ha="center", color=style.GREY)
             axes.tick_params(bottom=False, labelbottom=False, left=False, labelleft=False)
             continue
-        for place, kernel in enumerate(_ssfl.KERNELS):
+        for place, kernel in enumerate(_panels.KERNELS):
             own = [pipeline for pipeline in pipelines if pipeline.kernel == kernel]
             means, lows, highs, _ = zip(*map(points.__getitem__, own), strict=True)
             # Side by side, so that the bars do not hide each other.
             x = np.array([pipeline.landmarks for pipeline in own]) * 1.06 ** (place - 1.5)
-            style.band(axes, x, means, lows, highs, label=kernel, **_ssfl.look(kernel))
+            style.band(axes, x, means, lows, highs, label=kernel, **_panels.kernel_look(kernel))
         style.log_axis(axes, "x")
         style.log_axis(axes, "y")
         axes.yaxis.set_major_formatter(lambda value, _: np.format_float_positional(value, 10, trim="-"))
-        low, high = (
-            extreme(each.mean for each in points.values() if each.mean > 0) for extreme in (min, max)
-        )
+        decades = np.log10([each.mean for each in points.values() if each.mean > 0])
         axes.update_datalim(
-            [(1, 10 ** np.floor(np.log10(low))), (1, 10 ** np.ceil(np.log10(high)))], updatex=False
+            [(1, 10 ** np.floor(min(decades))), (1, 10 ** np.ceil(max(decades)))], updatex=False
         )
         axes.set(xlabel="I_sample", xticks=sorted({pipeline.landmarks for pipeline in pipelines}))

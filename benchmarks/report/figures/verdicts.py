@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.report import style
-from benchmarks.verdicts import wording
+from benchmarks.report.figures import _panels
+from benchmarks.tables import say
 from benchmarks.verdicts.claims import Assessment, Summary
 from benchmarks.verdicts.judgement import Judgement
 
@@ -27,7 +28,7 @@ def draw(judgement: Judgement) -> Figure:
         if shown := _summaries(assessment):
             lines = [top + n for n in range(len(shown))]
             for y, summary in zip(lines, shown, strict=True):
-                label = labels.setdefault(summary.kind, f"Ours, {wording.basis(summary)}")
+                label = labels.setdefault(summary.kind, "Ours, on " + say("verdicts.basis", summary))
                 _effect(axes, y, assessment, summary, label)
             statements[fmean(lines)], top = assessment.claim.statement, lines[-1] + 1.8
     figure.set_figheight(1.6 + _LINE * top)
@@ -35,14 +36,8 @@ def draw(judgement: Judgement) -> Figure:
     axes.set(ylim=(top - 0.9, -0.9), xlabel="Effect, in points")
     axes.grid(False, axis="y")
     axes.tick_params(axis="y", length=0)
-    keys = dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=2)
-    style.caption(
-        figure,
-        f"Bars are {1 - judgement.rules.level:.0%} intervals. A claim's verdict is the one in bold. An "
-        "effect whose interval lies within the grey band is negligible. G2 is the group of labels that ADIOS "
-        "predicts last. The claims about it and about little data may rest on fewer of the datasets.",
-    )
+    _panels.legend(figure, 2)
+    style.caption(figure, say("verdicts.caption", judgement.rules, judgement.is_partial))
     return figure
 
 

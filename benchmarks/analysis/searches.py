@@ -1,0 +1,83 @@
+"""The searches for settings that a run holds: their trials, and what validation chose among them."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks.analysis.columns import Column
+from benchmarks.records import formats
+from benchmarks.records.formats import Record
+from benchmarks.records.results import Entry, Results
+from benchmarks.records.runs import Settings
+
+PARTS = ("validation", "test")
+
+
+@dataclass(frozen=True)
+class Search:
+    entry: Entry  # The fit that it tuned.
+    aim: str
+    trials: list[Record]  # The defaults first. Each has `settings`, and the metrics of some of the `PARTS`.
+    chosen: int
+    budget: int  # How many of the trials could be chosen.
+    size: int  # Of its grid.
+    space: dict[str, list[Any]]  # Earlier releases did not store it.
+
+    @property
+    def settings(self) -> Settings:
+        return self.trials[self.chosen]["settings"]
+
+    @property
+    def n_counted(self) -> int:
+        return min(len(self.trials), self.budget)
+
+    @property
+    def extent(self) -> str:
+        """Such as "8 of 12 settings", where it did not try them all."""
+        return f"{self.n_counted} of {self.size} settings" if self.n_counted < self.size else ""
+
+    def scores(self, trial: int, part: str) -> dict[str, float]:
+        measured = self.trials[trial].get(part) or {}
+        return {name: value for name, value in measured.items() if name not in self.entry.outdated}
+
+    def best_of_first(self, n: int, aim: Column) -> int:
+        """The trial that validation would choose among the first n. The earliest best wins."""
+
+        def merit(trial: int) -> float:
+            score = self.scores(trial, "validation").get(aim.name, math.nan)
+            return -math.inf if math.isnan(score) else aim.sign * score
+
+        return max(range(min(n, len(self.trials))), key=merit)
+
+    def edge(self, name: str) -> str:
+        """At which end of its grid a chosen number lies, if any. Of two values, each would be an end."""
+        grid, value = self.space.get(name, []), self.settings.get(name)
+        if len(grid) < 3 or not all(type(each) in (int, float) for each in (value, *grid)):
+            return ""
+        return "lowest" if value <= min(grid) else "highest" if value >= max(grid) else ""
+
+
+def of_run(results: Results) -> dict[Path, Search]:
+    """By the record of the fit that each tuned: a fold's fit of seed 0."""
+    fits = [entry for entry in results.main_entries if entry.state == "done" and entry.seed == 0]
+    return {entry.path: search for entry in fits if (search := _search(results, entry)) and search.trials}
+
+
+def _search(results: Results, entry: Entry) -> Search | None:
+    if stored := entry.record.get("search"):
+        trials, space = stored["trials"], stored["space"]
+        aim = stored["aim"] if "macro_f1" in entry.metrics else "auc"
+        size = math.prod(len(values) for values in space.values())
+        return Search(entry, aim, trials, stored["chosen"], stored["budget"], size, space)
+    # Before format 3, a search had a record of its own, with one number a trial.
+    path = results.tunings.get(entry.dataset, {}).get(formats.tuning_key(entry.method, entry.fold))
+    if not path or entry.from_reference or entry.record.get("chosen_by") != "tuned":
+        return None
+    facts = (formats.result(results.folder / path) or {}).get("facts", {})
+    if not facts.get("trials"):
+        return None
+    aim = "auc" if results.datasets[entry.dataset]["task"] == "binary" else "quality"
+    trials = [trial | {"validation": {aim: trial["validation"]}} for trial in facts["trials"]]
+    chosen = [trial["settings"] for trial in trials].index(facts["chosen"])
+    return Search(entry, aim, trials, chosen, len(trials), facts.get("settings_in_all", 0), {})

@@ -1,0 +1,52 @@
+"""The score against the number of trials: a row of panels for each aim, with a curve for each method."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from benchmarks.analysis import means
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.estimates import Estimate
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.searches import PARTS
+from benchmarks.experiments.tuning import searched
+from benchmarks.report import style
+from benchmarks.report.figures import _panels
+from benchmarks.tables import say
+
+
+def draw(frame: Frame) -> Figure | None:
+    fits = searched(frame)
+    if not fits.searches:
+        return None
+    aims = list(map(fits.column, dict.fromkeys(search.aim for search in fits.searches)))
+    parts = [part for part in PARTS if any(part in search.trials[0] for search in fits.searches)]
+    figure = style.figure(1.4 + 2.6 * len(aims))
+    for aim, panels in zip(aims, figure.subplots(len(aims), len(parts), squeeze=False), strict=True):
+        for part, axes in zip(parts, panels, strict=True):
+            for method, own in fits.by("method").items():
+                if scores := curve(own, aim, part):
+                    look = style.look(frame, method)
+                    axes.plot(range(1, len(scores) + 1), scores, label=frame.name_of(method), **look)
+            axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _panels.legend(figure, 5)
+    _panels.caption(figure, say("tuning.caption", fits.searches, frame), fits, table="the report")
+    return figure
+
+
+def curve(fits: Fits, aim: Column, part: str) -> list[float]:
+    """One method's mean score after each number of trials."""
+    searches = [each for each in fits.searches if each.aim == aim.name and aim.name in each.scores(0, part)]
+    scores = []
+    for n in range(1, max((len(search.trials) for search in searches), default=0) + 1):
+        by_dataset = defaultdict(list)
+        for search in searches:
+            by_dataset[search.entry.dataset].append(
+                search.scores(search.best_of_first(n, aim), part)[aim.name]
+            )
+        found = {dataset: Estimate(effect=fmean(own)) for dataset, own in by_dataset.items()}
+        scores.append(aim.scale * (means.over_datasets(fits.frame, found).effect or 0))
+    return scores

@@ -1,0 +1,68 @@
+"""Variants of one base run: their scores, and their differences from it with paired intervals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from benchmarks.analysis import columns
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.estimates import Term, estimate, lead
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.tables import values
+from benchmarks.tables.model import Note, Row, Table, Value
+from benchmarks.tables.sentences import paragraphs, told
+
+Variants = dict[str, Fits]  # By the name of their row. The base comes first.
+
+
+def tables(
+    frame: Frame, experiment: str, variants: Callable[[Fits], Variants], stem: str, *arguments: object
+) -> dict[str, Table]:
+    """The tables `stem` and `stem-effects`. The macro `stem` of `studies.txt` takes the `arguments`."""
+    fits = frame.fits(experiment)
+    shown, compared = fits.columns(), fits.columns(columns.QUALITY)
+
+    def scores(own: Fits) -> list[Row]:
+        return values.scored_rows({name: each for name, each in variants(own).items() if each}, shown)
+
+    def effects(own: Fits) -> Iterator[Row]:
+        (_, base), *others = variants(own).items()
+        others = [(name, each) for name, each in others if each and base]
+        alpha = frame.level / max(len(others) * len(compared), 1)
+        for name, each in others:
+            row = [values.label(name, each)]
+            for column in compared:
+                row += effect(lead(each, base, column.name), column, alpha)
+            yield row
+
+    title, *key = paragraphs(f"studies.{stem}", *arguments)
+    base = frame.name_of(next(iter(variants(fits)), ""))
+    header, blocks = ["Variant", *values.titles(shown)], values.of_experiment(frame, experiment, scores)
+    made = {stem: told(header, blocks, "studies.scores", title, key, fits, shown)}
+    header, blocks = (
+        ["Variant", *with_widths(values.titles(compared))],
+        values.of_experiment(frame, experiment, effects),
+    )
+    return made | {f"{stem}-effects": told(header, blocks, "studies.effects", title, base, compared)}
+
+
+def with_widths(names: Sequence[str]) -> list[str]:
+    """The headers of effects."""
+    return [title for name in names for title in (name, f"{name} ±")]
+
+
+def effect(terms: Sequence[Term], column: Column, alpha: float) -> Row:
+    """A weighted sum of cells on one dataset, and half the width of its interval."""
+    found, min_seeds = estimate(terms), terms[0].fits.frame.config["verdicts"]["min_seeds"]
+    if found.effect is None:
+        shown = (values.score(term.fits, column) for term in terms)
+        return [next((value for value in shown if value.number is None), values.gap(found.entries)), Value()]
+    width, is_clear = Value("none"), False
+    if len(found.cells[0]) < min_seeds:
+        width = Value("none", notes=(Note(f"An interval takes at least {min_seeds} seeds or folds."),))
+    elif found.intervals:
+        low, high = found.intervals(alpha)
+        width, is_clear = values.number(column.scale * (high - low) / 2, column.digits), low > 0 or high < 0
+    notes = [values.SOME_SEEDS] if found.is_partial else []
+    notes += map(Note, found.remarks)
+    mean = Value(column.signed(found.effect), column.scale * found.effect, bold=is_clear)
+    return [replace(mean, notes=tuple(notes), entries=found.entries), width]
