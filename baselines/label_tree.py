@@ -10,9 +10,12 @@ from sklearn.utils import check_random_state
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
+from adios.common.soundness import Unsound
 from baselines._solvers.napkin_files import check_files
 from baselines._solvers.scaling import Scaling, require_scaling
 from baselines._solvers.threads import usable_threads
+
+SPARE_COLUMNS = 2
 
 
 class LabelTree(MultiLabelEstimator):
@@ -45,14 +48,27 @@ class LabelTree(MultiLabelEstimator):
         require_count(top_k=self.top_k)
         self.scaling_ = Scaling(X)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        rows = sparse.csr_matrix(self.scaling_(X))
+        self.files_ = self._trained(rows, Y, seed=seed)
+        try:
+            self._check_arrays(X.shape[1], Y.shape[1])
+        except Unsound:
+            # napkinXC writes stray memory for a node without any weight, as between two equal rows with
+            # other labels. Faint columns of noise, never pruned, leave every node a weight.
+            noise = np.random.default_rng(seed).normal(scale=1e-3, size=(X.shape[0], SPARE_COLUMNS))
+            rows = sparse.hstack([rows, sparse.csr_matrix(noise)], format="csr", dtype=np.float32)
+            self.files_ = self._trained(rows, Y, seed=seed, weights_threshold=0.0)
+            self._check_arrays(X.shape[1], Y.shape[1])
+
+    def _trained(self, rows: sparse.csr_matrix, Y: Labels, **settings: Any) -> dict[str, bytes]:
         with TemporaryDirectory(prefix="label-tree-") as folder:
             # The default, dual, solver draws from C's global generator, which the seed does not reach.
             tree = _open_tree(
-                folder, seed=seed, liblinear_c=float(self.C), liblinear_solver="L2R_LR", liblinear_eps=0.01
+                folder, liblinear_c=float(self.C), liblinear_solver="L2R_LR", liblinear_eps=0.01, **settings
             )
             if Y.nnz:  # napkinXC crashes without labels.
-                tree.fit(sparse.csr_matrix(self.scaling_(X)), sparse.csr_matrix(Y))
-            self.files_ = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+                tree.fit(rows, sparse.csr_matrix(Y))
+            return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
     def _scores(self, X: Matrix) -> Scores:
         scores = np.zeros((X.shape[0], len(self.classes_)), dtype=np.float32)
@@ -73,7 +89,7 @@ class LabelTree(MultiLabelEstimator):
         require_scaling(self.scaling_, n_features)
         require_count(top_k=self.top_k)
         if self.files_:
-            check_files(self.files_, n_features, n_labels)
+            check_files(self.files_, n_features + SPARE_COLUMNS, n_labels)
 
 
 def _open_tree(folder: str, **settings: Any) -> Any:

@@ -5,6 +5,7 @@ subclass that turns such a target into one column for each class, and changes no
 """
 
 import numpy as np
+import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from adios import ADIOSClassifier
@@ -59,9 +60,15 @@ class CheckedMatchedMLP(TakesClassNames, MatchedMLP):
 SMALL = {"hidden": 8, "max_epochs": 1, "device": "cpu"}
 
 
+@parametrize_with_checks([CheckedADIOS(h0=4, **SMALL)], expected_failed_checks=lambda estimator: EXCEPTIONS)
+def test_adios(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow  # They differ from ADIOS only in their list of layers.
 @parametrize_with_checks(
-    [CheckedADIOS(h0=4, **SMALL), CheckedMLP(**SMALL), CheckedMatchedMLP(h0=4, **SMALL)],
+    [CheckedMLP(**SMALL), CheckedMatchedMLP(h0=4, **SMALL)],
     expected_failed_checks=lambda estimator: EXCEPTIONS,
 )
-def test_estimator_check(estimator, check):
+def test_the_flat_networks(estimator, check):
     check(estimator)

@@ -83,7 +83,7 @@ def test_an_array_of_another_shape_or_a_wild_value_is_refused(method, kind, tmp_
     saved = Saved(method, tmp_path / "m.adios")
     indices = set(saved.named(but={"classes_"}))
     random, accepted = np.random.default_rng(0), []
-    for key in sorted(set(saved.named(but={"n_iter_", "files_"}))):
+    for key in sorted(set(saved.named(but={"n_iter_", "files_", "networks_", "forest_"}))):
         array = saved.arrays[key]
         if array.ndim == 0:  # Batch normalisation counts its batches.
             continue
@@ -142,6 +142,15 @@ def test_rows_that_overlap_are_refused_even_in_a_matrix_without_values(tmp_path)
     assert saved.is_refused(starts, with_value(saved.arrays[starts], 1, 10**6))
 
 
+def test_the_members_of_an_ensemble_are_checked(tmp_path):
+    model = small_estimator("adios_plus").set_params(n_networks=1, max_epochs=1).fit(*learnable(60))
+    del model.forest_.trees_[1:]
+    saved = Saved(model, tmp_path / "m.adios")
+    for member in "networks_", "forest_":
+        for key in list(saved.named(saved.header["model"]["attributes"][member]))[:3]:
+            assert saved.is_refused(key, saved.arrays[key][:-1])
+
+
 def test_the_error_says_what_is_wrong(tmp_path):
     saved = Saved(baselines.FastXML(n_trees=1).fit(*learnable(60)), tmp_path / "m.adios")
     left = saved.header["model"]["attributes"]["trees_"][0]["fields"]["left"]["array"]
@@ -198,7 +207,8 @@ def test_scikit_learns_arrays_of_another_shape_or_with_a_wild_index_are_refused(
     for key in set(saved.named(node, but=UNREAD | {"classes_", "offset_"})):
         array = saved.arrays[key]
         changes = shortened(array) if array.size > 1 else []
-        if array.dtype.kind == "i":
+        # A regression's counts of vectors by class are never read, nor always set.
+        if array.dtype.kind == "i" and not (isinstance(inner, SVR | OneClassSVM) and array.shape == (2,)):
             changes += [with_value(array, 0, wild) for wild in (-(10**6), 10**6)]
         accepted += [(key, changed) for changed in changes if not saved.is_refused(key, changed)]
     assert not accepted

@@ -136,9 +136,14 @@ def test_features_of_any_scale(name, method):
         assert roc_auc_score(Y[500:], scores) > 0.75
 
 
-def test_only_networks_import_torch():
+def test_only_networks_import_torch_and_no_fit_imports_the_saving_code():
     modules = ", ".join(f"baselines.{name}" for name in ["prior", "br", "plst", "mlcs", "fastxml", "ml_knn"])
-    code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
+    code = f"""
+import sys, baselines, kernel_features, {modules}
+kernel_features.KernelFeatures().fit([[0], [1]], [0, 1])
+baselines.PLST().fit([[0], [1]], [[0, 1], [1, 0]])
+sys.exit("torch" in sys.modules or "adios.common.saving" in sys.modules)
+"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

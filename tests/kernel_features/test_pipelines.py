@@ -43,7 +43,7 @@ def plain_pipeline(kernel, stages):
         random_state=int(np.random.SeedSequence([5, stages.draw]).generate_state(1)[0]),
     ).fit(X, Y, X_unlabelled=UNLABELLED)
     train, test = (sparse.csr_array(features.transform(rows)).toarray() for rows in (X, X_TEST))
-    return SVC(kernel="linear", tol=1e-6).fit(train, Y).decision_function(test)
+    return SVC(kernel="linear", tol=1e-4).fit(train, Y).decision_function(test)
 
 
 @pytest.mark.parametrize("name", KERNELS)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import islice
 
 import numpy as np
@@ -152,11 +150,3 @@ def test_grid_gains_match_sums_over_cells():
     for gain, second in zip(gains, seconds.T, strict=True):
         n, p = (np.bincount(first + 2 * second, row / row.sum(), minlength=4) for row in weights)
         assert gain == pytest.approx(((p - n) ** 2 / (p + n + 0.02)).sum())
-
-
-def test_torch_is_not_imported():
-    code = (
-        "import sys; from kernel_features import KernelFeatures; "
-        "KernelFeatures().fit([[0], [1]], [0, 1]); assert 'torch' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
