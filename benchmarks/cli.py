@@ -1,5 +1,7 @@
 """The `adios-bench` command. Each subcommand imports what it needs when called, so `--help` is quick."""
 
+import atexit
+import gc
 import sys
 from collections import Counter
 from typing import Any
@@ -62,6 +64,7 @@ for command in (
 def main() -> None:
     if sys.platform == "win32":
         sys.exit("Error: adios-bench runs on Linux and macOS. On Windows, use it in WSL (`wsl --install`).")
+    atexit.register(gc.freeze)  # Python would spend up to a second on garbage, only to end.
     arguments = sys.argv[1:]
     cut = arguments.index("--") if arguments[:1] == ["run"] and "--" in arguments else len(arguments)
     with plain_errors():

@@ -23,14 +23,14 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
     frame = Frame.of(results)
     write_metrics(results.whole, out)
     for experiment in experiments.shown(frame):
-        shown = frame
+        shown = results
         if experiment not in _ABOUT_OTHERS:
-            shown = replace(frame, experiments=[experiment], entries=list(frame.fits(experiment)))
+            shown = replace(results, experiments=[experiment], entries=list(frame.fits(experiment)))
         for name in figure_names([experiment]):
             if drawings.is_current(name, shown):
                 drawings.copy(name, out)
             else:
-                write_figure(shown, name, out)
+                write_figure(frame if shown is results else shown, name, out)
                 hashes = written.hashes_in(out, f"figures/{name}.*")
                 drawings.note(name, shown, hashes)
     write_report(frame, out)

@@ -75,6 +75,8 @@ def _without_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # With the next line, this makes all objects old, or the first search would come at once.
+        gc.unfreeze()
         gc.enable()
 
 

@@ -21,13 +21,13 @@ class Drawings:
         self._folder = folder
         self._earlier: dict[str, dict] = {}
         self._now: dict[str, dict] = {}
-        self._digests: dict[str, str] = {}
+        self._digests: dict[int, tuple[Results, str]] = {}
         with suppress(OSError, ValueError, TypeError, AttributeError):
             self._earlier = {name: dict(note) for name, note in storage.read_json(folder / NOTES).items()}
 
     def is_current(self, name: str, results: Results) -> bool:
         earlier = self._earlier.get(name, {})
-        if self._digest(name, results) != earlier.get("made_from"):
+        if self._digest(results) != earlier.get("made_from"):
             return False
         return all(written.hash_of(self._folder / file) == held for file, held in earlier["files"].items())
 
@@ -38,19 +38,20 @@ class Drawings:
         self._now[name] = self._earlier[name]
 
     def note(self, name: str, results: Results, files: dict[str, str]) -> None:
-        self._now[name] = {"made_from": self._digest(name, results), "files": files}
+        self._now[name] = {"made_from": self._digest(results), "files": files}
 
     def save(self) -> None:
         storage.write_json(self._folder / NOTES, self._now)
 
-    def _digest(self, name: str, results: Results) -> str:
+    def _digest(self, results: Results) -> str:
         """Taken once, before the drawing, so that an edit in the meantime is not missed."""
-        if name not in self._digests:
-            sources = [self._tools, _contents(results)]
+        if id(results) not in self._digests:
+            sources: list[object] = [self._tools, _contents(results)]
             if results.narrowed_from:
-                sources.append(_contents(results.narrowed_from))
-            self._digests[name] = hashlib.sha256(repr(sources).encode()).hexdigest()
-        return self._digests[name]
+                sources.append(self._digest(results.narrowed_from))
+            # Holding the results keeps their id from being used again.
+            self._digests[id(results)] = results, hashlib.sha256(repr(sources).encode()).hexdigest()
+        return self._digests[id(results)][1]
 
     @cached_property
     def _tools(self) -> list[object]:
@@ -65,9 +66,10 @@ class Drawings:
 
 def _contents(results: Results) -> list[object]:
     """A result's `repr` leaves out its record, for which the record's files stand."""
-    records = {entry.path for entry in results.entries}
-    packs = results.folder.glob("records/*.*")
-    return [results, _versions([*records, *(path.with_suffix(".npz") for path in records), *packs])]
+    folders = {entry.path.parent for entry in results.entries}
+    stems = {entry.path.stem for entry in results.entries}
+    files = [path for folder in folders for path in folder.glob("*") if path.stem in stems]
+    return [results, _versions([*files, *results.folder.glob("records/*.*")])]
 
 
 def _versions(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
