@@ -1,4 +1,4 @@
-"""Writing an experiment's tables and figures. The Snakefile imports this, so it loads nothing numerical."""
+"""Writing the tables, figures and page of some results into a folder."""
 
 import importlib
 from collections.abc import Iterable

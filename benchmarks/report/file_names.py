@@ -14,11 +14,13 @@ _FURTHER_TABLES = {
     "chains": ["effects"],
     "known-labels": ["effects"],
     "targets": ["effects"],
+    "tuning": ["settings"],
 }
 _FIGURES = {
     "table4": ["cost"],
     "table5": ["critical-difference"],
     "leaderboard": ["leaderboard", "dependence"],
+    "tuning": ["tuning"],
     "figure1": ["figure1"],
     "figure2": ["figure2"],
     "ssfl-baselines": ["ssfl-rounds"],

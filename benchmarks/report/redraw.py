@@ -24,7 +24,8 @@ def check_folder(folder: Path, experiments: Iterable[str] = ()) -> None:
     """Refuse, before any training, a folder in which drawing would replace a user's work."""
     if GROUP not in written.read(folder) and _is_our_own(folder):
         return  # An earlier release drew it, and its files will be moved aside.
-    written.check(folder, GROUP, file_names.of_drawings(experiments))
+    # Any run that tunes draws "tuning", unasked.
+    written.check(folder, GROUP, file_names.of_drawings([*experiments, "tuning"]))
 
 
 def redraw(results: Results, out: Path) -> None:

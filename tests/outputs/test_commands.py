@@ -126,7 +126,7 @@ def test_a_first_publication_stops_at_a_users_figure():
 
 def test_each_drawing_of_the_reference_run_is_known_by_name_beforehand():
     reference = Path(__file__).parents[2] / "results/reference"
-    known = file_names.of_drawings(formats.read_index(reference)["experiments"])
+    known = file_names.of_drawings([*formats.read_index(reference)["experiments"], "tuning"])
     assert set(written.read(reference)[redraw.GROUP]) - set(known) == set()
 
 

@@ -53,11 +53,13 @@ def test_the_png_is_what_matplotlib_would_draw_and_the_pdf_embeds_its_fonts(tmp_
     assert b"/FontFile2" in (tmp_path / "ours.pdf").read_bytes()
 
 
-def test_a_figures_bytes_depend_on_neither_the_date_nor_the_users_style(everything, tmp_path, monkeypatch):
-    draw.write_figure(everything, "cost", tmp_path / "a")
+def test_a_figures_bytes_depend_on_neither_the_date_nor_the_users_style(made_up, tmp_path, monkeypatch):
+    made_up.add("table4", "d", "br", dict.fromkeys(("macro_f1", "micro_f1", "p@5"), 0.4), fit_seconds=3)
+    results = made_up.load()
+    draw.write_figure(results, "cost", tmp_path / "a")
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     with mpl.rc_context({"axes.facecolor": "red", "savefig.bbox": "tight"}):
-        draw.write_figure(everything, "cost", tmp_path / "b")
+        draw.write_figure(results, "cost", tmp_path / "b")
     for name in ("figures/cost.png", "figures/cost.pdf"):
         assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
 
