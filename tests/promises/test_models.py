@@ -47,3 +47,7 @@ def test_a_model_of_the_command_line(folder, tmp_path):
     pd.testing.assert_frame_equal(
         pd.read_csv(tmp_path / "now.csv"), pd.read_csv(folder / "scores.csv"), atol=1e-3
     )
+
+
+def test_a_model_from_before_its_class_took_a_threshold_names_the_rule_that_it_has():
+    assert baselines.load(HERE / "models-2/br.adios").get_params()["threshold"] == "adaptive"
