@@ -78,7 +78,7 @@ def test_the_snakefile_imports_nothing_numerical():
 def test_the_fingerprint_covers_every_module_of_a_method_that_python_loads():
     loaded = loaded_by(
         "import benchmarks.jobs.fits.multilabel; from baselines import PLST, FastXML; "
-        "PLST().fit([[0], [1]], [[0, 1], [1, 0]])"
+        "PLST(threshold='adaptive').fit([[0], [1]], [[0, 1], [1, 0]])"
     )
     starts = "benchmarks.jobs.fits.multilabel", "baselines.PLST", "baselines.FastXML"
     files = fingerprints.code(*starts, harness="jobs/fits/").files
