@@ -1,28 +1,13 @@
-# fetch → prepare → partition → tune → fit → evaluate → metrics → tables and figures → report
+# fetch → prepare → partition → fit (which tunes, and scores itself) → evaluate → draw
 
-from benchmarks.dag import preparing
 from benchmarks.dag.session import Session
-from benchmarks.dag.wiring import Wiring
 from benchmarks.errors import plain_errors
-from benchmarks.planning import host
-
-
-def find_host():
-    """Snakemake knows its executor only after it has read this file."""
-    if workflow.non_local_exec or workflow.remote_exec:
-        return host.CLUSTER
-    return host.here(workflow.resource_settings.cores)
-
+from benchmarks.planning.demands import TO_EVALUATE
 
 with plain_errors():
-    wiring = Wiring(dict(config), find_host, leading=workflow.is_main_process)
-    session = Session(wiring)
+    session = Session(dict(config), workflow)
 
-RESULTS = str(wiring.folder)
-MARKERS = str(wiring.markers)
-
-
-report: "workflow/report.rst"
+RESULTS = str(session.folder)
 
 
 wildcard_constraints:
@@ -33,16 +18,16 @@ wildcard_constraints:
 
 include: "workflow/rules/data.smk"
 include: "workflow/rules/runs.smk"
-include: "workflow/rules/drawing.smk"
 
 
-rule all:
+# It names no output, since Snakemake deletes a job's outputs first, and a user may have edited a table.
+rule draw:
     default_target: True
     input:
-        once_prepared(wiring.targets),
+        once_prepared(session.targets),
     localrule: True
     run:
-        pass  # With something to run, the handlers are called even when every file is there.
+        session.draw()
 
 
 onstart:

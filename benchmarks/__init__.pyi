@@ -1,1 +1,1 @@
-from .analysis.loading import load_results as load_results
+from .planning.review import load_results as load_results

@@ -32,9 +32,12 @@ class Thresholds:
     weights: NDArray[np.float32] | None = None
     layers: NDArray[np.integer] | None = None
     chosen: dict[str, float] = field(default_factory=dict)  # what validation decided
+    keeps_best: bool = False  # whether a row's best label is predicted even below its cut
 
     def predict(self, X: Matrix, scores: Scores) -> NDArray[np.bool_]:
         """Which labels a batch of rows has, with shape (rows, labels)."""
+        if self.keeps_best:
+            return (scores > self.cuts) | (scores == scores.max(axis=1, keepdims=True))
         if self.weights is None or self.layers is None:
             return scores > self.cuts
         shifts = X @ self.weights

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -90,11 +88,6 @@ class LoadedResults:
         choosing.check("dataset", [dataset], fits.by("dataset"))
         choosing.check("method", [method], fits.where(dataset=dataset).by("method"))
         return fits.where(dataset=dataset, method=method)
-
-
-def load_results(folder: str | PathLike[str]) -> LoadedResults:
-    """Open a results folder, such as "results/quick"."""
-    return LoadedResults(Results.load(Path(folder)))
 
 
 def predicted(results: Results, entry: Entry, part: str = "test") -> Predicted:

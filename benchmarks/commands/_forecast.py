@@ -2,34 +2,30 @@
 
 import shutil
 import textwrap
-from collections import Counter
 from collections.abc import Iterator
 
 from tabulate import tabulate
 
-from benchmarks.planning import host
-from benchmarks.planning.demands import duration
+from benchmarks.jobs.task import Task
+from benchmarks.planning.demands import Demand, duration
 from benchmarks.planning.forecast import Forecast, Share
-from benchmarks.planning.request import Request
 from benchmarks.records.runs import Settings
 
 _COLUMNS = ("Dataset", "From", "Download", "Disk", "Prepare", "Fits", "Done", "Job time", "Memory")
 
 
-def here(request: Request, cores: int | None) -> Forecast:
-    return Forecast(request, host.here(cores), host.slowness())
-
-
 def as_json(forecast: Forecast) -> Settings:
     return {
         "suite": forecast.request.suite,
-        "datasets": [_dataset(forecast, share) for share in forecast.shares],
-        **_counts(forecast.to_do, forecast.fits_done),
+        "datasets": [_dataset(share) for share in forecast.shares],
+        **_counts(forecast.to_do),
+        "fits_done": forecast.fits_done,
         "seconds": round(forecast.seconds, 1),
         "peak_rss_mb": round(forecast.peak_mb),
+        "predictions_mb": round(sum(share.predictions_mb for share in forecast.shares), 1),
         "cores": forecast.host.cores,
-        "gpus": len(forecast.host.cards),
-        "left_out": forecast.left_out,
+        "gpus": forecast.n_cards,
+        "left_out": forecast.plan.obstacles,
         "only_by_name": forecast.not_asked_for,
         "cost_unknown": forecast.guessed,
     }
@@ -37,8 +33,8 @@ def as_json(forecast: Forecast) -> Settings:
 
 def short(forecast: Forecast) -> str:
     absent = [share.name for share in forecast.shares if not share.is_available]
-    lines = [_headline(forecast), *(f"Not run: {reason}" for reason in forecast.left_out)]
-    if download := sum(_to_download(share) for share in forecast.shares):
+    lines = [_headline(forecast), *(f"Not run: {reason}" for reason in forecast.plan.obstacles)]
+    if download := _to_download(forecast):
         lines.append(f"{_size(download)} will be downloaded first.")
     if absent:
         lines.append(f"Left out: {', '.join(absent)}. `adios-bench plan` with the same options says why.")
@@ -46,7 +42,7 @@ def short(forecast: Forecast) -> str:
 
 
 def whole(forecast: Forecast) -> str:
-    rows = [_row(forecast, share) for share in forecast.shares]
+    rows = [_row(share) for share in forecast.shares]
     table = tabulate(rows, _COLUMNS, "plain", disable_numparse=True, colalign=["left"] * 2 + ["right"] * 7)
     sections = {"Left out": _left_out(forecast), "Notes": _notes(forecast)}
     listed = {title: [_wrapped(item) for item in items] for title, items in sections.items()}
@@ -54,16 +50,16 @@ def whole(forecast: Forecast) -> str:
     return "\n\n".join([_headline(forecast), table, *lists])
 
 
-def _counts(to_do: Counter[str], fits_done: int) -> Settings:
+def _counts(to_do: list[Task]) -> dict[str, int]:
+    """A tuning is counted among the fits too, since its winner is one."""
     return {
-        "fits": to_do["fit"],
-        "fits_done": fits_done,
-        "tunings": to_do["tune"],
-        "partitions": to_do["partition"],
+        "fits": sum(task.is_fit for task in to_do),
+        "tunings": sum(task.search is not None for task in to_do),
+        "partitions": sum(not task.is_fit for task in to_do),
     }
 
 
-def _dataset(forecast: Forecast, share: Share) -> Settings:
+def _dataset(share: Share) -> Settings:
     reason = share.summary.get("unavailable") or share.summary["incomplete"]
     return {
         "name": share.name,
@@ -71,39 +67,50 @@ def _dataset(forecast: Forecast, share: Share) -> Settings:
         **({"reason": reason} if reason else {}),
         "labels_only": bool(share.summary.get("incomplete")),
         "source": _source(share),
-        "download_mb": round(0 if _is_prepared(share) else share.outlook.download_mb, 1),
-        "disk_mb": round(_disk(share), 1),
-        **_counts(share.to_do, share.fits_done),
-        "job_seconds": round(forecast.seconds_of(share.jobs), 1),
+        "download_mb": round(share.download_mb, 1),
+        "disk_mb": round(share.disk_mb, 1),
+        "predictions_mb": round(share.predictions_mb, 1),
+        **_counts(share.to_do),
+        "fits_done": share.fits_done,
+        "job_seconds": round(sum(job.seconds for job in share.jobs), 1),
         "peak_rss_mb": round(share.peak_mb),
         "size_rule": share.cuts,
     }
 
 
 def _headline(forecast: Forecast) -> str:
-    to_do, cores, cards = forecast.to_do, forecast.host.cores, len(forecast.host.cards)
-    if not to_do:
+    if not forecast.to_do:
         done = f", with {_many(forecast.fits_done, 'fit')} done" if forecast.fits_done else ""
         return f"Suite {forecast.request.suite}: nothing to train{done}."
-    jobs = _many(to_do["fit"], "fit") + (f" and {_many(to_do['tune'], 'tuning')}" if to_do["tune"] else "")
-    machine = _many(cores, "core") + (f" and {_many(cards, 'GPU')}" if cards else "")
+    counts = _counts(forecast.to_do)
+    tuned = f", {counts['tunings']:,} with tuning" if counts["tunings"] else ""
+    machine = _many(forecast.host.cores, "core")
+    if forecast.n_cards:
+        machine += f" and {_many(forecast.n_cards, 'GPU')}"
+    needs = f"{_size(forecast.peak_mb)} of memory for the largest job"
+    if predictions := sum(share.predictions_mb for share in forecast.shares):
+        needs += f" and {_size(predictions)} of disk for predictions"
     return (
-        f"Suite {forecast.request.suite}: {jobs} to do. About {duration(forecast.seconds)} on {machine}, "
-        f"and {_size(forecast.peak_mb)} for the largest job."
+        f"Suite {forecast.request.suite}: {_many(counts['fits'], 'fit')} to do{tuned}. "
+        f"About {duration(forecast.seconds)} on {machine}, with {needs}."
     )
 
 
-def _row(forecast: Forecast, share: Share) -> list[str]:
-    sizes = [_size(0 if _is_prepared(share) else share.outlook.download_mb), _size(_disk(share))]
+def _row(share: Share) -> list[str]:
+    sizes = [_size(share.download_mb), _size(share.disk_mb)]
     if not share.is_available:
-        return [share.name, "left out", *sizes, *[""] * 5]
-    preparing, training = (
-        duration(forecast.seconds_of(jobs)) if jobs else ""
-        for jobs in (share.preparations, [*share.tasks.values()])
-    )
-    source = _source(share) + ", labels only" * bool(share.summary["incomplete"])
-    counts = [str(count or "") for count in (share.to_do["fit"], share.fits_done)]
-    return [share.name, source, *sizes, preparing, *counts, training, _size(share.peak_mb)]
+        return [share.name, "left out", *sizes, "", "", "", "", ""]
+    source = f"{_source(share)}, labels only" if share.summary["incomplete"] else _source(share)
+    counts = [str(count or "") for count in (_counts(share.to_do)["fits"], share.fits_done)]
+    return [
+        share.name,
+        source,
+        *sizes,
+        _time(share.preparations),
+        *counts,
+        _time(share.training),
+        _size(share.peak_mb),
+    ]
 
 
 def _left_out(forecast: Forecast) -> Iterator[str]:
@@ -112,7 +119,7 @@ def _left_out(forecast: Forecast) -> Iterator[str]:
             yield f"{share.name}: {share.summary['unavailable']}"
         elif share.summary["incomplete"]:
             yield f"{share.name}, all that needs its features: {share.summary['incomplete']}"
-    yield from forecast.left_out
+    yield from forecast.plan.obstacles
     if names := forecast.not_asked_for:
         yield f"Unless --methods names them: {', '.join(names)}."
 
@@ -128,29 +135,27 @@ def _notes(forecast: Forecast) -> Iterator[str]:
             yield f"The built-in {share.name} runs since no other dataset of its task can be had."
     if names := forecast.guessed:
         yield f"The cost of {', '.join(names)} is not known, so it is that of a typical method."
-    if forecast.host.cards and any(job.gpus for share in forecast.shares for job in share.jobs):
+    if forecast.n_cards:
         yield "The times of jobs on a GPU are assumed, not measured."
-    if download := sum(map(_to_download, forecast.shares)):
+    if download := _to_download(forecast):
         yield (
             f"The time is without the {_size(download)} to download, and no host was asked. "
             "With ADIOS_OFFLINE=1, the plan shows what runs if none answers."
         )
 
 
-def _is_prepared(share: Share) -> bool:
-    return share.is_available and not share.preparations
-
-
 def _source(share: Share) -> str:
-    return "prepared" if _is_prepared(share) else share.outlook.source if share.is_available else ""
+    if not share.is_available:
+        return ""
+    return share.outlook.source if share.preparations else "prepared"
 
 
-def _to_download(share: Share) -> float:
-    return share.outlook.download_mb if share.preparations else 0
+def _to_download(forecast: Forecast) -> float:
+    return sum(share.download_mb for share in forecast.shares if share.is_available)
 
 
-def _disk(share: Share) -> float:
-    return share.outlook.disk_mb * (len(share.preparations) if share.is_available else 1)
+def _time(jobs: list[Demand]) -> str:
+    return duration(sum(job.seconds for job in jobs)) if jobs else ""
 
 
 def _many(count: int, noun: str) -> str:

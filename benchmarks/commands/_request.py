@@ -19,6 +19,10 @@ Folds = Annotated[int | None, typer.Option(min=1, help="Rotate, to test each row
 Split = Annotated[Splitting | None, typer.Option(help="standard: the published train and test files.")]
 Test = Annotated[Path | None, typer.Option(help="Test rows for the file in --datasets.", metavar="FILE")]
 Tune = Annotated[bool | None, typer.Option(help="Choose settings on the validation rows.")]
+Trials = Annotated[int | None, typer.Option(min=1, help="Settings to try. It implies --tune.", metavar="N")]
+Aim = Annotated[
+    str | None, typer.Option(help="What tuning and thresholds aim at. By default, quality.", metavar="METRIC")
+]
 WithReference = Annotated[
     bool, typer.Option("--with-reference", help="Tune and train only these methods; take the other rows.")
 ]

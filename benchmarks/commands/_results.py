@@ -10,10 +10,12 @@ from benchmarks.records.results import Results
 
 def opened(folder: Path | None, **options: str | None) -> Results:
     """Narrowed by the `metrics`, `methods` and `datasets` given, each as names separated by commas."""
+    from benchmarks.planning import review
+
     if folder and not folder.exists() and ("results" / folder).exists():
         folder = "results" / folder  # A suite's name.
     chosen = {kind: _names(kind, text) for kind, text in options.items() if text is not None}
-    return narrowed(Results.load(folder or _latest()), **chosen)
+    return narrowed(review.current(folder or _latest()), **chosen)
 
 
 def _latest() -> Path:

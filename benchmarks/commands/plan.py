@@ -8,6 +8,7 @@ import typer
 from benchmarks.commands._options import Configfile, Json, Metrics, Names, Workdir
 from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
 from benchmarks.commands._request import (
+    Aim,
     Cores,
     Datasets,
     Folds,
@@ -15,6 +16,7 @@ from benchmarks.commands._request import (
     Split,
     Suite,
     Test,
+    Trials,
     Tune,
     WithReference,
 )
@@ -32,6 +34,8 @@ def plan(
     split: Split = None,
     test: Test = None,
     tune: Tune = None,
+    trials: Trials = None,
+    aim: Aim = None,
     with_reference: WithReference = False,
     labels: Labels = None,
     text: Text = None,
@@ -45,7 +49,9 @@ def plan(
 ) -> None:
     """Say what `run` would do with the same options, and what it would cost. Nothing is changed."""
     from benchmarks.commands import _forecast
+    from benchmarks.planning import host
+    from benchmarks.planning.forecast import Forecast
     from benchmarks.planning.options import to_request
 
-    forecast = _forecast.here(to_request(context.params), cores)
+    forecast = Forecast(to_request(context.params), host.here(cores))
     print(json.dumps(_forecast.as_json(forecast), indent=2) if as_json else _forecast.whole(forecast))

@@ -14,11 +14,12 @@ def publish_reference(
     ] = False,
 ) -> None:
     """Put a finished run's datasets into the reference run, which keeps its others."""
+    from benchmarks.planning import review
     from benchmarks.records.publishing import publish
-    from benchmarks.records.results import Results
     from benchmarks.report.redraw import check_folder, draw_folder
 
-    check_folder(out, Results.load(results).experiments)
-    publish(results, out, drop_missing=drop_missing)
+    finished = review.current(results)
+    check_folder(out, finished.experiments)
+    publish(finished, out, drop_missing=drop_missing)
     draw_folder(out)
     print(f"Wrote {out}.")

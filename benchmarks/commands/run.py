@@ -8,6 +8,7 @@ import typer
 from benchmarks.commands._options import Configfile, Metrics, Names, Workdir
 from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
 from benchmarks.commands._request import (
+    Aim,
     Cores,
     Datasets,
     Folds,
@@ -15,6 +16,7 @@ from benchmarks.commands._request import (
     Split,
     Suite,
     Test,
+    Trials,
     Tune,
     WithReference,
 )
@@ -32,12 +34,15 @@ def run(
     split: Split = None,
     test: Test = None,
     tune: Tune = None,
+    trials: Trials = None,
+    aim: Aim = None,
     with_reference: WithReference = False,
     labels: Labels = None,
     text: Text = None,
     group: Group = None,
     encoding: Encoding = None,
     tag_separator: TagSeparator = None,
+    refit: Annotated[bool, typer.Option("--refit", help="Fit these again, current or not.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan, and run nothing.")] = False,
     cores: Cores = None,
     workdir: Workdir = Path(),
@@ -46,11 +51,20 @@ def run(
     """Fetch, train, and write the tables, figures and report."""
     from benchmarks.commands import _forecast
     from benchmarks.dag.launch import launch
+    from benchmarks.planning import host
+    from benchmarks.planning.forecast import Forecast
     from benchmarks.planning.options import to_request
+    from benchmarks.planning.presentation import choices
 
     request, passed_on = to_request(context.params), context.obj or []
+    if style := choices(request).get("style"):
+        from benchmarks.report.style import check  # Here, because it loads Matplotlib.
+
+        check(style)
     if not passed_on:  # Snakemake's arguments may send the jobs elsewhere, or want the output to themselves.
-        describe = _forecast.whole if dry_run else _forecast.short
-        print(describe(_forecast.here(request, cores)), flush=True)
+        forecast = Forecast(request, host.here(cores))
+        print(_forecast.whole(forecast) if dry_run else _forecast.short(forecast), flush=True)
+        if not dry_run:
+            forecast.check_disk()
     if passed_on or not dry_run:
         launch(request, cores=cores, passed_on=[*passed_on, *["--dry-run"] * dry_run])

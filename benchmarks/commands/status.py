@@ -7,11 +7,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import config
 from benchmarks.commands._options import Configfile, Workdir
-from benchmarks.planning.plan import Plan
-from benchmarks.planning.request import Request, to_review
-from benchmarks.records.formats import FIRST_RELEASE
+from benchmarks.records.formats import THIS_RELEASE
 from benchmarks.records.results import Entry, Results
 
 
@@ -21,25 +18,23 @@ def status(
     configfile: Configfile = None,
 ) -> None:
     """Say what is done, stale, failed or unavailable, and why."""
+    from benchmarks.planning import review
 
     suites = [suite] if suite else sorted(path.parent.name for path in workdir.glob("results/*/request.json"))
     for name in suites:
-        changes = config.read_changes(configfile) if configfile else to_review(name, workdir.resolve())
-        changes = {key: value for key, value in changes.items() if key != "only"} | {"suite": name}
-        print("\n".join(describe(Request.build(changes, workdir.resolve()))))
+        print("\n".join(describe(review.current(workdir / "results" / name, configfile, or_spare=True))))
     if not suites:
         print(f"Nothing has been run in {workdir.resolve()}. Start with: adios-bench run")
 
 
-def describe(request: Request) -> Iterator[str]:
-    """Lines for a terminal, from the code, data and settings as they are now. Nothing is written."""
-    results = Results.from_index(request.folder, Plan(request, asks=False).index)
+def describe(results: Results) -> Iterator[str]:
+    """Lines for a terminal."""
     runs: dict[tuple[str, str], dict[object, Entry]] = defaultdict(dict)
     for entry in results.entries:
         if not (entry.state == "not run" and entry.record):  # A part that its finished run left out.
             runs[entry.dataset, entry.method][entry.path] = entry
     everything = [entry for of_method in runs.values() for entry in of_method.values()]
-    yield f"{request.suite}: {_counted(everything) or 'no runs'}"
+    yield f"{results.suite}: {_counted(everything) or 'no runs'}"
     for name, summary in results.datasets.items():
         if "unavailable" in summary:
             yield f"  {name}: unavailable. {summary['unavailable']}"
@@ -60,4 +55,10 @@ def _state(entry: Entry) -> str:
         return entry.state
     if entry.from_reference:
         return "from the reference"
-    return f"done by {FIRST_RELEASE}" if entry.record["made_by"] == FIRST_RELEASE else "done"
+    if entry.record["made_by"] != THIS_RELEASE:
+        return f"done by {entry.record['made_by']}"
+    if entry.outdated:
+        return f"done but for the edited {', '.join(entry.outdated)}"
+    if entry.record["has_scores"] and not entry.scores_file.exists():
+        return "done without their predictions"
+    return "done"

@@ -21,8 +21,12 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     """Reads 1e-3 as a number, which YAML 1.1 does not."""
 
 
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789"
+class _Dumper(yaml.SafeDumper):
+    """Quotes a text that `_Loader` would take for a number."""
+
+
+yaml.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789", _Loader, _Dumper
 )
 
 
@@ -32,8 +36,8 @@ def load(changes: Settings) -> Settings:
     config = merged(defaults, changes)
     checks.check_schema(config, _read_yaml(_FOLDER / "schema.yaml"))
     dataset_schema = _read_yaml(_FOLDER / "dataset.schema.yaml")
-    for name, entry in config["datasets"].items():
-        checks.check_schema(entry, dataset_schema, "datasets", name)
+    for name in changes.get("datasets", {}):
+        checks.check_schema(config["datasets"][name], dataset_schema, "datasets", name)
     for name, entry in changes.get("methods", {}).items():
         # A user's `params` hold on every dataset, unless the user too says otherwise for one.
         for dataset, params in config["methods"][name].get("datasets", {}).items():
@@ -43,10 +47,10 @@ def load(changes: Settings) -> Settings:
     return config
 
 
-def read_changes(path: Path) -> Settings:
-    """A user's configuration file, with the paths in it made absolute."""
+def read_file(path: Path) -> Settings:
+    """A user's configuration file, checked. It is kept as YAML, since JSON would turn `{0: 1}` into text."""
     try:
-        changes = _read_yaml(path) or {}
+        changes = parsed(path.read_bytes()) or {}
     except OSError as error:
         raise UserError(f"Cannot read the configuration {path}: {error.strerror}.") from error
     except yaml.YAMLError as error:
@@ -54,15 +58,37 @@ def read_changes(path: Path) -> Settings:
     if not isinstance(changes, dict):
         raise UserError(f"{path} must hold `key: value` lines.")
     try:
-        json.dumps(changes, allow_nan=False)
+        json.dumps(changes.get("methods"))  # An estimator may take infinity.
+        json.dumps(changes | {"methods": None}, allow_nan=False)
     except (TypeError, ValueError) as error:
         raise UserError(
             f"{path} may hold only text, finite numbers, true, false and null: {error}."
         ) from error
     load(changes)
+    return {"path": str(path.resolve()), "yaml": dumped(changes)}
+
+
+def read_changes(path: Path) -> Settings:
+    return flattened({"configfile": read_file(path)})
+
+
+def flattened(given: Settings) -> Settings:
+    """The changes of `given["configfile"]`, with their paths made absolute, under all else that is given."""
+    options = {key: value for key, value in given.items() if key != "configfile"}
+    if "configfile" not in given:
+        return options
+    changes, folder = parsed(given["configfile"]["yaml"]), Path(given["configfile"]["path"]).parent
     if "style" in changes:
-        changes["style"] = str(path.resolve().parent / Path(changes["style"]).expanduser())
-    return with_absolute_paths(changes, path.resolve().parent)
+        changes["style"] = str(folder / Path(changes["style"]).expanduser())
+    return merged(with_absolute_paths(changes, folder), options)
+
+
+def parsed(text: str | bytes) -> Any:
+    return yaml.load(text, _Loader)
+
+
+def dumped(content: Any) -> str:
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False)
 
 
 def read_style(path: Path) -> str:
@@ -86,6 +112,10 @@ def with_absolute_paths(changes: Settings, base: Path) -> Settings:
         name: {key: value for key, value in catalogue.resolve_paths(entry, base).items() if key in entry}
         for name, entry in changes.get("datasets", {}).items()
     }
+    if "configfile" in changes:
+        changes = changes | {
+            "configfile": changes["configfile"] | {"path": str(base / changes["configfile"]["path"])}
+        }
     return changes | {"datasets": datasets}
 
 
@@ -99,9 +129,9 @@ def merged(base: Settings, changes: Settings) -> Settings:
     return result
 
 
+@cache
 def _read_yaml(path: Path) -> Any:
-    with path.open("rb") as file:
-        return yaml.load(file, _Loader)
+    return parsed(path.read_bytes())
 
 
 @cache

@@ -32,6 +32,15 @@ class Method:
     developed_on: list[str] = field(default_factory=list)  # Datasets, which the leaderboard marks.
     borrow: Settings | None = None  # Takes another method's settings: all, or those named.
 
+    @property
+    def source(self) -> str:
+        return str(self.file or self.estimator)
+
+    @property
+    def is_tunable(self) -> bool:
+        borrows_all = self.borrow is not None and "settings" not in self.borrow
+        return self.search_space != {} and not borrows_all
+
     def fixed(self, dataset: str) -> Settings:
         return self.params | self.datasets.get(dataset, {})
 
@@ -43,8 +52,9 @@ def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
         for task, folder in TASK_FOLDERS.items():
             for name, file in _method_files(root / folder):
                 if name in found:
-                    raise UserError(f"{file} and {found[name]['file']} both define {name!r}. Rename one.")
-                found[name] = {"task": task, "file": file}
+                    _check_copy(name, file, found[name]["file"], workdir)
+                else:
+                    found[name] = {"task": task, "file": file}
     for name, entry in entries.items():
         if "estimator" in entry and name in found:
             raise UserError(f"{found[name]['file']} and the configuration both define {name!r}. Rename one.")
@@ -55,6 +65,26 @@ def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
     for method in methods.values():
         _check_lender(method, methods)
     return methods
+
+
+def at_hand(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
+    """The same, without the entries whose method is not here, as in a colleague's folder."""
+    files = discover({}, workdir)
+    here = {name: entry for name, entry in entries.items() if ("estimator" in entry) != (name in files)}
+    lenders = {None, *files, *here}
+    return discover({n: e for n, e in here.items() if e.get("borrow", {}).get("method") in lenders}, workdir)
+
+
+def _check_copy(name: str, file: Path, first: Path, workdir: Path) -> None:
+    """A clone that the package was installed from holds our methods too. Only the installed ones run."""
+    is_clone = (workdir / "benchmarks" / "cli.py").is_file()
+    if not (is_clone and locations.is_ours(first)):
+        raise UserError(f"{file} and {first} both define {name!r}. Rename one.")
+    if file.read_bytes() != first.read_bytes():
+        raise UserError(
+            f"{file} differs from the installed {first}, which is what would run. "
+            "To run this folder's code, install it with: pip install --editable ."
+        )
 
 
 def _method_files(folder: Path) -> list[tuple[str, Path]]:

@@ -22,10 +22,13 @@ from typing import Any
 
 from benchmarks.dag import logs
 from benchmarks.errors import in_one_line
+from benchmarks.jobs.observer import FOUNDATIONS
 
 logger = logging.getLogger(__name__)
 
-_THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+_THREAD_COUNTS = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
+_THREAD_COUNTS.append("VECLIB_MAXIMUM_THREADS")  # Apple's Accelerate.
+_ALWAYS_WARM = ("psutil", "pyarrow", "scipy.sparse", "sklearn.base", "sklearn.model_selection")
 _SECONDS_TO_TIDY_UP = 2
 # glibc would hand each batch's arrays back to the system, and fault them in again for the next.
 _MEMORY_KEPT = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
@@ -104,10 +107,15 @@ class Child:
 
 
 def warm(modules: Iterable[str]) -> None:
-    """Import these once, in a process that later jobs of one thread are forked from."""
+    """Import these libraries once, in a process that later jobs of one thread are forked from."""
     global _is_warm
+    if sys.platform == "darwin":
+        return  # Its frameworks do not survive a fork, and Metal aborts.
+    preloaded = [__name__, *_ALWAYS_WARM, *sorted(m for m in modules if m.partition(".")[0] in FOUNDATIONS)]
+    if "numba" in preloaded:
+        preloaded.append("benchmarks.dag.warm_numba")
     with _starting():
-        multiprocessing.set_forkserver_preload([__name__, *sorted(modules)])
+        multiprocessing.set_forkserver_preload(preloaded)
         multiprocessing.forkserver.ensure_running()
         _is_warm = True
 
@@ -136,7 +144,7 @@ def _starting() -> Iterator[None]:
 
 
 def _environment(threads: int) -> dict[str, str]:
-    return {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_COUNTS} | _MEMORY_KEPT
+    return dict.fromkeys(_THREAD_COUNTS, str(threads)) | _MEMORY_KEPT
 
 
 def _answer(connection: Connection) -> tuple[str | None, Any] | None:

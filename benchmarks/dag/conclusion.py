@@ -12,7 +12,8 @@ from benchmarks.records.results import PROBLEMS, Entry, Results
 _MAIN_TABLES = ("table4", "ssfl-baselines")
 
 
-def announce(request: Request, plan: Plan) -> None:
+def announce(plan: Plan) -> None:
+    request = plan.request
     for name in request.datasets:
         if name not in plan.datasets.in_use:
             print(f"{name} is left out. The run's last lines say why.")
@@ -37,8 +38,9 @@ def announce(request: Request, plan: Plan) -> None:
     print(end="", flush=True)
 
 
-def conclude(request: Request, plan: Plan) -> list[str]:
+def conclude(plan: Plan) -> list[str]:
     """Print the main table, and what is missing and why. Returns what makes the run a failure."""
+    request = plan.request
     summaries = [plan.datasets.prepared[name] for name in [*request.datasets, *request.fallbacks]]
     problems = [s["unavailable"] for s in summaries if "unavailable" in s and _is_an_error(request, s)]
     if not plan.datasets.in_use:
@@ -53,15 +55,14 @@ def conclude(request: Request, plan: Plan) -> list[str]:
             print("\n" + table.read_text(encoding="utf-8"))
 
     asked = {request.folder / record for record in plan.tasks}
-    for remark in _remarks(request, plan, [e for e in results.entries if e.path not in asked]):
-        print(remark, end="\n\n")
-    for remark in dict.fromkeys(_metrics_left_out(results.entries)):
+    failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]
+    others = [entry for entry in results.entries if entry.path not in asked or entry.state != "failed"]
+    for remark in dict.fromkeys([*_remarks(request, plan, others), *_metrics_left_out(results)]):
         print(remark, end="\n\n")
     if len({(entry.fold, entry.seed) for entry in results.entries if entry.state == "done"}) == 1:
         print("One fold decides nothing: a lead here may be luck. For verdicts, run with --folds 5.\n")
     print(f"Report: {request.folder / 'report.html'}", flush=True)
 
-    failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]
     idle = set(request.named("methods")) - {task.run.method for task in plan.tasks.values()}
     idle -= {entry.method for entry in results.entries if entry.is_left_out}
     return [
@@ -95,14 +96,23 @@ def _remarks(request: Request, plan: Plan, earlier: list[Entry]) -> Iterator[str
         yield f"The built-in {name} ran instead. Its results say nothing of the papers' datasets."
     if request.with_reference and not any(cell.get("from_reference") for cell in plan.index["cells"]):
         yield "No row was taken from the reference run: it has none here that this folder lacks."
+    for task in plan.tasks.values():
+        if task.search and task.search["budget"] < task.search["trials"]:
+            yield (
+                f"The reference run's methods had {task.search['budget']} trials on {task.run.dataset}, so "
+                f"{task.run.method} is shown at the best of its first {task.search['budget']} too. The table "
+                f"`tuning` has all {task.search['trials']}."
+            )
     states = Counter(entry.state for entry in earlier)
     for state in PROBLEMS:
         if states[state]:
             yield f"Earlier cells that are {state}: {states[state]}. See `adios-bench status`."
 
 
-def _metrics_left_out(entries: list[Entry]) -> Iterator[str]:
-    for entry in entries:
+def _metrics_left_out(results: Results) -> Iterator[str]:
+    """Of those that the user asked for, or wrote."""
+    for entry in results.entries:
+        wanted = {*results.config.get("metrics", ()), *entry.record.get("scored_by", ())}
         for name, described in entry.record.get("metrics", {}).items():
-            if "left_out" in described:
+            if "left_out" in described and name in wanted:
                 yield f"Some values of {name} on {entry.dataset} are left out: {described['left_out']}."

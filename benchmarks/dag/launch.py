@@ -1,18 +1,16 @@
 """Starting Snakemake for a request, from any folder, in this process."""
 
-import signal
 from contextlib import ExitStack, redirect_stderr
 from importlib.util import find_spec
 from io import StringIO
 from itertools import pairwise
 from typing import Any
 
-from benchmarks.dag.session import stop
+from benchmarks.dag.session import stop_on_signals
 from benchmarks.errors import UserError
-from benchmarks.planning import fingerprints
+from benchmarks.planning.host import usable_cores
 from benchmarks.planning.request import Request
 from benchmarks.records import locations, storage
-from benchmarks.records.machine import usable_cores
 
 # Passed on, these would replace what the request says.
 _SET_HERE = {
@@ -27,13 +25,12 @@ _SNAKEMAKES_OWN_RATE = {"max_jobs": 100, "timespan": 1}
 def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None:
     """Run the workflow. Raises `SystemExit` or `UserError` unless all went well."""
     options = _checked(passed_on)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
+    stop_on_signals()
     from snakemake.cli import args_to_api, parse_args  # It takes a second.
 
     # In the working folder, because a cluster's jobs read it too.
-    changes = request.workdir / ".snakemake" / "requests" / f"{fingerprints.digest(request.changes)}.json"
-    storage.write_json(changes, request.changes)
+    changes = request.workdir / ".snakemake" / "requests" / f"{storage.digest(request.given)}.json"
+    storage.write_json(changes, request.given)
     # A profile or an executor has its own limits, which this machine's cores must not lower.
     has_limits = "profile" in options or "executor" in options
     arguments = [

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from benchmarks.planning.demands import duration
 
 
 class Progress(logging.Handler):
-    def __init__(self) -> None:
+    def __init__(self, on_end: Callable[[], None]) -> None:
         super().__init__()
+        self._on_end = on_end
         self.finished_rules: set[str] = set()
         self.failed: dict[str, Path | None] = {}  # The log of each job that failed, by its first output.
         self.ended: set[str] = set()  # The first outputs of all jobs that have ended.
@@ -41,6 +43,7 @@ class Progress(logging.Handler):
     def _tell(self, output: str, news: str) -> None:
         is_news = output not in self.ended or output not in self.failed  # Snakemake tells of errors twice.
         self.ended.add(output)
+        self._on_end()
         if output not in self._expected or not is_news:
             return
         done = [seconds for key, (_, seconds) in self._expected.items() if key in self.ended]

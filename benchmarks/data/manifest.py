@@ -1,13 +1,12 @@
 """The list of a prepared dataset's files, each with a checksum, so that damage never reaches a result."""
 
-import json
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from benchmarks.errors import UserError
-from benchmarks.records.storage import read_json, write_json
+from benchmarks.records.storage import read_json, sealed, unsealed, write_json
 
 MANIFEST = "arrays.json"
 
@@ -30,22 +29,12 @@ def verified(folder: Path) -> dict[str, Any]:
 
 
 def write_sealed(path: Path, content: dict[str, Any]) -> None:
-    as_read = json.loads(json.dumps(content))  # Its keys are then text, and sort as they will when read.
-    write_json(path, content | {"checksum": _seal(as_read)})
+    write_json(path, sealed(content))
 
 
 def read_sealed(path: Path) -> dict[str, Any]:
     """Raises `ValueError` unless the JSON file holds what `write_sealed` wrote."""
-    content = read_json(path)
-    checksum = content.pop("checksum", None) if isinstance(content, dict) else None
-    # Version 0.2 sorted the keys of a record, but not those of a prepared dataset.
-    if checksum != _seal(content) and checksum != _seal(content, sort_keys=False):
-        raise ValueError(f"{path} fails its checksum")
-    return content
-
-
-def _seal(content: Any, *, sort_keys: bool = True) -> int:
-    return zlib.crc32(json.dumps(content, sort_keys=sort_keys).encode())
+    return unsealed(read_json(path))
 
 
 def _checksum(path: Path) -> int:

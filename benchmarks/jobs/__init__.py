@@ -1,1 +1,1 @@
-"""What the rules do. `fit` also tunes and builds partitions: each kind of that work is a module of `fits`."""
+"""What the rules do. `fit` also tunes and builds partitions: each kind of fit is a module of `fits`."""

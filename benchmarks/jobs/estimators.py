@@ -10,7 +10,6 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from benchmarks.errors import UserError, unknown
-from benchmarks.jobs.fits._foreign import with_common_rule
 from benchmarks.records import locations
 
 _USER_PACKAGE = "user_baselines"
@@ -20,22 +19,23 @@ def load_class(source: str) -> type:
     if source.endswith(".py"):
         return _only_estimator(_import_file(Path(source)), source)
     module_name, _, name = source.rpartition(".")
-    module = importlib.import_module(module_name)
+    module = __import__(module_name, fromlist=[name])  # Unlike `import_module`, this is observed.
     if not hasattr(module, name):
         raise unknown(f"class in {module_name}", name, (n for n in dir(module) if n[0].isupper()))
     return getattr(module, name)
 
 
-def for_a_run(source: str, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:
-    return with_common_rule(build(load_class(source), settings, if_accepted=if_accepted), settings)
+def search_space(source: str) -> dict[str, Any]:
+    return getattr(load_class(source), "search_space", {})
 
 
-def build(estimator_class: type, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:
+def build(source: str, settings: dict[str, Any], *, if_accepted: dict[str, Any]) -> Any:
     """An estimator with `settings`, and those of `if_accepted` that it has a parameter for.
 
     A setting of the form `{"estimator": "dotted.Name", "params": {...}}` becomes that estimator, and
     `outer__inner` reaches into it, as in scikit-learn.
     """
+    estimator_class = load_class(source)
     signature = inspect.signature(estimator_class).parameters
     values = {name: _value(value, if_accepted) for name, value in settings.items()}
     estimator = estimator_class(**{name: value for name, value in values.items() if name in signature})
@@ -48,7 +48,7 @@ def build(estimator_class: type, settings: dict[str, Any], *, if_accepted: dict[
 
 def _value(setting: Any, if_accepted: dict[str, Any]) -> Any:
     if isinstance(setting, dict) and "estimator" in setting:
-        return build(load_class(setting["estimator"]), setting.get("params", {}), if_accepted=if_accepted)
+        return build(setting["estimator"], setting.get("params", {}), if_accepted=if_accepted)
     return setting
 
 

@@ -8,15 +8,43 @@ from typing import Any
 import numpy as np
 
 from benchmarks.errors import UserError, in_one_line
-from benchmarks.metrics import own, scoring
+from benchmarks.jobs.observer import Observer
+from benchmarks.jobs.task import Scoring
+from benchmarks.metrics import own, scoring, thresholds
 from benchmarks.metrics.built_in import BUILT_IN
-from benchmarks.records import formats, predictions
+from benchmarks.records import formats, predictions, usage
 from benchmarks.records.formats import Record
-from benchmarks.records.runs import Scoring
+from benchmarks.records.predictions import BestScores, Predictions
 
 logger = logging.getLogger(__name__)
 
-_COSTS = ("fit_seconds", "peak_rss_mb")  # They stand beside the metrics in metrics.csv.
+_TAKEN = ("fit_seconds", "peak_rss_mb", *scoring.AIMS, *BUILT_IN)
+
+
+class OwnMetrics:
+    """The user's metrics, and the files that they have used so far."""
+
+    def __init__(self, files: dict[str, Path], aim: str) -> None:
+        self.files, self._aim = files, aim
+        self._observer = Observer(
+            lambda name: not usage.is_ours(name) and not name.startswith("./baselines/")
+        )
+
+    def values(self, name: str, parts: dict[str, Predictions]) -> dict[str, float]:
+        """On each part where it has a finite one."""
+        if name in _TAKEN:
+            raise UserError("It has the name of a built-in metric. Rename it.")
+        parts = thresholds.at_aim(parts, self._aim)
+        with self._observer:
+            function = own.load(self.files[name])
+            found = {part: scoring.own_value(function, parts[part]) for part in parts}
+        return {part: value for part, value in found.items() if value is not None and math.isfinite(value)}
+
+    def better(self, name: str) -> str:
+        return own.load(self.files[name]).metric["better"]
+
+    def usage(self) -> usage.Usage:
+        return self._observer.usage(with_foundations=False)
 
 
 def evaluate(path: Path, wanted: Scoring) -> None:
@@ -24,65 +52,73 @@ def evaluate(path: Path, wanted: Scoring) -> None:
     path = path.absolute()  # A user's metric may change the working directory.
     record = formats.read_record(path)
     due = wanted.due(record)
-    for name in record.get("scored_by", {}).keys() - wanted.fingerprints.keys():
+    for name in filter(None, wanted.outdated(record)):
         _forget(record, name)
-    try:
-        if Scoring.BUILT_IN in due:
-            arrays = _add_built_in(record, formats.scores_file(path), wanted)
-            formats.write(path, record, arrays)
-        failures = [_add_own(record, formats.scores_file(path), name, wanted) for name in due if name]
-    except formats.Damaged as error:
-        formats.scores_file(path).unlink()
-        raise UserError(f"{error} Run again to fit it anew.") from error
+    if Scoring.BUILT_IN in due:
+        formats.write(path, record, add_built_in(record, path, wanted))
+    metrics, failures = OwnMetrics(wanted.own, wanted.aim), []
+    for name in filter(None, due):
+        parts = _read(path, record)
+        try:
+            _add_own(record, metrics, name, parts)
+        except (Exception, SystemExit) as error:
+            logger.exception("metrics/%s.py failed.", name)
+            failures.append(f"metrics/{name}.py failed. {in_one_line(error)}")
+    _forget_in_trials(record, wanted.workdir)
     formats.write(path, record)
-    if any(failures):
-        raise UserError(" ".join(filter(None, failures)))
+    if failures:
+        raise UserError(" ".join(failures))
 
 
-def _add_built_in(record: Record, scores: Path, wanted: Scoring) -> dict[str, np.ndarray]:
+def add_built_in(record: Record, path: Path, wanted: Scoring) -> dict[str, np.ndarray]:
     """Returns the replicates."""
-    for name in record.get("metrics", {}).keys() - record.get("scored_by", {}).keys():
+    described, scored_by = record.setdefault("metrics", {}), record.setdefault("scored_by", {})
+    for name in described.keys() - scored_by.keys():
         _forget(record, name)
-    arrays, described = {}, record.setdefault("metrics", {})
-    for part, name, values in scoring.built_in_values(predictions.read(scores), wanted.replicates):
+    parts, arrays = _read(path, record), {}
+    for part, name, values in scoring.built_in_values(parts, wanted.protocol["replicates"], wanted.aim):
         record["parts"].setdefault(part, {})[name] = float(values[0])
         described[name] = {"better": BUILT_IN[name].better}
         if len(values) > 1:
             arrays[f"{part}|{name}"] = values[1:].astype(np.float32)
-    record.setdefault("scored_by", {})[Scoring.BUILT_IN] = wanted.fingerprints[Scoring.BUILT_IN]
-    record["fingerprints"]["protocol"], record["has_arrays"] = wanted.protocol, bool(arrays)
+    for name, reason in scoring.left_out(parts).items():
+        described[name] = {"better": BUILT_IN[name].better, "left_out": reason}
+    scored_by[Scoring.BUILT_IN] = wanted.built_in_usage
+    record["fingerprints"]["protocol"] = wanted.fingerprint(record["run"]["job"])
+    record["has_arrays"] = bool(arrays)
     return arrays
 
 
-def _add_own(record: Record, scores: Path, name: str, wanted: Scoring) -> str | None:
-    """Returns why it failed, if it did."""
-    if name in (*BUILT_IN, *_COSTS):
-        return f"metrics/{name}.py has the name of a built-in metric. Rename it."
-    _forget(record, name)
-    try:
-        function = own.load(wanted.files[name])
-        values = {part: scoring.own_value(function, found) for part, found in predictions.read(scores)}
-    except formats.Damaged:
-        raise
-    except (Exception, SystemExit) as error:
-        logger.exception("metrics/%s.py failed.", name)
-        return f"metrics/{name}.py failed. {in_one_line(error)}"
+def _add_own(record: Record, metrics: OwnMetrics, name: str, parts: dict[str, Predictions]) -> None:
+    values = metrics.values(name, parts)
     for part, value in values.items():
-        if value is not None and math.isfinite(value):
-            record["parts"][part][name] = value
-    record["metrics"][name] = {"better": function.metric["better"]} | _left_out(values)
-    record["scored_by"][name] = wanted.fingerprints[name]
-    return None
+        record["parts"][part][name] = value
+    described: dict[str, Any] = {"better": metrics.better(name)}
+    if any(isinstance(found.scores, BestScores) for found in parts.values()):
+        described["left_out"] = "the scores are larger than `limits.matrix_mb`"
+    elif any(found.scores is not None and part not in values for part, found in parts.items()):
+        described["left_out"] = "it gave NaN or infinity"
+    record["metrics"][name] = described
+    record["scored_by"][name] = metrics.usage()
 
 
-def _left_out(values: dict[str, Any]) -> dict[str, str]:
-    if all(value is None for value in values.values()):
-        return {"left_out": "the scores are larger than `limits.matrix_mb`"}
-    if not all(value is None or math.isfinite(value) for value in values.values()):
-        return {"left_out": "it gave NaN or infinity"}
-    return {}
+def _read(path: Path, record: Record) -> dict[str, Predictions]:
+    scores = formats.scores_file(path, record)
+    try:
+        return dict(predictions.read(scores))
+    except formats.Damaged as error:
+        scores.unlink()
+        raise UserError(f"{error} Run again to fit it anew.") from error
 
 
 def _forget(record: Record, name: str) -> None:
     for by_name in (*record["parts"].values(), record["metrics"], record["scored_by"]):
         by_name.pop(name, None)
+
+
+def _forget_in_trials(record: Record, workdir: Path) -> None:
+    """A trial that lost has no predictions, so an edited metric cannot score it again."""
+    for trial in record.get("search", {}).get("trials", []):
+        for name, scored in list(trial["own"].items()):
+            if usage.changes(scored["used"], workdir):
+                del trial["own"][name], trial["validation"][name], trial["test"][name]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from benchmarks.data import manifest
 from benchmarks.errors import Unavailable, UserError
-from benchmarks.records import storage
+from benchmarks.jobs.observer import Observer
+from benchmarks.records import storage, usage
 from benchmarks.records.runs import Settings
 
 logger = logging.getLogger(__name__)
@@ -24,14 +25,18 @@ def fetch(name: str, entry: Settings) -> Settings:
 
 def prepare(name: str, entry: Settings, fetched: Settings, folder: Path) -> Settings:
     """Returns the summary."""
-    from benchmarks.data.prepare import prepare
-
     if summary := fetched.get("incomplete") and _of_last_try(folder, fetched):
         return summary
+    # The data's own files are known beforehand, and name the folder.
+    observer = Observer(lambda file: file.startswith("benchmarks/data/"))
     try:
-        summary = prepare(name, entry, fetched, folder)
+        with observer:
+            from benchmarks.data.prepare import prepare
+
+            summary = prepare(name, entry, fetched, folder)
     except UserError as error:
         return _refusal(error)
+    summary["used"] = observer.usage(with_foundations=False)
     manifest.write_sealed(folder / "last-try.json", {"fetched": fetched, "summary": summary})
     storage.write_json(folder / "fetched.json", fetched)
     return summary
@@ -44,7 +49,8 @@ def _of_last_try(folder: Path, fetched: Settings) -> Settings | None:
         last_try = manifest.read_sealed(folder / "last-try.json")
     except (OSError, ValueError):
         return None
-    return last_try["summary"] if last_try["fetched"] == fetched else None
+    is_same = last_try["fetched"] == fetched and not usage.changes(last_try["summary"]["used"], Path.cwd())
+    return last_try["summary"] if is_same else None
 
 
 def _refusal(error: UserError) -> Settings:

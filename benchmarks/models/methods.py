@@ -23,7 +23,7 @@ def choose(wanted: str, methods: dict[str, Method]) -> Method:
 
 def build(method: Method, settings: Settings, offered: Settings) -> Any:
     """An estimator with `settings`, and those of `offered` that it has a parameter for."""
-    return estimators.for_a_run(str(method.file or method.estimator), settings, if_accepted=offered)
+    return estimators.build(method.source, settings, if_accepted=offered)
 
 
 def own_code(method: Method) -> str | None:

@@ -59,7 +59,7 @@ class Foresight:
             theirs = preparations.of_dataset(
                 fold.name, entry, known.get("splitting", ONE_SPLIT), fold.workdir
             )
-            is_same = known.get("given", theirs[0].given) == theirs[0].given or known is not earlier
+            is_same = known.get("made_from", theirs[0].given) == theirs[0].given or known is not earlier
             if is_same and known.get("has_features") == (not seen.labels_only):
                 for other, summary in zip(theirs, formats.folds_of(known), strict=False):
                     if other.entry == fold.entry:

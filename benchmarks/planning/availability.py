@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from benchmarks.data.catalogue import own_files
 from benchmarks.planning import preparations, sizes
 from benchmarks.planning.preparations import ONE_SPLIT, Preparation
 from benchmarks.planning.request import Request
@@ -62,7 +61,7 @@ def _summary(folds: list[Settings]) -> Settings:
     """The first fold's, with what sets the others apart."""
     first, *others = folds
     if lacking := next((summary for summary in (first, *others) if "unavailable" in summary), None):
-        return lacking | {"given": first["given"]}
+        return lacking | {"made_from": first["made_from"]}
     # A recipe whose source fixes the split gives the same one for every fold.
     others = [summary for summary in others if summary["fingerprints"] != first["fingerprints"]]
     apart = [{key: summary[key] for key in ("folder", "fingerprints", "split")} for summary in others]
@@ -70,13 +69,14 @@ def _summary(folds: list[Settings]) -> Settings:
 
 
 def _unprepared(preparation: Preparation) -> Settings:
-    missing = [f"{path} is missing." for path in own_files(preparation.entry) if not path.exists()]
+    missing = [f"{path} is missing." for path in preparation.missing_files]
     reason = " ".join(missing) or "It has changed, and has not been prepared again."
     return preparation.described({"unavailable": reason})
 
 
 def _standing(now: Settings, before: Settings | None) -> Settings:
-    """Results outlive the cache: what was measured on the same files and settings still stands."""
-    if "unavailable" in now and before and "unavailable" not in before:
-        return before if before.get("given", now["given"]) == now["given"] else now
-    return now
+    """Results outlive the cache and the files: they stand unless the data is here, and is not as it was."""
+    if "unavailable" not in now or not before or "unavailable" in before:
+        return now
+    is_same = before.get("made_from", now["made_from"]) == now["made_from"]
+    return before if is_same or now.get("is_absent") else now

@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks.data import needs
 from benchmarks.data.outlook import outlook
 from benchmarks.jobs.task import Task
-from benchmarks.planning import costs, sizes
+from benchmarks.planning import sizes
+from benchmarks.planning.costs import Cost
 from benchmarks.planning.host import Host
 from benchmarks.planning.preparations import DOWNLOADS, Preparation
 from benchmarks.planning.request import Request
@@ -16,7 +17,7 @@ from benchmarks.records.runs import Settings
 _WORTH_THREADS = 1e9  # Below this size, several jobs of one thread each use the cores better.
 _THREADS, _THREADS_TO_PREPARE = 4, 8
 _PARALLEL_SHARE = 0.75  # Of a job's work. Assumed, as are the next two.
-_ENCODER_SPEED_UP = 5  # On a GPU, where reading the pictures sets the pace.
+_GPU_SPEED_UP = 5  # Over one core. Reading pictures and choosing thresholds stay on the CPU.
 _MARGIN = 4  # Of the time asked of a cluster over the estimate.
 _FIRST = 10**7  # A priority above any task's seconds.
 
@@ -26,11 +27,11 @@ class Demand:
     threads: int
     gpus: int
     device: str  # As its settings name it.
-    seconds: float  # From start to end on the standard machine, with those threads and GPUs.
+    seconds: float  # From start to end, with those threads and GPUs.
     peak_mb: float
     minutes: int  # To ask of a cluster, generously.
     priority: int = 0
-    seconds_to_score: float = 0
+    imports: tuple[str, ...] = ()  # Worth loading beforehand.
     is_guess: bool = False
 
     @property
@@ -44,13 +45,18 @@ class Demand:
         return int(2000 + 2 * self.peak_mb)
 
 
-def of_task(task: Task, summary: Settings, request: Request, host: Host) -> Demand:
-    cost = costs.of_task(task, summary, request)
+NONE = Demand(threads=1, gpus=0, device="cpu", seconds=0, peak_mb=0, minutes=15)
+TO_EVALUATE = Demand(threads=1, gpus=0, device="cpu", seconds=1, peak_mb=1000, minutes=60)
+
+
+def of_task(task: Task, cost: Cost, summary: Settings, request: Request, host: Host) -> Demand:
     threads = min(_THREADS, host.cores) if sizes.of_summary(summary) >= _WORTH_THREADS else 1
-    device = str(task.settings.get("device") or ("auto" if task.is_network else "cpu"))
+    usual = request.config["networks"].get("device", "auto") if cost.is_network else "cpu"
+    device = str(task.settings.get("device") or usual)
     gpus = _gpus(device, request, host)
     on_cpu = cost.seconds * _share_left(threads)
-    seconds = min(on_cpu, cost.seconds_with_gpu) if gpus and host.has_gpu else on_cpu
+    seconds = cost.seconds / _GPU_SPEED_UP if gpus else on_cpu
+    others_wait = not task.is_fit or task.search is not None
     return Demand(
         threads=threads,
         gpus=gpus,
@@ -60,8 +66,8 @@ def of_task(task: Task, summary: Settings, request: Request, host: Host) -> Dema
         # By the CPU's time, since a card may turn out to be of no use.
         minutes=_minutes(on_cpu * (4 if cost.is_guess else 1), request.config["limits"]["job_minutes"]),
         # What others wait for goes first, then the longest, so that no core idles at the end.
-        priority=int(seconds) + _FIRST * {"partition": 2, "tune": 1, "fit": 0}[task.rule],
-        seconds_to_score=cost.seconds_to_score,
+        priority=int(seconds) + _FIRST * (others_wait + (not task.is_fit)),
+        imports=tuple(cost.imports),
         is_guess=cost.is_guess,
     )
 
@@ -69,12 +75,13 @@ def of_task(task: Task, summary: Settings, request: Request, host: Host) -> Dema
 def of_preparation(preparation: Preparation, request: Request, host: Host) -> Demand:
     entry = preparation.entry
     seen = outlook(preparation.name, entry, Path(preparation.workdir, DOWNLOADS))
-    device = request.config["networks"].get("device", "auto") if needs.encoder_of(entry) else "cpu"
+    usual = request.config["networks"].get("device", "auto") if needs.encoder_of(entry) else "cpu"
+    device = entry.get("device", usual)
     gpus = _gpus(device, request, host)
     threads = min(_THREADS_TO_PREPARE, host.cores) if "cost" in entry and not seen.labels_only else 1
     # Of the preparations, only the encoding of pictures gains much from threads.
     share = _share_left(threads) if needs.encoder_of(entry) else 1
-    seconds = seen.prepare_seconds * (1 / _ENCODER_SPEED_UP if gpus and host.has_gpu else share)
+    seconds = seen.prepare_seconds * (1 / _GPU_SPEED_UP if gpus else share)
     return Demand(threads, gpus, device, seconds, seen.prepare_mb, _minutes(seen.prepare_seconds, 24 * 60))
 
 
@@ -87,7 +94,7 @@ def obstacle(task: Task, demand: Demand, request: Request) -> str:
     limit = request.config["limits"]["job_minutes"]
     if demand.is_guess or demand.seconds <= 60 * limit:
         return ""
-    what = {"fit": "A fit", "tune": "The tuning", "partition": "The partition"}[task.rule]
+    what = "The tuning" if task.search else "A fit" if task.is_fit else "The partition"
     return (
         f"{what} of {task.run.method} on {task.run.dataset} is estimated to take longer than the "
         f"{limit:g} minutes of `limits.job_minutes`."
@@ -103,9 +110,10 @@ def duration(seconds: float) -> str:
 def _gpus(device: str, request: Request, host: Host) -> int:
     if device == "cpu":
         return 0
-    asked, cards = request.config["gpus"], len(host.cards) or 1
+    asked = request.config["gpus"]
     if host.is_cluster or not asked:
         return asked
+    cards = len(host.cards())
     # A card's number means something only to a job that sees them all.
     return cards if device.startswith("cuda:") else min(asked, cards)
 

@@ -1,22 +1,23 @@
 """What a run would do and what it would cost, without doing any of it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from benchmarks.data.outlook import Outlook
 from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, sizes
+from benchmarks.planning import demands, disk, sizes
 from benchmarks.planning.assumed import Foresight
 from benchmarks.planning.demands import Demand
 from benchmarks.planning.host import Host
+from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
-from benchmarks.planning.work import Work
 from benchmarks.records.formats import folds_of
 from benchmarks.records.runs import Settings
 
-# On the standard machine: starting Snakemake, then the libraries, and drawing one experiment.
-_TO_START, _TO_IMPORT, _TO_DRAW = 4.0, 8.0, 2.0
+_TO_START, _TO_DRAW = (
+    6.0,
+    1.0,
+)  # Seconds to start Snakemake and load the libraries, and to draw one experiment.
 _MB_TO_DRAW = 250
 
 
@@ -28,8 +29,9 @@ class Share:
     summary: Settings  # Measured or foreseen. It holds `unavailable` if the dataset cannot be had.
     outlook: Outlook
     preparations: list[Demand]  # Of the folds that are not prepared.
-    tasks: dict[str, Demand]  # Those still to do, by record.
-    to_do: Counter[str]  # The same, counted by rule.
+    to_do: list[Task]
+    training: list[Demand]  # Of those.
+    predictions_mb: float
     fits_done: int
     cuts: dict[str, int]  # What the size rule lowers, and to what.
 
@@ -38,8 +40,18 @@ class Share:
         return "unavailable" not in self.summary
 
     @property
+    def download_mb(self) -> float:
+        """Of a dataset that cannot be had, this and the next say what it would take."""
+        return self.outlook.download_mb if self.preparations or not self.is_available else 0
+
+    @property
+    def disk_mb(self) -> float:
+        folds = len(self.preparations) if self.is_available else 1
+        return self.outlook.disk_mb * folds + self.predictions_mb
+
+    @property
     def jobs(self) -> list[Demand]:
-        return [*self.preparations, *self.tasks.values()]
+        return [*self.preparations, *self.training]
 
     @property
     def peak_mb(self) -> float:
@@ -47,37 +59,36 @@ class Share:
 
 
 class Forecast:
-    def __init__(self, request: Request, host: Host, slowness: float = 1) -> None:
-        self.request, self.host, self._slowness = request, host, slowness
+    def __init__(self, request: Request, host: Host) -> None:
+        self.request, self.host = request, host
         self._foresight = Foresight(request)
-        self._work = Work(request, host, self._foresight.summary)
-        self._plan = self._work.plan
-        self._due: dict[str, Task] = self._work.to_do | self._work.to_refit
-        self.shares = [self._share(name) for name in [*request.datasets, *self._plan.datasets.filling_in]]
+        self.plan = Plan(request, host, self._foresight.summary)
+        self.shares = [self._share(name) for name in [*request.datasets, *self.plan.datasets.filling_in]]
 
     @property
-    def to_do(self) -> Counter[str]:
-        return sum((share.to_do for share in self.shares), Counter())
+    def to_do(self) -> list[Task]:
+        return list(self.plan.to_do.values())
 
     @property
     def fits_done(self) -> int:
         return sum(share.fits_done for share in self.shares)
 
     @property
-    def left_out(self) -> list[str]:
-        """Why each method that could not finish is not started."""
-        return self._plan.obstacles
+    def n_cards(self) -> int:
+        """Those that the run would use."""
+        is_wanted = any(job.gpus for share in self.shares for job in share.jobs)
+        return len(self.host.cards()) if is_wanted else 0
 
     @property
     def guessed(self) -> list[str]:
         """The methods whose cost is not known."""
-        return sorted({task.run.method for record, task in self._due.items() if self._job(record).is_guess})
+        return sorted({task.run.method for task in self.to_do if self.plan.demand(task.record).is_guess})
 
     @property
     def not_asked_for(self) -> list[str]:
         """The methods that run only when they are named."""
-        tasks = {self.request.task_of(name) for name in self._plan.datasets.in_use}
-        running = {cell["run"]["method"] for cell in self._plan.index["cells"]}
+        tasks = {self.request.task_of(name) for name in self.plan.datasets.in_use}
+        running = {cell["run"]["method"] for cell in self.plan.index["cells"]}
         optional = [
             m for m in self.request.methods.values() if m.on_request or not self.request.wants(m.name)
         ]
@@ -95,43 +106,42 @@ class Forecast:
         preparations = [job for share in self.shares for job in share.preparations]
         longest = max((job.seconds for job in preparations), default=0)
         seconds = _TO_START + max(longest, self._side_by_side(preparations))
-        rescored = [r for r in self._work.to_evaluate if r in self._plan.tasks and r not in self._due]
-        seconds += sum(self._job(record).seconds_to_score for record in rescored) / self.host.cores
-        longest = max(map(self._with_its_needs, self._due), default=0)
-        seconds += max(longest, self._side_by_side(list(map(self._job, self._due))))
-        if self._plan.datasets.in_use and (self._due or rescored or not self._work.is_drawn):
-            seconds += _TO_IMPORT + _TO_DRAW * (1 + len(self._plan.index["experiments"]) / self.host.cores)
-        return seconds * self._slowness
+        jobs = [
+            *map(self.plan.demand, self.plan.to_do),
+            *(demands.TO_EVALUATE for _ in self.plan.to_evaluate),
+        ]
+        if jobs:
+            longest = max(map(self._with_its_needs, self.plan.to_do), default=0)
+            seconds += max(longest, self._side_by_side(jobs)) + _TO_DRAW * len(self.plan.index["experiments"])
+        return seconds
 
-    def seconds_of(self, jobs: list[Demand]) -> float:
-        """One after another."""
-        return self._slowness * sum(job.seconds + job.seconds_to_score for job in jobs)
+    def check_disk(self) -> None:
+        available = [share for share in self.shares if share.is_available]
+        disk.check(self.plan, sum(s.download_mb + s.disk_mb - s.predictions_mb for s in available))
 
     def _side_by_side(self, jobs: list[Demand]) -> float:
-        on_cores = sum(job.seconds * job.threads + job.seconds_to_score for job in jobs) / self.host.cores
-        cards = len(self.host.cards)
-        return max(on_cores, sum(job.seconds * job.gpus for job in jobs) / cards if cards else 0)
+        on_cores = sum(job.seconds * job.threads for job in jobs) / self.host.cores
+        return max(on_cores, sum(job.seconds * job.gpus for job in jobs) / max(self.n_cards, 1))
 
     def _with_its_needs(self, record: str) -> float:
-        waited = (self._with_its_needs(need) for need in self._due[record].needs if need in self._due)
-        return max(waited, default=0) + self._job(record).seconds + self._job(record).seconds_to_score
-
-    def _job(self, record: str) -> Demand:
-        return self._plan.demand(record)
+        needs = [need for need in self.plan.to_do[record].needs if need in self.plan.to_do]
+        return max(map(self._with_its_needs, needs), default=0) + self.plan.demand(record).seconds
 
     def _share(self, name: str) -> Share:
-        summary, folds = self._plan.datasets.prepared[name], self.request.preparations(name)
+        plan, folds = self.plan, self.request.preparations(name)
+        summary = plan.datasets.prepared[name]
         unprepared = [f for f in folds if "unavailable" not in summary and not self._foresight.is_prepared(f)]
-        tasks = [task for task in self._plan.tasks.values() if task.run.dataset == name]
-        due = [task for task in tasks if task.record in self._due]
+        tasks = [task for task in plan.tasks.values() if task.run.dataset == name]
+        due = [task for task in tasks if task.record in plan.to_do]
         return Share(
             name=name,
             summary=summary,
             outlook=self._foresight.outlook(folds[0]),
             preparations=[demands.of_preparation(fold, self.request, self.host) for fold in unprepared],
-            tasks={task.record: self._job(task.record) for task in due},
-            to_do=Counter(task.rule for task in due),
-            fits_done=sum(task.rule == "fit" and task.record not in self._due for task in tasks),
+            to_do=due,
+            training=[plan.demand(task.record) for task in due],
+            predictions_mb=disk.predictions_mb(plan, due),
+            fits_done=sum(task.is_fit and task.record not in plan.to_do for task in tasks),
             cuts=self._cuts(name, summary) if tasks else {},
         )
 
@@ -140,7 +150,7 @@ class Forecast:
         most = request.allowance(sizes.of_summary(summary))
         n_folds = len(folds_of(summary))
         asked_and_given = {
-            "candidates": (request.config["tuning"]["candidates"] * request.tune, most.candidates),
+            "trials": (request.config["tuning"]["candidates"] * request.tune, most.candidates),
             "seeds": (max(len(request.seeds(each, n_folds)) for each in request.experiments), most.seeds),
             "folds": (request.folds_asked(name), n_folds),
         }

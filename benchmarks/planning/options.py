@@ -1,15 +1,18 @@
 """Command-line options, as changes to the configuration."""
 
+import sys
 from pathlib import Path
 
 from benchmarks import config
 from benchmarks.data import catalogue
 from benchmarks.errors import UserError
-from benchmarks.planning import fingerprints, presentation
-from benchmarks.planning.request import Request, last_changes
+from benchmarks.planning import memory, presentation
+from benchmarks.planning.request import Request
 from benchmarks.records.runs import Settings
+from benchmarks.records.storage import digest
 
-_VALUES = ("suite", "seeds", "folds", "split", "tune")
+_VALUES = ("suite", "seeds", "folds", "split")
+_FLAGS = ("with_reference", "refit")
 _LISTS = ("datasets", "methods", "experiments")
 _READING = (
     "labels",
@@ -23,34 +26,64 @@ _READING = (
 
 def to_request(options: Settings) -> Request:
     """`options` are a command's, by name. None stands for one that was not given."""
-    given = {name: value for name, value in options.items() if value is not None}
-    workdir = Path(given.get("workdir", "")).resolve()
-    request = Request.build(_changes(given, workdir), workdir)
+    chosen = {name: value for name, value in options.items() if value is not None}
+    workdir = Path(chosen.get("workdir", "")).resolve()
+    request = Request.build(_given(chosen, workdir), workdir)
     presentation.check(request)
     return request
 
 
-def _changes(given: Settings, workdir: Path) -> Settings:
-    """The configuration file's changes, under those of the other options."""
-    changes = config.read_changes(Path(given["configfile"])) if "configfile" in given else {}
-    changes |= {name: given[name] for name in _VALUES if name in given}
-    changes |= {"with_reference": True} if given.get("with_reference") else {}
-    changes |= {"metrics": _split("metrics", given["metrics"])} if "metrics" in given else {}
+def tuning(options: Settings) -> Settings:
+    """The changes that --tune, --trials and --aim make."""
+    changes: Settings = {"tuning": {}}
+    if options.get("aim") is not None:
+        changes["tuning"]["aim"] = options["aim"]
+    if options.get("tune") is not None:
+        changes["tune"] = options["tune"]
+    if options.get("trials") is not None:
+        if options.get("tune") is False:
+            raise UserError("--trials says how many settings tuning tries, so it cannot go with --no-tune.")
+        changes["tune"], changes["tuning"]["candidates"] = True, options["trials"]
+    return changes
+
+
+def _given(given: Settings, workdir: Path) -> Settings:
+    changes = {name: given[name] for name in _VALUES if name in given} | tuning(given)
+    changes |= {name: True for name in _FLAGS if given.get(name)}
+    if "metrics" in given:
+        changes["metrics"] = _split("metrics", given["metrics"])
+    if "configfile" in given:
+        changes["configfile"] = config.read_file(Path(given["configfile"]))
+    changes["suite"] = config.load(config.flattened(changes))["suite"]
+    folder = workdir / "results" / changes["suite"]
+    if "configfile" not in given and (configfile := _remembered(folder, workdir)):
+        changes["configfile"] = configfile
     only = {kind: _split(kind, given[kind]) for kind in _LISTS if kind in given}
     reading = {name: given[name] for name in _READING if name in given}
     files: Settings = {}
     if "datasets" in only:
-        known = config.load(changes)
-        earlier = last_changes(workdir / "results" / known["suite"]).get("datasets", {})
-        only["datasets"] = [
-            _dataset(item, reading, known["datasets"], earlier, files) for item in only["datasets"]
-        ]
+        known, earlier = config.load(config.flattened(changes))["datasets"], memory.datasets(folder, workdir)
+        only["datasets"] = [_dataset(item, reading, known, earlier, files) for item in only["datasets"]]
     if reading and not files:
         option = next(iter(reading)).replace("_", "-")
         raise UserError(f"--{option} describes a data file, but --datasets names none.")
     if "test" in reading and len(files) > 1:
         raise UserError(f"--test holds the test rows of one file, but --datasets names {len(files)}.")
-    return config.merged(changes, {"only": only, "datasets": files})
+    return changes | {"only": only, "datasets": files}
+
+
+def _remembered(folder: Path, workdir: Path) -> Settings | None:
+    """The folder's results rest on its last configuration file, so forgetting that must not change them."""
+    configfile = memory.last_request(folder, workdir).get("configfile")
+    if not configfile or not config.parsed(configfile["yaml"]):
+        return None
+    is_gone = not Path(configfile["path"]).is_file()
+    print(
+        f"Using {'a copy of ' if is_gone else ''}{configfile['path']}, as the last run did. "
+        "To go without it, give --configfile /dev/null.",
+        file=sys.stderr,
+    )
+    return configfile
 
 
 def _split(kind: str, names: str) -> list[str]:
@@ -69,7 +102,11 @@ def _dataset(item: str, reading: Settings, known: Settings, earlier: Settings, f
     name, entry = catalogue.entry_for_file(item, **reading)
     if name in known:
         name += "-file"  # A user's yeast.arff is not the catalogue's yeast.
-    if (earlier | files).get(name, entry).get("path") != entry["path"]:
-        name += f"-{fingerprints.digest(entry['path'])[:4]}"  # Nor is a/train.csv the same as b/train.csv.
+    # Nor is a/train.csv the same as b/train.csv, unless it has moved there.
+    namesakes = {other: held for other, held in (earlier | files).items() if other.startswith(f"{name}-")}
+    holder = (earlier | files).get(name, entry)
+    if holder.get("path") != entry["path"] and all(map(Path.exists, catalogue.own_files(holder))):
+        same_file = (other for other, held in namesakes.items() if held.get("path") == entry["path"])
+        name = next(same_file, f"{name}-{digest(entry['path'])[:4]}")
     files[name] = entry
     return name

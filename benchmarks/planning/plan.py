@@ -1,21 +1,23 @@
 """The plan of a run: the tasks to carry out, and the index that its results folder will have."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
-from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, fingerprints, first_release, presentation, selection, staleness
+from benchmarks.jobs.task import Scoring, Task
+from benchmarks.planning import demands, presentation, selection, staleness
 from benchmarks.planning.availability import Availability, Summaries
+from benchmarks.planning.costs import Costs
 from benchmarks.planning.host import Host, here
 from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
-from benchmarks.planning.tasks import TaskBook, code_of
+from benchmarks.planning.tasks import TaskBook
 from benchmarks.records import formats, indexes, locations
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import PARTITION, Cell, Run
 
 _DRAWN_WITH = ("protocol", "verdicts")
+_JUDGEMENTS = ("stale", "withdrawn", "outdated")  # What each plan says of a cell anew.
 _REPEAT = -2  # A cell's key ends in its fold and seed.
 
 
@@ -31,75 +33,99 @@ class Plan:
         asks: bool = True,
     ) -> None:
         """Without `asks`, the plan only reviews what the folder holds."""
-        self._request, self._host, self._asks = request, host or here(), asks
+        self.request, self.host, self._asks = request, host or here(), asks
         self._reference = Reference(locations.reference())
         self._earlier = indexes.recovered(request.folder)
-        self._earlier_cells = {cell_key(cell): cell for cell in self._earlier.get("cells", [])}
-        self.result = cache(lambda record: formats.result(request.folder / record))
-        self.demand = cache(self._demand)
+        earlier_cells = [*self._earlier.get("shelved", []), *self._earlier.get("cells", [])]
+        self._earlier_cells = {cell_key(cell): cell for cell in earlier_cells}
 
         self.datasets = Availability(request, self._earlier, summary_of, asks=asks)
-        self._book = TaskBook(request, self.datasets.listed, self._reference)
-        self._methods = presentation.methods(request, self._reference)
+        self._book = TaskBook(request, self.datasets.listed, self._reference, self._earlier)
+        self.result = self._book.result
+        self.demand = cache(self._demand)
 
         asked = self._asked_for()
         self.tasks = self._with_needs([cell["record"] for cell in asked if "left_out" not in cell])
+        self.to_do = {record: task for record, task in self.tasks.items() if not self.result(record)}
         self.obstacles = list(dict.fromkeys(cell["left_out"] for cell in asked if "left_out" in cell))
         self.index = self._index(self._cells(asked))
 
-    def is_written(self) -> bool:
-        return indexes.holds(self._request.folder, self.index) and not self._to_copy()
+    @cached_property
+    def to_evaluate(self) -> list[str]:
+        """The records that lack a metric. A fit scores itself by the built-in ones."""
+        scoring = self.request.scoring
+        found = {r for r, task in self.to_do.items() if task.is_fit and scoring.own_for(task.run.job)}
+        for cell in self.index["cells"]:
+            record = self.result(cell["record"])
+            if record is None or "from_reference" in cell:
+                continue
+            if scoring.due(record) and formats.has_predictions(self.request.folder / cell["record"], record):
+                found.add(cell["record"])
+        return sorted(found)
 
     def write(self) -> None:
         """Store the index, and the records that it takes from the reference run."""
-        for cell in self._to_copy():
-            self._reference.copy_record(cell["from_reference"], self._request.folder / cell["record"])
-        indexes.store(self._request.folder, self.index)
-
-    def _to_copy(self) -> list[Record]:
-        return [c for c in self.index["cells"] if c.get("from_reference") and not self.result(c["record"])]
+        for cell in self.index["cells"]:
+            if cell.get("from_reference") and not formats.result(self.request.folder / cell["record"]):
+                self._reference.copy_record(cell["from_reference"], self.request.folder / cell["record"])
+        indexes.store(self.request.folder, self.index)
 
     def _asked_for(self) -> list[Record]:
-        request = self._request
+        request = self.request
         wanted = list(selection.cells(request, self.datasets.in_use))
         if request.with_reference and not request.named("methods"):
             there = {(cell["run"]["dataset"], cell["run"]["method"]) for cell in self._reference.cells}
             wanted = [
                 (name, cell) for name, cell in wanted if (cell.run.dataset, cell.run.method) not in there
             ]
-        for _, cell in wanted:
-            if request.tune and cell.run.method != PARTITION:
-                self._book.tune(cell.run.dataset, cell.run.method)
-        return [self._placed(name, cell) for name, cell in wanted]
+        self._book.ask([cell.run for _, cell in wanted])
+        asked = [self._placed(name, cell) for name, cell in wanted]
+        for cell in asked:
+            if obstacle := self._obstacle(cell["record"]):
+                cell["left_out"] = obstacle
+        return asked
 
     def _placed(self, experiment: str, cell: Cell) -> Record:
         """The cell as the index holds it: with its record's path, and why its last record is stale."""
         task = self._book.place(cell.run)
         placed = {"experiment": experiment, **vars(cell), "run": {**vars(cell.run)}, "record": task.record}
-        if obstacle := self._obstacle(task.record):
-            return placed | {"left_out": obstacle}
-        earlier = self._earlier_cells.get(cell_key(placed))
-        if earlier is None or earlier.get("from_reference") or "left_out" in earlier:
-            return placed
-        if earlier["record"] == task.record and not earlier.get("withdrawn"):
-            return earlier | placed
-        if not self.result(task.record):
-            for previous in filter(None, [earlier["record"], earlier.get("previous")]):
+        earlier = self._earlier_cells.get(cell_key(placed), {})
+        if self.result(task.record):
+            return placed | self._as_scored(task.record)
+        if not earlier.get("from_reference"):
+            for previous in filter(None, [earlier.get("record"), earlier.get("previous")]):
                 if record := self.result(previous):
-                    return placed | {"stale": staleness.explain(record, task), "previous": previous}
+                    reason = staleness.explain(record, task, self.request.workdir)
+                    return placed | {"stale": reason, "previous": previous}
         return placed
+
+    def _as_scored(self, path: str) -> Record:
+        """What a cell says if its fit stands but its scores do not. A run mends that where it can."""
+        record = self.result(path) or {}
+        outdated = self.request.scoring.outdated(record) if record["made_by"] == formats.THIS_RELEASE else []
+        if Scoring.BUILT_IN in outdated:
+            return {
+                "stale": "The metrics, the protocol or the aim changed since it was scored.",
+                "withdrawn": True,
+            }
+        return {"outdated": outdated} if outdated else {}
+
+    @cached_property
+    def _costs(self) -> Costs:
+        return Costs(self.request, self._earlier, self._reference, self.result)
 
     def _demand(self, record: str) -> demands.Demand:
         task = self._book.tasks[record]
-        return demands.of_task(task, self.datasets.listed[task.run.dataset], self._request, self._host)
+        summary = self.datasets.listed[task.run.dataset]
+        return demands.of_task(task, self._costs.of(task, summary), summary, self.request, self.host)
 
     def _obstacle(self, record: str) -> str:
         """Why a task that is still to do could not finish: by itself, or for what it needs."""
         if self.result(record):
             return ""
         task = self._book.tasks[record]
-        own = demands.obstacle(task, self.demand(record), self._request)
-        return own or next(filter(None, map(self._obstacle, task.needs)), "")
+        of_a_need = next(filter(None, map(self._obstacle, task.needs)), "")
+        return of_a_need or demands.obstacle(task, self.demand(record), self.request)
 
     def _with_needs(self, wanted: list[str]) -> dict[str, Task]:
         tasks: dict[str, Task] = {}
@@ -116,10 +142,10 @@ class Plan:
             cell for cell in self._earlier_cells.values() if cell["run"]["dataset"] in self.datasets.listed
         ]
         cells = {cell_key(cell): cell for cell in asked}
-        for cell in earlier:
-            still_defined = cell["run"]["method"] in (*self._request.methods, PARTITION)
-            if cell_key(cell) not in cells and still_defined and not cell.get("from_reference"):
-                cells |= {cell_key(carried): carried for carried in self._carried_over(cell)}
+        for cell in sorted(earlier, key=cell_key):
+            if cell_key(cell) not in cells and not cell.get("from_reference"):
+                for carried in self._carried_over(cell):
+                    cells.setdefault(cell_key(carried), carried)
 
         # The folds and seeds of one cell come all from here, or all from the reference run.
         ours = {key[:_REPEAT] for key, cell in cells.items() if self._will_stand(cell)}
@@ -127,98 +153,104 @@ class Plan:
         taken = {cell_key(c): self._checked(c) for c in offered if cell_key(c)[:_REPEAT] not in ours}
         theirs = {key[:_REPEAT] for key in taken}
         cells = {key: cell for key, cell in cells.items() if key[:_REPEAT] not in theirs} | taken
-        return [cells[key] for key in sorted(cells) if self._has_its_fold(cells[key])]
+        return [cells[key] for key in sorted(cells)]
 
     def _has_its_fold(self, cell: Record) -> bool:
         summary = self.datasets.listed[cell["run"]["dataset"]]
         return "unavailable" in summary or cell["run"]["fold"] < len(formats.folds_of(summary))
 
     def _will_stand(self, cell: Record) -> bool:
-        return cell["record"] in self.tasks or bool(self.result(cell["record"]) and not cell.get("withdrawn"))
+        is_stale = cell.get("withdrawn") and cell["record"] not in self._book.tasks
+        return cell["record"] in self.tasks or bool(self.result(cell["record"]) and not is_stale)
 
     def _index(self, cells: list[Record]) -> Record:
-        request = self._request
-        shown = {*self._earlier.get("experiments", []), *request.experiments}
+        request, earlier = self.request, self._earlier
+        shown = {*earlier.get("experiments", []), *(request.experiments if self._asks else ())}
         names = [name for name in request.config["experiments"] if name in shown]
+        config = {section: request.config[section] for section in _DRAWN_WITH}
+        config |= {"aim": request.aim, "experiments": {name: request.settings(name) for name in names}}
         return {
             "suite": request.suite,
-            "config": {section: request.config[section] for section in _DRAWN_WITH}
-            | {"experiments": {name: request.settings(name) for name in names}}
-            | (presentation.choices(request) if self._asks else {}),
-            "methods": self._methods,
+            "config": config | presentation.choices(request) if self._asks else earlier["config"] | config,
+            "methods": earlier.get("methods", {}) | presentation.methods(request, self._reference),
             "datasets": self.datasets.listed,
             "fallbacks": self.datasets.fallbacks,
             "experiments": names,
+            "searches": self._book.searches,
+            "refits": self._book.refits,
             "tunings": self._tunings(cells),
-            "cells": cells,
+            "cells": [cell for cell in cells if self._has_its_fold(cell)],
+            "shelved": [
+                cell for cell in cells if not self._has_its_fold(cell)
+            ],  # Until their folds are back.
         }
 
-    def _carried_over(self, cell: Record) -> Iterator[Record]:
+    def _carried_over(self, earlier: Record) -> Iterator[Record]:
         """An earlier cell as it stands now. The one of fold 0 brings those of the dataset's other folds."""
+        cell = {key: value for key, value in earlier.items() if key not in _JUDGEMENTS}
         run, experiment = Run(**cell["run"]), cell["experiment"]
-        summary = self.datasets.listed[run.dataset]
+        summary, record = self.datasets.listed[run.dataset], self.result(cell["record"])
+        is_absent = run.method not in (*self.request.methods, PARTITION)
         if reason := summary.get("unavailable"):
             yield cell | {"stale": f"{run.dataset} is not as it was. {reason}", "withdrawn": True}
-        elif run.fold == 0:
-            first, *others = selection.in_every_fold(
+        elif record and (is_absent or record["made_by"] != formats.THIS_RELEASE):
+            yield cell | self._as_kept(cell, record)
+        elif run.fold == 0 and not is_absent:
+            for each in selection.in_every_fold(
                 experiment, Cell(run, cell["setting"], cell["part"]), summary
-            )
-            yield self._of_first_release(cell, summary) or self._placed(experiment, first)
-            yield from (self._placed(experiment, other) for other in others)
+            ):
+                yield self._carried(self._placed(experiment, each))
 
-    def _of_first_release(self, cell: Record, summary: Record) -> Record | None:
-        """It stands while its rows do, and the code of a user's method. Ours has all changed since."""
-        record = self.result(cell["record"])
-        if record and record["made_by"] == formats.FIRST_RELEASE and not cell.get("withdrawn"):
-            rows = ("data", "split")
-            is_same = all(record["fingerprints"][key] == summary["fingerprints"][key] for key in rows)
-            if is_same and not self._is_edited_by_user(Run(**cell["run"]), record):
-                return cell
-        return None
+    def _carried(self, cell: Record) -> Record:
+        """With the reason why it was not started, for as long as it has not been."""
+        earlier = self._earlier_cells.get(cell_key(cell), {})
+        if "left_out" in earlier and not self.result(cell["record"]):
+            return cell | {"left_out": earlier["left_out"]}
+        return cell
 
-    def _is_edited_by_user(self, run: Run, record: Record) -> bool:
-        is_users = self._methods.get(run.method, {}).get("own")
-        return bool(is_users and first_release.edited(record, code_of(self._book.place(run).sources)))
+    def _as_kept(self, cell: Record, record: Record) -> Record:
+        """What a cell says whose record no task here could make: its method is absent, or its release."""
+        if not self._has_its_fold(cell):
+            return {}
+        fold = formats.folds_of(self.datasets.listed[cell["run"]["dataset"]])[cell["run"]["fold"]]
+        reason = staleness.of_kept(record, fold["fingerprints"], self.request.workdir)
+        return {"stale": reason, "withdrawn": True} if reason else self._as_scored(cell["record"])
 
     def _from_reference(self) -> list[Record]:
-        request = self._request
-        return [
-            cell
-            | {
-                "record": cell["record"].replace("records/", "reference/", 1),
-                "from_reference": cell["record"],
-            }
-            for cell in (self._reference.cells if request.with_reference else [])
-            if cell["experiment"] in request.experiments and cell["run"]["dataset"] in self.datasets.in_use
-        ]
+        if not (self._asks and self.request.with_reference):
+            return []
+        cells = []
+        for cell in self._reference.cells:
+            if (
+                cell["experiment"] in self.request.experiments
+                and cell["run"]["dataset"] in self.datasets.in_use
+            ):
+                copy = cell["record"].replace("records/", "reference/", 1)
+                cells.append(cell | {"record": copy, "from_reference": cell["record"]})
+        return cells
 
     def _checked(self, cell: Record) -> Record:
         """A cell of the reference run, withdrawn unless its data, folds and protocol are ours."""
         if not self._has_its_fold(cell):
             return cell
         dataset, fold = cell["run"]["dataset"], cell["run"]["fold"]
-        theirs = self.result(cell["record"]) or formats.read_record(
-            self._reference.folder / cell["from_reference"]
-        )
+        theirs = self.result(cell["record"]) or self._reference.record(cell["from_reference"])
         folds = formats.folds_of(self.datasets.listed[dataset])
         ours = folds[min(fold, len(folds) - 1)].get("fingerprints", {})
-        ours = ours | {"protocol": fingerprints.digest(self._request.config["protocol"])}
+        ours = ours | {"protocol": self.request.scoring.fingerprint(cell["run"]["job"])}
         reason = staleness.disagreement(theirs["fingerprints"], ours)
         if len(folds) > max(self._reference.n_folds(dataset), 1):
             reason = f"The reference run has fewer folds of {dataset} than these {len(folds)}."
-        cell = {key: value for key, value in cell.items() if key not in ("stale", "withdrawn")}
+        cell = {key: value for key, value in cell.items() if key not in _JUDGEMENTS}
         return cell | {"stale": reason, "withdrawn": True} if reason else cell
 
     def _tunings(self, cells: list[Record]) -> dict[str, dict[str, str]]:
-        """The tuning records in use, by dataset and method."""
+        """The records of tunings, by dataset, for the cells that are kept from before format 3."""
         tunings: dict[str, dict[str, str]] = {}
         for cell in cells:
-            dataset, method = cell["run"]["dataset"], cell["run"]["method"]
-            earlier = self._earlier.get("tunings", {}).get(dataset, {}).get(method)
+            run = cell["run"]
+            key = formats.tuning_key(run["method"], run["fold"])
+            earlier = self._earlier.get("tunings", {}).get(run["dataset"], {}).get(key)
             if earlier and cell["record"] not in self._book.tasks and not cell.get("from_reference"):
-                tunings.setdefault(dataset, {})[method] = earlier
-        for record, task in sorted(self._book.tasks.items()):
-            if task.rule == "tune" and self._will_stand({"record": record}):
-                key = formats.tuning_key(task.run.method, task.run.fold)
-                tunings.setdefault(task.run.dataset, {})[key] = record
+                tunings.setdefault(run["dataset"], {})[key] = earlier
         return tunings

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from benchmarks.data import catalogue, manifest
 from benchmarks.errors import UserError
-from benchmarks.planning import fingerprints
+from benchmarks.planning import memory
+from benchmarks.records import usage
 from benchmarks.records.runs import Settings
+from benchmarks.records.storage import digest
 
 PREPARED = Path("data/prepared")
 DOWNLOADS = Path("data/downloads")
@@ -27,17 +29,18 @@ class Preparation:
 
     @cached_property
     def given(self) -> str:
-        """Changes with what the user gave: the entry's settings and their own files."""
-        settings = {key: value for key, value in self.entry.items() if key not in _DESCRIPTIVE}
-        return fingerprints.digest([settings, list(map(_signature, catalogue.own_files(self.entry)))])
+        """Changes with what the user gave: the entry's settings, and what their own files hold."""
+        settings = {key: value for key, value in self._portable.items() if key not in _DESCRIPTIVE}
+        files = [usage.file_hash(path) for path in catalogue.own_files(self.entry) if path.is_file()]
+        return digest([settings, files])
 
     @cached_property
     def folder(self) -> Path:
-        """New for any change to the entry, the files or the code, so that no job sees its data change."""
-        code = fingerprints.code(
-            "benchmarks.data.prepare", catalogue.recipe_module(self.entry), harness="data/"
-        )
-        return PREPARED / self.name / fingerprints.digest([self.entry, self.given, code.fingerprint])
+        return PREPARED / self.name / digest([self._portable, self.given])
+
+    @property
+    def missing_files(self) -> list[Path]:
+        return [path for path in catalogue.own_files(self.entry) if not path.is_file()]
 
     @property
     def summary_file(self) -> Path:
@@ -46,13 +49,16 @@ class Preparation:
     @property
     def fetched_file(self) -> Path:
         """Shared by the folds."""
-        return PREPARED / self.name / f"fetched-{fingerprints.digest(self.entry | {'fold': None})}.json"
+        return PREPARED / self.name / f"fetched-{digest(self._portable | {'fold': None})}.json"
 
     def summary(self) -> Settings | None:
+        """None if it is missing or damaged, or if the code that prepared it has changed."""
         try:
-            return manifest.read_sealed(self.workdir / self.summary_file)
+            summary = manifest.read_sealed(self.workdir / self.summary_file)
         except (OSError, ValueError):
             return None
+        used = summary.pop("used", None)
+        return None if used and usage.changes(used, self.workdir) else summary
 
     def is_ready(self) -> bool:
         """Whether it is whole and undamaged. This reads every array."""
@@ -68,7 +74,12 @@ class Preparation:
         """`summary` with what is known of the dataset whether or not it could be had."""
         entry = catalogue.with_defaults(self.entry)
         known = {"name": self.name, "task": entry["task"], "role": entry["role"]}
-        return known | {"folder": self.folder.as_posix(), "given": self.given} | summary
+        known |= {"folder": self.folder.as_posix(), "made_from": self.given}
+        return known | ({"is_absent": True} if self.missing_files else {}) | summary
+
+    @property
+    def _portable(self) -> Settings:
+        return memory.portable(self.entry, self.workdir)
 
 
 def of_dataset(name: str, entry: Settings, splitting: Settings, workdir: Path) -> list[Preparation]:
@@ -84,11 +95,3 @@ def of_dataset(name: str, entry: Settings, splitting: Settings, workdir: Path) -
 
 def has_its_own_split(entry: Settings) -> bool:
     return entry.get("task") == "binary" or not {"test", "test_rows"}.isdisjoint(entry)
-
-
-def _signature(path: Path) -> list[int] | None:
-    # A touched file is only prepared again: results hang on the prepared content, not on this.
-    if not path.exists():
-        return None
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]

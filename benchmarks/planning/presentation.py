@@ -7,18 +7,20 @@ from benchmarks import config
 from benchmarks.analysis import choosing, columns
 from benchmarks.config.methods import Method
 from benchmarks.data.catalogue import with_relatives
-from benchmarks.metrics import own
 from benchmarks.planning.request import Request
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import Settings
+from benchmarks.records.runs import QUALITY, Settings
 
 
 def check(request: Request) -> None:
-    """Refuse a style or a metric that is not there, before anything is fitted."""
-    if names := choices(request).get("metrics"):
-        from benchmarks.metrics.built_in import BUILT_IN  # Here, because it loads NumPy.
+    """Refuse a style, a metric or an aim that is not there, before anything is fitted."""
+    names = choices(request).get("metrics", [])
+    if names or request.aim != QUALITY:
+        from benchmarks.metrics.built_in import BUILT_IN  # Here, because these load SciPy.
+        from benchmarks.metrics.scoring import AIMS
 
-        choosing.check("metric", names, {*BUILT_IN, *own.discover(request.workdir), *columns.COSTS})
+        choosing.check("metric", names, {*BUILT_IN, *request.scoring.own, *columns.COSTS})
+        choosing.check("aim", [request.aim], {*AIMS, *request.scoring.own})
 
 
 def choices(request: Request) -> Settings:
@@ -31,11 +33,8 @@ def choices(request: Request) -> Settings:
 
 def methods(request: Request, reference: Reference) -> dict[str, Settings]:
     """For each: whether it is the user's `own`, and its `display_name` where that is known without a fit."""
-    # In a checkout, a user's baselines lie among ours.
-    ours = {*config.shipped_methods(), *(cell["run"]["method"] for cell in reference.cells)}
-    folder = (request.workdir / "baselines").resolve()
     return {
-        name: {"own": name not in ours and (method.file is None or method.file.is_relative_to(folder))}
+        name: {"own": request.is_own(method, reference)}
         | _display_name(method)
         | _developed_on(method, request.config["datasets"])
         for name, method in request.methods.items()

@@ -1,6 +1,7 @@
 """What a user asks for: a suite, narrowed or widened, with every name checked."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -8,50 +9,88 @@ from benchmarks import config as configuration
 from benchmarks import experiments
 from benchmarks.config import methods
 from benchmarks.config.methods import Method
+from benchmarks.data import keys
 from benchmarks.errors import UserError, unknown
-from benchmarks.planning import preparations, sizes
+from benchmarks.jobs.task import Scoring
+from benchmarks.metrics import own
+from benchmarks.planning import memory, preparations, sizes
 from benchmarks.planning.preparations import Preparation
-from benchmarks.records import storage
-from benchmarks.records.runs import Settings
+from benchmarks.records.reference import Reference
+from benchmarks.records.runs import QUALITY, Settings
 
-_REMEMBERED = "request.json"
 _NOT_SUITES = {"reference", "plots"}  # Folders under results/ that no run may write into.
 
 
 @dataclass(frozen=True)
 class Request:
     workdir: Path
-    changes: Settings  # The user's changes to the configuration.
+    folder: Path  # Of its results.
+    given: Settings  # The options, with the configuration file under `configfile`.
+    changes: Settings  # The same as one set of changes to the configuration.
     config: Settings
     methods: dict[str, Method]
 
     @classmethod
-    def build(cls, changes: Settings, workdir: Path) -> Self:
-        """Check `changes`, keeping the datasets and methods that earlier runs in the folder defined."""
+    def build(cls, given: Settings, workdir: Path) -> Self:
+        """Check what is `given`. The datasets that earlier runs in the folder defined stay defined."""
+        given = configuration.with_absolute_paths(given, workdir)
+        changes = configuration.flattened(given)
         config = configuration.load(changes)
         suite = config["suite"]
         if suite in _NOT_SUITES:
             raise UserError(f"{suite!r} cannot be a suite: no run writes into results/{suite}/.")
         if suite not in config["suites"]:
             raise unknown("suite", suite, config["suites"])
-        kept = _still_defined(last_changes(workdir / "results" / suite), config, workdir)
-        changes = configuration.with_absolute_paths(configuration.merged(changes, kept), workdir)
-        config = configuration.merged(config, changes)
-        request = cls(workdir, changes, config, methods.discover(config["methods"], workdir))
+        folder = workdir / "results" / suite
+        earlier = memory.datasets(folder, workdir)
+        kept = {"datasets": {name: earlier[name] for name in earlier if name not in config["datasets"]}}
+        given, changes, config = (configuration.merged(each, kept) for each in (given, changes, config))
+        request = cls(workdir, folder, given, changes, config, methods.discover(config["methods"], workdir))
         request._check_names()
+        for name in request.datasets:
+            keys.check(name, config["datasets"][name])
         request._check_splits()
+        request._check_tuning()
         return request
 
+    @classmethod
+    def to_review(cls, folder: Path, workdir: Path, configfile: Path | None = None) -> Self:
+        """The folder's latest request, asking for nothing. Methods that it names may be absent here."""
+        given = memory.last_request(folder, workdir)
+        if configfile:
+            given["configfile"] = configuration.read_file(configfile)
+        changes: Settings = configuration.flattened(given) | {"only": {}}
+        config = configuration.load(changes)
+        config["datasets"] = memory.datasets(folder, workdir) | config["datasets"]
+        return cls(workdir, folder, given, changes, config, methods.at_hand(config["methods"], workdir))
+
     def remember(self) -> None:
-        storage.write_json(self.folder / _REMEMBERED, self.changes)
+        memory.store(self.folder, self.given, self.workdir)
 
     @property
     def suite(self) -> str:
         return self.config["suite"]
 
     @property
-    def folder(self) -> Path:
-        return self.workdir / "results" / self.suite
+    def aim(self) -> str:
+        return self.config["tuning"]["aim"]
+
+    def aim_of(self, task: str) -> str:
+        return self.aim if task == "multilabel" else "auc"
+
+    @property
+    def refit(self) -> bool:
+        return self.config.get("refit", False)
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring(self.workdir, own.discover(self.workdir), self.config["protocol"], self.aim)
+
+    def is_own(self, method: Method, reference: Reference) -> bool:
+        """Whether a method is the user's. In a checkout, their baselines lie among ours."""
+        if method.name in configuration.shipped_methods() or method.name in reference.methods:
+            return False
+        return method.file is None or method.file.is_relative_to((self.workdir / "baselines").resolve())
 
     @property
     def with_reference(self) -> bool:
@@ -61,21 +100,21 @@ class Request:
     def tune(self) -> bool:
         return bool(self.config.get("tune", self.with_reference or self._suite["tune"]))
 
-    @property
+    @cached_property
     def experiments(self) -> list[str]:
         """Those asked for, and those whose results they summarise."""
         asked = self.named("experiments") or list(self._suite["experiments"])
         needed = {need for name in asked for need in getattr(experiments.load(name), "NEEDS", ())}
         return [name for name in self.config["experiments"] if name in {*asked, *needed}]
 
-    @property
+    @cached_property
     def datasets(self) -> list[str]:
         """Those named, or else the suite's for the tasks in hand."""
         return self.named("datasets") or [
             n for n in self._suite["datasets"] if self.task_of(n) in self._tasks
         ]
 
-    @property
+    @cached_property
     def fallbacks(self) -> list[str]:
         """The built-in datasets, which run where none of a task's datasets can be had."""
         if self.named("datasets"):
@@ -141,7 +180,7 @@ class Request:
     def _suite(self) -> Settings:
         return self.config["suites"][self.suite]
 
-    @property
+    @cached_property
     def _tasks(self) -> set[str]:
         tasks = {experiments.load(name).TASK for name in self.experiments}
         return tasks & ({self.methods[name].task for name in self.named("methods")} or tasks)
@@ -175,6 +214,11 @@ class Request:
                 "`adios-bench list` shows the task of each."
             )
 
+    def _check_tuning(self) -> None:
+        tasks = {self.task_of(name) for name in self.datasets}
+        if "multilabel" not in tasks and self.aim not in (QUALITY, "auc"):
+            raise UserError(f"The poster's methods are tuned to their AUC, so they cannot aim at {self.aim}.")
+
     def _check_splits(self) -> None:
         entries = self.config["datasets"]
         free = [name for name in self.datasets if not preparations.has_its_own_split(entries[name])]
@@ -190,39 +234,3 @@ class Request:
                 f"Otherwise choose --datasets from: "
                 f"{', '.join(name for name in entries if 'standard_split' in entries[name])}."
             )
-
-
-def _still_defined(earlier: Settings, config: Settings, workdir: Path) -> Settings:
-    """The datasets and estimators of earlier runs that nothing now defines, so that their rows stay."""
-    now = methods.discover(config["methods"], workdir)
-    estimators = {
-        name: entry | {"on_request": True}
-        for name, entry in earlier.get("methods", {}).items()
-        if "estimator" in entry and name not in now
-    }
-    lenders = {None, *now, *estimators}
-    return {
-        "datasets": {
-            n: entry for n, entry in earlier.get("datasets", {}).items() if n not in config["datasets"]
-        },
-        "methods": {
-            n: entry for n, entry in estimators.items() if entry.get("borrow", {}).get("method") in lenders
-        },
-    }
-
-
-def to_review(suite: str, workdir: Path) -> Settings:
-    """A suite's latest changes, without the estimators whose names files have taken since."""
-    changes, files = last_changes(workdir / "results" / suite), methods.discover({}, workdir)
-    entries = changes.get("methods", {}).items()
-    return changes | {"methods": {n: e for n, e in entries if "estimator" not in e or n not in files}}
-
-
-def last_changes(folder: Path) -> Settings:
-    """The configuration changes of the latest run in a results folder."""
-    try:
-        return storage.read_json(folder / _REMEMBERED)
-    except FileNotFoundError:
-        return {}
-    except ValueError as error:
-        raise UserError(f"{folder / _REMEMBERED} is damaged: {error}. Delete it and run again.") from error

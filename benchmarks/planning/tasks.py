@@ -1,159 +1,190 @@
-"""From a run to its task: its settings, the runs it needs, and the fingerprint that names its record."""
+"""From a run to its task: its settings, the tasks that it needs, and the record that stands for it."""
 
+import copy
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import Any
+from itertools import count
 
+from benchmarks.config import settings
 from benchmarks.config.methods import Method
 from benchmarks.jobs.task import Task
-from benchmarks.planning import fingerprints, sizes
+from benchmarks.planning import sizes
 from benchmarks.planning.request import Request
-from benchmarks.records import formats
+from benchmarks.records import formats, usage
+from benchmarks.records.formats import Record
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import Run, Settings, partition_run
+from benchmarks.records.runs import PARTITION, Run, Settings, partition_run
+from benchmarks.records.storage import digest
 
 _PARTITION_PARAMS = ("gain", "k")
 
 
 class TaskBook:
-    """Makes the tasks of one request, and keeps each by its record's path."""
+    """Makes the tasks of one request. A task's record is on disk if, and only if, the task is done."""
 
-    def __init__(self, request: Request, summaries: dict[str, Settings], reference: Reference) -> None:
-        self.tasks: dict[str, Task] = {}
-        self._request = request
-        self._summaries = summaries
-        self._reference = reference
-        self._is_done = cache(lambda record: formats.result(request.folder / record) is not None)
-        self._to_tune: set[tuple[str, str]] = set()
+    def __init__(
+        self, request: Request, summaries: dict[str, Settings], reference: Reference, earlier: Record
+    ) -> None:
+        """`earlier` is the folder's index."""
+        self.tasks: dict[str, Task] = {}  # By record.
+        # By dataset: the tunings in force, and how often each method has been fitted again on demand.
+        self._earlier_searches = earlier.get("searches", {})
+        self.searches: dict[str, dict[str, Settings]] = copy.deepcopy(self._earlier_searches)
+        self.refits: dict[str, dict[str, int]] = copy.deepcopy(earlier.get("refits", {}))
+        self.result = cache(lambda record: formats.result(request.folder / record))
+        self._request, self._summaries, self._reference = request, summaries, reference
+        self._asked: set[tuple[str, str]] = set()
+        self._records: dict[str, str] = {}  # By their names without an edition.
 
-    def tune(self, dataset: str, name: str) -> None:
-        """Have a method tuned, and the one that it borrows from."""
-        borrow = self._request.methods[name].borrow
-        self._to_tune |= {(dataset, name), (dataset, borrow["method"] if borrow else name)}
+    def ask(self, runs: list[Run]) -> None:
+        """Say which runs the request is for, before any is placed. Only those are tuned or refitted."""
+        named = {(run.dataset, run.method) for run in runs}
+        for dataset, name in named:
+            method = self._request.methods.get(name)
+            self._asked |= {
+                (dataset, name),
+                (dataset, method.borrow["method"] if method and method.borrow else name),
+            }
+            if self._request.refit:
+                refits = self.refits.setdefault(dataset, {})
+                refits[name] = refits.get(name, 0) + 1
 
     def place(self, run: Run) -> Task:
-        if run.job == "partition":
-            return self._enter(run, "partition")
-        method = self._request.methods[run.method]
-        layers, chosen_by = self._settings(method, run.dataset, run.fold)
-        return self._enter(run, "fit", method, [*layers, {"values": run.params}], chosen_by)
+        if run.method == PARTITION:
+            return self._entered(self._task(run))
+        method, chosen_by = self._request.methods[run.method], "default"
+        own_search = None
 
-    def _settings(self, method: Method, dataset: str, fold: int) -> tuple[list[Settings], str]:
-        """The method's settings on a dataset, and how they were chosen."""
-        layers: list[Settings] = [{"values": method.defaults}]
-        chosen_by = "default"
-        if method.borrow:
-            lent, chosen_by = self._settings(self._request.methods[method.borrow["method"]], dataset, fold)
-            layers += [_narrowed(layer, method.borrow.get("settings")) for layer in lent]
-        fixed = {"values": method.fixed(dataset)}
-        borrows_all = method.borrow is not None and "settings" not in method.borrow
-        summary = self._summary(dataset, fold)
-        if borrows_all or method.search_space == {} or not summary["has_features"]:
-            return [*layers, fixed], chosen_by
-        tuning = self._tuning(method, dataset, fold, [*layers, fixed])
-        if (dataset, method.name) in self._to_tune or self._is_done(tuning.record):
-            return [*layers, {"record": tuning.record, "only": None}, fixed], "tuned"
-        values = self._reference.settings(method.name, summary["fingerprints"])
-        if values is not None:
-            return [*layers, {"values": values}, fixed], "reference"
-        return [*layers, fixed], "default"
+        def tuner(tuned: Method, layers: settings.Layers) -> Settings | None:
+            nonlocal chosen_by, own_search
+            if search := self._search(tuned, run.dataset, run.fold, layers):
+                chosen_by = "tuned"
+                if search.run == run:
+                    own_search = search
+                return {"tuning": search.record, "source": tuned.source, "search_space": tuned.search_space}
+            values = self._reference.settings(tuned.name, self._summary(run)["fingerprints"])
+            chosen_by = "default" if values is None else "reference"
+            return None if values is None else {"values": values}
 
-    def _tuning(self, method: Method, dataset: str, fold: int, layers: list[Settings]) -> Task:
-        pinned = {*method.fixed(dataset), *(method.borrow or {}).get("settings", ())}
-        if method.partition:
-            pinned |= set(_PARTITION_PARAMS)
-        most = self._request.allowance(sizes.of_summary(self._summaries[dataset])).candidates
-        options = {
-            "candidates": sizes.capped(self._request.config["tuning"]["candidates"], most),
-            "pinned": sorted(pinned),
-            "search_space": method.search_space,
-            "order": list(method.search_space or ()),  # It steers the search, and a fingerprint sorts keys.
-        }
-        run = Run(f"tune_{method.task}", dataset, method.name, options=options, fold=fold)
-        return self._enter(run, "tune", method, layers)
+        layers = settings.resolve(method, run.dataset, self._request.methods, tuner)
+        return own_search or self._entered(self._task(run, [*layers, {"values": run.params}], chosen_by))
 
-    def _summary(self, dataset: str, fold: int) -> Settings:
-        return self._summaries[dataset] | formats.folds_of(self._summaries[dataset])[fold]
+    def _search(self, method: Method, dataset: str, fold: int, layers: settings.Layers) -> Task | None:
+        """The task that tunes a method, if it is tuned. It is also its main fit for the first seed."""
+        main, request = Run(method.task, dataset, method.name, fold=fold), self._request
+        searches, key = self.searches.setdefault(dataset, {}), formats.tuning_key(method.name, fold)
+        is_asked = (dataset, method.name) in self._asked
+        earlier = self._earlier_searches.get(dataset, {}).get(key)
+        budget = self._budget(dataset) if is_asked and request.tune else earlier
+        if budget is None or not self._summary(main)["has_features"]:
+            return None
+        search = {"trials": budget["trials"], "budget": budget["budget"], "aim": request.aim_of(method.task)}
+        search["pinned"] = settings.pinned(method, dataset) + list(
+            _PARTITION_PARAMS if method.partition else ()
+        )
+        task = self._task(main, layers, "tuned", search)
+        if is_asked and not request.tune and not self._has_its_trials(budget["record"], task):
+            searches.pop(key, None)  # A run that was not told to tune does not start a search.
+            return None
+        task = self._entered(task)
+        if is_asked:
+            searches[key] = budget | {"record": task.record}
+        return task
 
-    def _enter(
+    def _has_its_trials(self, earlier: str, task: Task) -> bool:
+        record = self.result(earlier)
+        if record is None or usage.changes(record["used"], self._request.workdir):
+            return False
+        return all(
+            record["fingerprints"][key] == task.fingerprints[key] for key in ("data", "split", "settings")
+        )
+
+    def _budget(self, dataset: str) -> Settings:
+        """How many `trials` to make, and how many may be chosen. Beside the reference, its budget holds."""
+        request = self._request
+        most = request.allowance(sizes.of_summary(self._summaries[dataset])).candidates
+        trials = sizes.capped(request.config["tuning"]["candidates"], most)
+        theirs = self._reference.budget(dataset) if request.with_reference else None
+        if theirs and "candidates" not in request.changes.get("tuning", {}):
+            trials = theirs
+        return {"trials": trials, "budget": sizes.capped(trials, theirs)}
+
+    def _summary(self, run: Run) -> Settings:
+        summary = self._summaries[run.dataset]
+        return summary | formats.folds_of(summary)[run.fold]
+
+    def _task(
         self,
         run: Run,
-        rule: str,
-        method: Method | None = None,
-        layers: list[Settings] | None = None,
+        layers: settings.Layers | None = None,
         chosen_by: str = "",
+        search: Settings | None = None,
     ) -> Task:
-        config, summary = self._request.config, self._summary(run.dataset, run.fold)
-        sources = [f"benchmarks.jobs.fits.{run.job}"]
-        if method:
-            sources += [
-                str(method.file or method.estimator),
-                *sorted(_inner_estimators([layers, run.options])),
-            ]
-        code = code_of(sources)
-        networks = (
-            [{"if_accepted": config["networks"]}] if "torch" in code.versions and config["networks"] else []
-        )
-        layers = _joined([*networks, *(layers or [])])
-        partition = self._partition(run, layers) if method and method.partition else None
-        estimator = method.estimator if method else None
-        prints = summary["fingerprints"] | {
-            "code": code.fingerprint,
-            "settings": fingerprints.digest([estimator, layers, run.options]),
-            "partition": fingerprints.digest(partition),
-        }
+        """Without its record."""
+        summary = self._summary(run)
+        prints = dict(summary["fingerprints"])
+        if refits := self.refits.get(run.dataset, {}).get(run.method):
+            prints["refit"] = str(refits)
+        if layers is None:
+            return Task(run, "", summary.get("folder", ""), prints | {"settings": digest(run.options)})
+        method, layers = self._request.methods[run.method], settings.joined(layers)
+        # A tuning stands for its method here. What it chose is compared when the record is judged.
+        given = [layer.get("values", [layer.get("only")]) for layer in layers]
+        space = method.search_space if search else None
+        prints["settings"] = digest([run.job, method.estimator, given, run.options, space])
+        if search:
+            prints["search"] = digest(search)
         task = Task(
-            run=run,
-            record=f"records/{run.dataset}/{run.method}/{rule}-{run.seed}-{fingerprints.digest(prints)}.json",
-            data=summary.get("folder", ""),
-            sources=sources,
-            layers=layers,
+            run,
+            "",
+            summary.get("folder", ""),
+            prints,
+            source=method.source,
+            is_own=self._request.is_own(method, self._reference),
+            layers=tuple(layers),
+            networks=self._request.config["networks"],
             chosen_by=chosen_by,
-            search_space=method.search_space if method else None,
-            partition=partition,
-            fingerprints=prints,
-            code=code.files,
-            versions=code.versions,
+            search_space=method.search_space,
+            search=search,
         )
-        return self.tasks.setdefault(task.record, task)
+        return replace(task, partition=self._partition(task)) if method.partition else task
 
-    def _partition(self, run: Run, layers: list[Settings]) -> str:
-        values = {key: value for layer in layers for key, value in layer.get("values", {}).items()}
-        choices = {key: values[key] for key in _PARTITION_PARAMS if key in values}
+    def _partition(self, task: Task) -> str:
+        run = task.run
+        choices = {name: task.settings[name] for name in _PARTITION_PARAMS if name in task.settings}
         fraction = run.options.get("train_fraction", 1)
         needed = partition_run(run.dataset, seed=run.seed, train_fraction=fraction, **choices)
         return self.place(replace(needed, fold=run.fold)).record
 
+    def _entered(self, task: Task) -> Task:
+        """With the latest of its records that is current, or else with a name that is free."""
+        run = task.run
+        stem = formats.record_name("fit" if task.is_fit else "partition", run.seed, task.fingerprints)
+        name = f"records/{run.dataset}/{run.method}/{stem}"
+        if name not in self._records:
+            editions = self._editions(name)
+            current = (record for record in reversed(editions[:-1]) if self._is_current(record, task))
+            self._records[name] = next(current, None) or next(r for r in editions if not self.result(r))
+        return self.tasks.setdefault(self._records[name], replace(task, record=self._records[name]))
 
-def code_of(sources: list[str]) -> fingerprints.Code:
-    """The code that decides a result: the job's and the method's."""
-    starts = (Path(source) if source.endswith(".py") else source for source in sources)
-    return fingerprints.code(*starts, harness="jobs/fits/")
+    def _editions(self, name: str) -> list[str]:
+        """Those on disk, and then the next."""
+        editions = [f"{name}.json"]
+        for number in count(2):
+            if not (self._request.folder / editions[-1]).exists():
+                break
+            editions.append(f"{name}-{number}.json")
+        return editions
 
-
-def _inner_estimators(settings: Any) -> set[str]:
-    """The dotted names of estimators that settings hold, at any depth."""
-    if isinstance(settings, list):
-        return {name for item in settings for name in _inner_estimators(item)}
-    if not isinstance(settings, dict):
-        return set()
-    named = {settings["estimator"]} if isinstance(settings.get("estimator"), str) else set()
-    return named | _inner_estimators(list(settings.values()))
-
-
-def _narrowed(layer: Settings, only: list[str] | None) -> Settings:
-    if "record" in layer:
-        return layer | {"only": only}
-    return {"values": {key: value for key, value in layer["values"].items() if only is None or key in only}}
-
-
-def _joined(layers: list[Settings]) -> list[Settings]:
-    """Neighbouring layers of values as one, so that equal settings have one fingerprint."""
-    joined: list[Settings] = []
-    for layer in layers:
-        if joined and "values" in layer and "values" in joined[-1]:
-            joined[-1] = {"values": joined[-1]["values"] | layer["values"]}
-        else:
-            joined.append(layer)
-    return joined
+    def _is_current(self, edition: str, task: Task) -> bool:
+        record, request = self.result(edition), self._request
+        if record is None or usage.changes(record["used"], request.workdir):
+            return False
+        if record["rests_on"] != [(self.result(need) or {}).get("outcome") for need in task.needs]:
+            return False
+        if record["networks"] not in (None, task.networks):
+            return False
+        # Only another fit can give a metric that is asked for, once the predictions are gone.
+        is_asked = (task.run.dataset, task.run.method) in self._asked
+        lacks_metric = is_asked and request.scoring.due(record)
+        return not lacks_metric or formats.has_predictions(request.folder / edition, record)

@@ -1,6 +1,7 @@
 """Run records and the index of a results folder, as they are stored.
 
-Format 2 only adds to format 1, whose files are read as if they held the additions' defaults.
+Each format only adds to the one before, whose files are read as if they held the additions' defaults.
+Format 3 keeps a tuning in its winner's record, under `search`, and what the fit read under `used`.
 The reference run's files differ more: see `packs`.
 """
 
@@ -18,12 +19,13 @@ from benchmarks.errors import UserError
 from benchmarks.records import packs, storage
 from benchmarks.records.packs import Arrays
 
-FORMAT_VERSION = 2
-THIS_RELEASE = "0.2.0"  # Here, since an editable install's metadata can be out of date.
+FORMAT_VERSION = 3
+THIS_RELEASE = "0.3.0"  # Here, since an editable install's metadata can be out of date.
 FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
 # Parts of a multi-label record.
 LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
+_OF_THE_ROWS = 4  # How many digits of the fingerprint in a record's name stand for its data and split.
 _UNREADABLE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 Record = dict[str, Any]
@@ -45,8 +47,7 @@ def write(path: Path, content: Record, arrays: Arrays | None = None) -> None:
 
         with storage.atomic(path.with_suffix(".npz")) as scratch:
             np.savez_compressed(scratch, allow_pickle=False, **arrays)
-    content = {"format_version": FORMAT_VERSION, **content}
-    storage.write_json(path, content | {"checksum": _checksum(json.loads(json.dumps(content)))})
+    storage.write_json(path, storage.sealed({"format_version": FORMAT_VERSION, **content}))
 
 
 def read_record(path: Path) -> Record:
@@ -59,9 +60,7 @@ def read_record(path: Path) -> Record:
             raise FileNotFoundError(path)
         _require(pack, record, keys)
     else:
-        record = _read(path, keys)
-        if record.pop("checksum", None) not in (None, _checksum(record)):
-            raise Damaged(f"{path} is damaged: it has changed since it was written.")
+        record = _read(path, keys, _read_own_file)
         if record.get("has_arrays") and not _is_whole(path.with_suffix(".npz")):
             raise Damaged(f"{path} is damaged: the .npz file beside it is missing or has changed.")
     if "failure" not in record:
@@ -76,6 +75,22 @@ def scores_file(path: Path, record: Record | None = None) -> Path:
     """Where a record's predictions are. A record that repeats an earlier fit shares that one's."""
     name = (record or {}).get("scores", path.stem)
     return Path(*path.parts[:-4], "scores", *path.parts[-3:-1], f"{name}.npz")
+
+
+def has_predictions(path: Path, record: Record) -> bool:
+    return zipfile.is_zipfile(scores_file(path, record))
+
+
+def record_name(rule: str, seed: int, fingerprints: dict[str, str]) -> str:
+    """Its file's stem. A record that replaces a stale one adds `-2`, `-3` and so on, and both stay."""
+    rows = storage.digest([fingerprints["data"], fingerprints["split"]])
+    return f"{rule}-{seed}-{rows[:_OF_THE_ROWS]}{storage.digest(fingerprints)[_OF_THE_ROWS:]}"
+
+
+def same_rows_and_seed(path: Path) -> str:
+    """A pattern for the records beside this one that may hold the same fit."""
+    rule, seed, fingerprint, *_ = path.stem.split("-")
+    return f"{rule}-{seed}-{fingerprint[:_OF_THE_ROWS]}*.json"
 
 
 def failure_file(path: Path) -> Path:
@@ -135,7 +150,7 @@ def folds_of(summary: Record) -> list[Record]:
 
 
 def tuning_key(method: str, fold: int) -> str:
-    """Under which the index names a tuning's record."""
+    """Under which the index names a tuning."""
     return f"{method}/{fold}" if fold else method
 
 
@@ -168,8 +183,10 @@ def read_index(folder: Path) -> Record:
         raise Damaged(f"{folder / INDEX} is damaged: a cell names no run.") from error
 
 
-def _checksum(content: Record) -> int:
-    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+def _read_own_file(path: Path) -> Any:
+    stored = storage.read_json(path)
+    check_version(path, stored)  # First, since a later format may be sealed in another way.
+    return storage.unsealed(stored) if "checksum" in stored else stored  # Format 1 has no seal.
 
 
 def _is_whole(archive: Path) -> bool:
@@ -185,6 +202,8 @@ def _is_packed(path: Path) -> bool:
 def _read(path: Path, keys: dict[str, type], load: Callable[[Path], Any] = storage.read_json) -> Record:
     try:
         content = load(path)
+    except UserError:
+        raise
     except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise Damaged(f"{path} is damaged: {error}.") from error
     check_version(path, content)

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.errors import UserError
 from benchmarks.records import formats, locations
 from benchmarks.records.formats import INDEX, Damaged, Record
 
@@ -13,18 +14,25 @@ LOST = (
 )
 
 
+def read(folder: Path) -> Record:
+    """Raises `UserError`, with the remedy, if it is missing or damaged."""
+    if not (folder / INDEX).is_file():
+        raise UserError(f"{folder} is not a results folder: it has no {INDEX}.")
+    try:
+        return formats.read_index(folder)
+    except Damaged as error:
+        remedy = LOST if is_lost(folder) else "`adios-bench run` mends it, and keeps what is fitted."
+        raise Damaged(f"{error} {remedy}") from error
+
+
 def store(folder: Path, index: Record) -> None:
     """With a spare copy. A damaged index is set aside, since a person may still read it."""
-    if holds(folder, index):
+    if _read(folder) == _read(folder / locations.WORK) == json.loads(json.dumps(index)):
         return
     if (folder / INDEX).exists() and not _read(folder):
         (folder / INDEX).replace((folder / INDEX).with_suffix(".damaged"))
     for place in (folder / locations.WORK, folder):
         formats.write_index(place, index)
-
-
-def holds(folder: Path, index: Record) -> bool:
-    return _read(folder) == _read(folder / locations.WORK) == json.loads(json.dumps(index))
 
 
 def recovered(folder: Path) -> Record:

@@ -1,20 +1,24 @@
 """Facts about this machine and this process."""
 
-import os
 import platform
 import sys
+from functools import cache
 from pathlib import Path
 
 
 def processor() -> str:
-    cpuinfo = Path("/proc/cpuinfo")
-    lines = cpuinfo.read_text(encoding="utf-8").splitlines() if cpuinfo.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    names = [line.partition(":")[2].strip() for line in _cpuinfo() if line.startswith("model name")]
     return f"{names[0] if names else platform.processor()} ({platform.system()} {platform.machine()})".strip()
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def has_bfloat16() -> bool:
+    return any("_bf16" in line for line in _cpuinfo())
+
+
+@cache
+def _cpuinfo() -> list[str]:
+    cpuinfo = Path("/proc/cpuinfo")
+    return cpuinfo.read_text(encoding="utf-8").splitlines() if cpuinfo.exists() else []
 
 
 def peak_mb() -> float:

@@ -16,9 +16,9 @@ _RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"]
 _RESAMPLED_ON_THE_POSTER = ["auc"]
 
 
-def publish(source: Path, target: Path, *, drop_missing: bool = False) -> None:
-    """Put the datasets of `source` into `target`, which keeps its others. The caller then draws it."""
-    results = Results.load(source)
+def publish(results: Results, target: Path, *, drop_missing: bool = False) -> None:
+    """Put the datasets of a run into `target`, which keeps its others. The caller then draws it."""
+    source = results.folder
     if generated := [name for name, summary in results.datasets.items() if summary.get("generated")]:
         raise UserError(f"{source} cannot be the reference: the rows of {generated[0]} are generated.")
     for entry in results.entries:
@@ -63,6 +63,8 @@ def _packed_files(folder: Path, index: Record) -> list[str]:
 def _objection(entry: Entry) -> str | None:
     if entry.from_reference or entry.record.get("chosen_by") == "reference":
         return "rests on the present reference, which would be replaced. Run it with --tune"
+    if entry.outdated:
+        return f"was scored before the last edit to {entry.outdated[0]}"
     left_out_by_its_run = entry.state == "not run" and entry.record
     return None if entry.state == "done" or left_out_by_its_run or entry.is_left_out else f"is {entry.state}"
 
@@ -70,6 +72,7 @@ def _objection(entry: Entry) -> str | None:
 def _portable(index: Record) -> Record:
     """Without what belongs to this machine: its earlier records, its folders, and datasets that it lacks."""
     return index | {
+        "shelved": [],
         "cells": [
             {k: v for k, v in cell.items() if k not in ("stale", "previous")} for cell in index["cells"]
         ],
@@ -96,12 +99,13 @@ def _difference(old: Record, new: Record) -> str | None:
 
 def _joined(old: Record, new: Record, kept: list[str]) -> Record:
     experiments = old["config"]["experiments"] | new["config"]["experiments"]
-    tunings = {name: found for name, found in old.get("tunings", {}).items() if name in kept}
+    for section in "searches", "tunings":
+        of_kept = {name: found for name, found in old.get(section, {}).items() if name in kept}
+        new = new | {section: of_kept | new.get(section, {})}
     return new | {
         "config": new["config"] | {"experiments": experiments},
         "experiments": list(dict.fromkeys(old["experiments"] + new["experiments"])),
         "datasets": old["datasets"] | new["datasets"],
-        "tunings": tunings | new.get("tunings", {}),
         "cells": sorted(
             [cell for cell in old["cells"] if cell["run"]["dataset"] in kept] + new["cells"],
             key=lambda cell: (cell["experiment"], cell["run"]["dataset"]),
@@ -111,9 +115,9 @@ def _joined(old: Record, new: Record, kept: list[str]) -> Record:
 
 def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     """Every record whole, and the replicates of those parts that are compared."""
-    parts: dict[str, set[str]] = defaultdict(
-        set, {r: set() for r in index.get("tunings", {}).get(dataset, {}).values()}
-    )
+    tunings = [search["record"] for search in index.get("searches", {}).get(dataset, {}).values()]
+    tunings += index.get("tunings", {}).get(dataset, {}).values()
+    parts: dict[str, set[str]] = defaultdict(set, {r: set() for r in tunings if (source / r).exists()})
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
             parts[cell["record"]].add(cell["part"])

@@ -8,7 +8,6 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from benchmarks.errors import UserError
 from benchmarks.records import formats, indexes
 from benchmarks.records.formats import Damaged, Record
 
@@ -81,13 +80,8 @@ class Results:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / formats.INDEX).is_file():
-            raise UserError(f"{folder} is not a results folder: it has no {formats.INDEX}.")
-        try:
-            return cls.from_index(folder, formats.read_index(folder))
-        except Damaged as error:
-            remedy = "`adios-bench run` mends it, and keeps what is fitted."
-            raise Damaged(f"{error} {indexes.LOST if indexes.is_lost(folder) else remedy}") from error
+        """As it was stored. `planning.review` also judges it against the code and data of today."""
+        return cls.from_index(folder, indexes.read(folder))
 
     @classmethod
     def from_index(cls, folder: Path, index: Record) -> Self:

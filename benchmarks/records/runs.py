@@ -1,11 +1,11 @@
 """What experiments ask for: runs, and the cells of results that they take from them."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 Settings = dict[str, Any]
 
+QUALITY = "quality"  # The default aim: the mean of macro-F1, micro-F1 and P@5.
 PARTITION = "mbc"  # What stands for the method in a run of Algorithm 1.
 
 
@@ -43,33 +43,6 @@ class Scope:
     @property
     def with_features(self) -> list[str]:
         return [name for name, summary in self.datasets.items() if summary["has_features"]]
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """The metrics that a fit's record should hold."""
-
-    BUILT_IN: ClassVar = ""  # Stands for all of the built-in ones, which are worked out together.
-
-    fingerprints: dict[str, str]  # Of each metric's code, by its name.
-    files: dict[str, Path]  # Of the user's.
-    replicates: int
-    protocol: str  # The fingerprint of that section of the configuration.
-
-    def of(self, record: Settings) -> dict[str, str]:
-        """The fingerprints that apply to a record. A user's metrics are for multi-label fits."""
-        if not record.get("has_scores"):
-            return {}
-        names = [self.BUILT_IN] if record["run"]["job"] in ("binary", "kernel") else self.fingerprints
-        return {name: self.fingerprints[name] for name in names}
-
-    def due(self, record: Settings) -> list[str]:
-        """Those that it lacks, or holds from other code."""
-        held = record.get("scored_by", {})
-        return [name for name, wanted in self.of(record).items() if held.get(name) != wanted]
-
-    def is_met(self, record: Settings) -> bool:
-        return record.get("scored_by", {}) == self.of(record)
 
 
 def partition_run(

@@ -1,26 +1,14 @@
-"""Writing files so that they appear whole or not at all."""
+"""Text and JSON files that appear whole or not at all, and the hashes of what they hold."""
 
+import hashlib
 import json
-import os
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+import re
+import zlib
 from pathlib import Path
 from typing import Any
 
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which becomes `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{uuid.uuid4().hex[:8]}-{path.name}")
-    try:
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+from adios.common.files import atomic
 
 
 def write_text(path: Path, text: str) -> None:
@@ -30,6 +18,38 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def sealed(content: dict[str, Any]) -> dict[str, Any]:
+    """With a checksum, so that damage is seen."""
+    as_read = json.loads(json.dumps(content))  # Its keys are then text, and sort as they will when read.
+    return content | {"checksum": zlib.crc32(json.dumps(as_read, sort_keys=True).encode())}
+
+
+def unsealed(stored: Any) -> dict[str, Any]:
+    """Raises `ValueError` unless it is what `sealed` gave."""
+    content = dict(stored) if isinstance(stored, dict) else {}
+    if content.pop("checksum", None) != zlib.crc32(json.dumps(content, sort_keys=True).encode()):
+        raise ValueError("it has changed since it was written")
+    return content
+
+
+def digest(content: Any) -> str:
+    """A hash of JSON-like content that the order of keys does not change."""
+    return hashlib.sha256(json.dumps(plain(content), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def plain(value: Any) -> Any:
+    """Any value as JSON can hold it. This is for people to read, and never reaches a fit."""
+    if hasattr(value, "tolist") and not isinstance(value, type):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return re.sub(r" at 0x[0-9a-f]+", "", repr(value))
 
 
 def read_json(path: Path) -> Any:

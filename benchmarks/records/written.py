@@ -90,6 +90,7 @@ def _move_in(staging: Path, folder: Path, group: str, unlisted: Collection[str])
     changed = [name for name in new if hash_of(folder / name) != new[name]]
     obsolete = [name for name in {*old, *earlier} if name not in new and name not in shared]
     foreign = {name for name in changed + obsolete if _is_foreign(folder, name, groups)}
+    foreign -= {name for name in changed if _is_cut_short(folder / name, staging / name)}
     _refuse(folder, foreign - earlier)
     _set_aside(folder, foreign)
 
@@ -118,6 +119,15 @@ def _is_foreign(folder: Path, name: str, groups: dict[str, Hashes]) -> bool:
         return True
     ours = {digest for files in groups.values() for digest in files.get(name, [])}
     return path.exists() and hash_of(path) not in ours
+
+
+def _is_cut_short(path: Path, whole: Path) -> bool:
+    """Whether it is the new file's beginning, and so holds nobody's work. An editor leaves whole lines."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size >= whole.stat().st_size:
+        return False
+    content = path.read_bytes()
+    with whole.open("rb") as file:
+        return content == file.read(len(content)) and not content.endswith(b"\n")
 
 
 def _is_inside(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.errors import UserError
@@ -24,8 +24,13 @@ def check_folder(folder: Path, experiments: Iterable[str] = ()) -> None:
     """Refuse, before any training, a folder in which drawing would replace a user's work."""
     if GROUP not in written.read(folder) and _is_our_own(folder):
         return  # An earlier release drew it, and its files will be moved aside.
-    # Any run that tunes draws "tuning", unasked.
-    written.check(folder, GROUP, file_names.of_drawings([*experiments, "tuning"]))
+    names = file_names.of_drawings([*experiments, "tuning"])  # Any run that tunes draws that one, unasked.
+    try:
+        written.check(folder, GROUP, names)
+    except UserError:
+        with suppress(UserError):
+            draw_folder(folder)  # It mends a file that was only cut short.
+        written.check(folder, GROUP, names)
 
 
 def redraw(results: Results, out: Path) -> None:
@@ -44,29 +49,6 @@ def redraw(results: Results, out: Path) -> None:
         draw.write_everything(results, staging, drawings)
         drawings.note("everything", results, written.hashes_in(staging))
     drawings.save()
-
-
-def draw_one(folder: Path, kind: str, name: str = "") -> None:
-    """What one rule of the workflow draws, into the results folder itself."""
-    from benchmarks.report import draw
-    from benchmarks.report.long_table import write_metrics
-
-    results = Results.load(folder)
-    if kind == "table":
-        draw.write_tables(results, name, folder)
-        _leave_empty(folder / "tables", name, "md", "tex", "csv")
-    elif kind == "figure":
-        draw.write_figure(results, name, folder)
-        _leave_empty(folder / "figures", name, "png", "pdf")
-    else:
-        {"metrics": write_metrics, "page": draw.write_report, "all": redraw}[kind](results, folder)
-
-
-def _leave_empty(folder: Path, name: str, *suffixes: str) -> None:
-    """A rule must have its outputs, though there was nothing to draw."""
-    folder.mkdir(exist_ok=True)
-    for suffix in suffixes:
-        (folder / f"{name}.{suffix}").touch()
 
 
 @contextmanager

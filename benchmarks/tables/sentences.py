@@ -21,7 +21,7 @@ from benchmarks.tables.model import Block, Table
 def paragraphs(macro: str, *arguments: Any) -> list[str]:
     file, name = macro.split(".")
     module = _environment().get_template(f"{file}.txt").module
-    parts = re.split(r"\n *- ", getattr(module, name.replace("-", "_"))(*arguments))
+    parts = re.split(r"(?m)^ *- ", getattr(module, name.replace("-", "_"))(*arguments))
     return [text for part in parts if (text := re.sub(r"[ \n]+", " ", part).strip())]
 
 

@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.errors import Unavailable, UserError, unknown
+from benchmarks.planning.host import usable_cores
 from benchmarks.records import storage, written
-from benchmarks.records.machine import processor, usable_cores
+from benchmarks.records.machine import processor
 
 from . import comparisons, tables
 from .remote import Failed

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks import config
 from benchmarks.config import methods
-from benchmarks.planning import fingerprints
+from benchmarks.records.storage import digest
 
 from . import real
 from .remote import remote
@@ -110,7 +110,7 @@ class _Runner:
 def generated(task: str, shape: Row, workdir: Path, *, threads: int) -> Path:
     """The folder of a generated dataset, which is written on first use."""
     code = Path(__file__).with_name("generated.py").read_text(encoding="utf-8")
-    folder = workdir / GENERATED / f"{task}-{fingerprints.digest([shape, code])}"
+    folder = workdir / GENERATED / f"{task}-{digest([shape, code])}"
     ensure = f"{__package__}.generated:ensure"
     with remote(ensure, threads=threads, folder=str(folder), task=task, shape=shape) as steps:
         next(steps)

@@ -102,7 +102,7 @@ def partition(folder: str) -> Stages:
 
 
 def _build(source: str, settings: dict[str, Any]) -> Any:
-    return estimators.build(estimators.load_class(source), settings, if_accepted={"random_state": 0})
+    return estimators.build(source, settings, if_accepted={"random_state": 0})
 
 
 def _score(model: Any, test: store.Part, replicates: int) -> None:

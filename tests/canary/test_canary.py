@@ -1,23 +1,29 @@
 """Every method, through the whole workflow, gives the values stored beside this file.
 
-It catches what a fit's fingerprint leaves out: the harness, and the libraries. The multi-label methods
-run on Emotions, and the poster's on the built-in task of real handwritten digits.
+It catches what makes no fit stale: the harness, and the libraries. It always runs on the built-in data.
+Where there is a mirror, the multi-label methods run on Emotions too.
 """
 
 import json
 import tempfile
+from collections import defaultdict
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import pytest
 
-from benchmarks import config, load_results
+from benchmarks import config
+from benchmarks.analysis.loading import LoadedResults
 from benchmarks.config import methods
+from benchmarks.records.results import Results
 from tests.workflow.project import ROOT, WithMirror
 
 VALUES = Path(__file__).with_name("values.json")
 TOLERANCE = 0.0005  # A twentieth of a point.
 METHODS = methods.discover(config.load({})["methods"], ROOT)
+DATASETS = {"multilabel": ["digits", "emotions"], "binary": ["digit-parity"]}
+HAS_MIRROR = (ROOT.parent / "shared/data").is_dir()
 NEEDS = {"label-tree": "napkinxc"}
 # Rounding differs between processors. Long training turns that into another result, and so does a wide layer:
 # among its many gradients one is nearly zero, and Adagrad's first step goes by the sign alone.
@@ -37,43 +43,51 @@ methods:
 pytestmark = pytest.mark.xdist_group("canary")
 
 
-def measure(folder):
+def measure(folder, *, with_mirror):
+    """The values of each method, by dataset."""
     project = WithMirror.copied(folder)  # The reference run would lend its tuned settings.
     project.write("short.yaml", SHORT)
-    names = [name for name in METHODS if find_spec(NEEDS.get(name, "adios"))]
-    for task, options in {
-        "multilabel": ("--datasets", "emotions", "--experiments", "table4"),
-        "binary": ("--datasets", "digit-parity", "--experiments", "ssfl-baselines,ssfl-method"),
-    }.items():
-        # The poster's kernels run by themselves, in the experiments that name them.
-        named = ["--methods", ",".join(name for name in names if METHODS[name].task == task)]
-        project.run("demo", "--configfile", "short.yaml", *options, *named * (task == "multilabel"))
-    results, values = load_results(project.work / "results/demo"), {}
+    names = [n for n in METHODS if METHODS[n].task == "multilabel" and find_spec(NEEDS.get(n, "adios"))]
+    datasets = ["digits", "emotions"] if with_mirror else ["digits"]
+    multilabel = ("--datasets", ",".join(datasets), "--experiments", "table4", "--methods", ",".join(names))
+    # The poster's kernels run by themselves, in the experiments that name them.
+    binary = ("--datasets", "digit-parity", "--experiments", "ssfl-baselines,ssfl-method")
+    for options in multilabel, binary:
+        project.run("demo", "--configfile", "short.yaml", *options)
+    # As stored, since this process has the reference run and would judge the settings by it.
+    results, values = LoadedResults(Results.load(project.work / "results/demo")), defaultdict(dict)
     for row in results.metrics.query("metric not in ('fit_seconds', 'peak_rss_mb')").itertuples():
-        values.setdefault(row.method, {})[f"{row.metric} {row.setting}".strip()] = row.value
-    for name in (name for name in names if METHODS[name].task == "multilabel"):
+        values[f"{row.method} on {row.dataset}"][f"{row.metric} {row.setting}".strip()] = row.value
+    for dataset, name in product(datasets, names):
         # A metric moves only when a decision or an order does. These move with every score.
-        found = results.predictions("emotions", name)
-        values[name] |= {f"mean score if {y}": float(found.scores[found.truth == y].mean()) for y in (0, 1)}
+        found = results.predictions(dataset, name)
+        means = {f"mean score if {y}": float(found.scores[found.truth == y].mean()) for y in (0, 1)}
+        values[f"{name} on {dataset}"] |= means
     return values
 
 
 @pytest.fixture(scope="module")
-def measured(mirror, tmp_path_factory):
-    return measure(tmp_path_factory.mktemp("canary"))
+def measured(tmp_path_factory):
+    return measure(tmp_path_factory.mktemp("canary"), with_mirror=HAS_MIRROR)
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_method_gives_its_stored_values(measured, method):
+@pytest.mark.parametrize(
+    ("method", "dataset"), [(name, dataset) for name in METHODS for dataset in DATASETS[METHODS[name].task]]
+)
+def test_a_method_gives_its_stored_values(measured, method, dataset):
     pytest.importorskip(NEEDS.get(method, "adios"))
-    stored = json.loads(VALUES.read_text(encoding="utf-8"))
-    if method not in stored:
+    if dataset == "emotions" and not HAS_MIRROR:
+        pytest.skip("needs the real datasets")
+    stored, name = json.loads(VALUES.read_text(encoding="utf-8")), f"{method} on {dataset}"
+    if name not in stored:
         pytest.skip("A new method has no values yet: python -m tests.canary.test_canary")
-    assert measured[method] == pytest.approx(stored[method], abs=TOLERANCE)
+    assert measured[name] == pytest.approx(stored[name], abs=TOLERANCE)
 
 
 if __name__ == "__main__":
+    values = json.loads(VALUES.read_text(encoding="utf-8"))  # What cannot be measured here stays.
     with tempfile.TemporaryDirectory() as scratch:
-        rounded = {m: {k: round(v, 6) for k, v in own.items()} for m, own in measure(Path(scratch)).items()}
-    lines = (f" {json.dumps(method)}: {json.dumps(rounded[method])}" for method in sorted(rounded))
+        for name, own in measure(Path(scratch), with_mirror=HAS_MIRROR).items():
+            values[name] = {key: round(value, 6) for key, value in own.items()}
+    lines = (f" {json.dumps(name)}: {json.dumps(values[name])}" for name in sorted(values))
     VALUES.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from benchmarks.planning import fingerprints
 from tests.workflow.project import ROOT
 
 METHODS = {"adios", "baselines", "kernel_features"}
@@ -75,13 +74,9 @@ def test_the_snakefile_imports_nothing_numerical():
     assert not loaded_by(program) & {"torch", "sklearn", "numpy", "matplotlib"}
 
 
-def test_the_fingerprint_covers_every_module_of_a_method_that_python_loads():
+def test_a_plain_method_loads_neither_torch_nor_another_method():
     loaded = loaded_by(
         "import benchmarks.jobs.fits.multilabel; from baselines import PLST, FastXML; "
         "PLST(threshold='adaptive').fit([[0], [1]], [[0, 1], [1, 0]])"
     )
-    starts = "benchmarks.jobs.fits.multilabel", "baselines.PLST", "baselines.FastXML"
-    files = fingerprints.code(*starts, harness="jobs/fits/").files
-    covered = {file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in files}
-    assert {n for n in loaded if n.split(".")[0] in METHODS or n.startswith("benchmarks.jobs.")} == covered
     assert "torch" not in loaded and "baselines.br" not in loaded

@@ -9,15 +9,17 @@ import pytest
 from benchmarks.commands import _forecast
 from benchmarks.data import manifest
 from benchmarks.errors import UserError
-from benchmarks.planning import demands, host, sizes
+from benchmarks.planning import demands, disk, host, sizes
 from benchmarks.planning.assumed import Foresight
 from benchmarks.planning.forecast import Forecast
 from benchmarks.planning.host import Host
 from benchmarks.planning.options import to_request
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
+from benchmarks.records import locations, machine
+from benchmarks.records.results import Results
 
-WORKSTATION = Host(16, ("card",))
+WORKSTATION = Host(16, lambda: ("card",))
 
 
 @pytest.fixture(autouse=True)
@@ -46,10 +48,11 @@ def planned(request, where=WORKSTATION):
 
 def protocol(request):
     """Candidates, seeds and folds, which must be the same for every method."""
-    runs = [task.run for task in planned(request).tasks.values() if task.rule != "partition"]
+    tasks = planned(request).tasks.values()
+    runs = [task.run for task in tasks]
     (found,) = {
         (
-            max(run.options.get("candidates", 0) for run in runs if run.method == method),
+            max(task.search["trials"] for task in tasks if task.search and task.run.method == method),
             len({run.seed for run in runs if run.method == method}),
             len({run.fold for run in runs if run.method == method}),
         )
@@ -103,45 +106,61 @@ def test_the_size_rule_cuts_the_folds_of_a_file_once_it_is_read(ask, tmp_path):
     assert protocol(request) == (4, 3, 1)
 
 
-def test_a_forecast_worked_by_hand(ask):
-    """Delicious has 9,654 training rows. Two trials take half a fit each, and three fits wait for them."""
-    costs = {
-        "mine": {"seconds": {"rows": 1}, "mb": {"labels": 1}, "trial": 0.5},
-        "scoring multilabel": {
-            "seconds": dict.fromkeys(ask("bibtex", "br").config["costs"]["scoring multilabel"]["seconds"], 0)
-        },
-    }
-    mine = {"mine": {"estimator": "baselines.BR"}}
-    request = ask("delicious", "mine", methods=mine, costs=costs, seeds=3, folds=1, tuning={"candidates": 2})
-    for cores, slowness, fits in [(1, 1, 4), (2, 1, 2), (16, 1, 2), (1, 3, 12)]:
-        forecast = Forecast(request, Host(cores), slowness)
-        assert forecast.seconds == pytest.approx(fits * 9654, rel=0.01)
-    assert forecast.peak_mb == pytest.approx(983 + 16105 * 18.3 * 8 / 1e6, rel=0.1)
+def recorded(dataset, method):
+    entries = Results.load(locations.reference()).select("table4", dataset=dataset, method=method)
+    return entries[0].record
+
+
+def test_a_fit_is_expected_to_take_what_it_took_in_the_reference(ask, monkeypatch):
+    request, record = ask("delicious", "mlp", tune=False, folds=1, seeds=1), recorded("delicious", "mlp")
+    assert record["precision"] == "bfloat16"
+    for has_bfloat16, factor in (True, 1), (False, 1.75):
+        monkeypatch.setattr(machine, "has_bfloat16", lambda has=has_bfloat16: has)
+        longest = max(Forecast(request, Host(1)).shares[0].training, key=lambda job: job.seconds)
+        assert longest.seconds == pytest.approx(factor * record["cpu_seconds"], abs=3)
+        assert longest.peak_mb == pytest.approx(record["peak_rss_mb"], abs=1)
+
+
+def test_a_forecast_grows_with_the_trials_and_shrinks_with_the_cores(ask):
+    def seconds(cores, trials):
+        request = ask("delicious", "fastxml", folds=4, seeds=1, tuning={"candidates": trials})
+        return Forecast(request, Host(cores)).seconds
+
+    assert seconds(1, 4) == pytest.approx(2 * seconds(1, 2), rel=0.2)
+    assert seconds(1, 40) == seconds(1, 4)  # Its grid has four points.
+    assert seconds(1, 4) == pytest.approx(4 * seconds(4, 4), rel=0.2) and seconds(8, 4) == seconds(4, 4)
 
 
 def test_jobs_wait_for_the_one_card(ask):
     request = ask("bioasq", "mlp", tune=False)
-    one, three = (Forecast(request, Host(16, ("card",) * n)) for n in (1, 3))
-    fit = max(job.seconds for job in one.shares[0].tasks.values())
+    one, three = (Forecast(request, Host(16, lambda n=n: ("card",) * n)) for n in (1, 3))
+    fit = max(job.seconds for job in one.shares[0].training if job.gpus)
     assert fit < one.seconds - three.seconds <= 2 * fit
 
 
 def test_what_waits_for_a_tuning_that_cannot_finish_is_left_out_too(ask):
-    slow = {"adios-mbc": {"trial": 1e6}}
-    plan = planned(ask("bibtex", "adios-rnd br", costs=slow))
-    assert {task.run.method for task in plan.tasks.values()} == {"br"}
-    assert [reason.partition(" is ")[0] for reason in plan.obstacles] == ["The tuning of adios-mbc on bibtex"]
+    plan = planned(ask("delicious", "adios-rnd prior", limits={"job_minutes": 1}), Host(1))
+    assert {task.run.method for task in plan.tasks.values()} == {"prior"}
+    assert [reason.partition(" is ")[0] for reason in plan.obstacles] == [
+        "The tuning of adios-mbc on delicious"
+    ]
+
+
+def test_predictions_are_kept_by_default_and_a_run_that_they_would_not_fit_is_refused(ask, monkeypatch):
+    request = ask("delicious", "br mlp")
+    assert request.config["limits"]["scores_mb"] is None
+    forecast = Forecast(request, Host(1))
+    assert _forecast.as_json(forecast)["predictions_mb"] == pytest.approx(10 * 21.4, rel=0.1)  # As measured.
+    monkeypatch.setattr(disk.shutil, "disk_usage", lambda _: type("Usage", (), {"free": 200e6}))
+    with pytest.raises(UserError, match=r"needs about \d+ MB of disk.* has 200 MB free"):
+        forecast.check_disk()
+    disk.check(planned(ask("delicious", "br mlp", limits={"scores_mb": 100})))
 
 
 def test_a_guess_leaves_no_method_out(ask):
     mine = {"mine": {"estimator": "sklearn.dummy.DummyClassifier"}}
     forecast = Forecast(ask("bioasq", "mine", methods=mine, limits={"job_minutes": 1}), WORKSTATION)
-    assert (forecast.left_out, forecast.guessed, forecast.to_do["fit"]) == ([], ["mine"], 3)
-
-
-def test_a_misspelt_quantity_is_named(ask):
-    with pytest.raises(UserError, match="lables"):
-        planned(ask("bibtex", "br", costs={"br": {"seconds": {"rows*lables": 1}}}))
+    assert (forecast.plan.obstacles, forecast.guessed, len(forecast.to_do)) == ([], ["mine"], 3)
 
 
 def test_the_paper_suite_offline_says_what_it_lacks(tmp_path):
@@ -161,12 +180,12 @@ def test_the_shape_of_a_file_is_guessed_from_its_lines(tmp_path):
 
 
 @pytest.mark.parametrize("command", [["plan"], ["run", "--dry-run"]])
-def test_a_plan_loads_nothing_numerical_opens_no_socket_and_writes_nothing(tmp_path, command):
+def test_a_plan_loads_no_method_opens_no_socket_and_writes_nothing(tmp_path, command):
     program = (
         "import json, sys\nfrom benchmarks.cli import app\nsockets = []\n"
         "sys.addaudithook(lambda event, _: event.startswith('socket.') and sockets.append(event))\n"
         f"app({[*command, 'demo', '--workdir', str(tmp_path / 'new')]}, standalone_mode=False)\n"
-        "print(json.dumps(sockets + list({'numpy', 'torch', 'snakemake'} & sys.modules.keys())))"
+        "print(json.dumps(sockets + list({'sklearn', 'torch', 'snakemake'} & sys.modules.keys())))"
     )
     lines = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
@@ -182,8 +201,9 @@ def test_a_plan_loads_nothing_numerical_opens_no_socket_and_writes_nothing(tmp_p
         ({}, host.CLUSTER, {"mlp": 1}),
         ({"gpus": 2}, WORKSTATION, {"mlp": 1}),
         ({"gpus": 0}, WORKSTATION, {}),
+        ({}, Host(16), {}),
         ({"networks": {"device": "cpu"}}, host.CLUSTER, {}),
-        ({"networks": {"device": "cuda:1"}}, Host(4, ("a", "b")), {"mlp": 2}),
+        ({"networks": {"device": "cuda:1"}}, Host(4, lambda: ("a", "b")), {"mlp": 2}),
         (
             {"methods": {"mlp": {"params": {"device": "cpu"}}, "br": {"params": {"device": "cuda"}}}},
             WORKSTATION,

@@ -15,7 +15,7 @@ from benchmarks.data import read
 from benchmarks.data.store import Dataset, Part
 from benchmarks.errors import UserError
 from benchmarks.jobs import estimators
-from benchmarks.jobs.fits import Job, known, multilabel, partition, targets, tune_multilabel
+from benchmarks.jobs.fits import Job, known, multilabel, partition, targets
 from benchmarks.jobs.fits._foreign import under_protocol
 from tests.metrics.scored import scored
 
@@ -31,27 +31,16 @@ def data():
     return Dataset(*parts, label_names=list("abcdefghijkl"))
 
 
-def test_the_test_rows_labels_change_no_partition_setting_or_model(data, monkeypatch):
+def test_the_test_rows_labels_change_no_partition_or_model(data, monkeypatch):
     def fitted_on(dataset):
-        for module in (multilabel, partition, tune_multilabel):
+        for module in (multilabel, partition):
             monkeypatch.setattr(module, "load", lambda _: dataset)
-        made = []
-
-        def network(**changes):
-            made.append(ADIOSClassifier(hidden=8, h0=4, max_epochs=3, random_state=0).set_params(**changes))
-            return made[-1]
-
-        job = Job(None, 0, {}, network)
+        network = small_adios()
+        job = Job(None, 0, {}, lambda: network)
         order = partition.run(replace(job, options={"k": 2, "gain": "marginal"})).facts["order"]
-        budget = {"candidates": 2, "pinned": [], "search_space": None}
-        trials = tune_multilabel.run(replace(job, options=budget)).facts["trials"]
         score = scored(multilabel.run(replace(job, label_order=order)))[""]["p@5"]
-        return score, (
-            order.tolist(),
-            trials,
-            made[-1].decision_function(data.test.X).tolist(),
-            made[-1].predict(data.test.X).tolist(),
-        )
+        X = data.test.X
+        return score, (order.tolist(), network.decision_function(X).tolist(), network.predict(X).tolist())
 
     flipped = replace(data, test=replace(data.test, Y=sparse.csr_array(1 - data.test.Y.toarray())))
     (score, fitted), (other_score, other_fitted) = fitted_on(data), fitted_on(flipped)
@@ -88,7 +77,7 @@ def test_table_3_predicts_g2_from_the_true_labels_of_g1(data, monkeypatch):
     ],
 )
 def test_any_kind_of_scikit_learn_estimator_gives_scores(data, name, settings):
-    estimator = estimators.build(estimators.load_class(name), settings, if_accepted={"random_state": 0})
+    estimator = estimators.build(name, settings, if_accepted={"random_state": 0})
     Y = np.column_stack([np.zeros(180), data.train.Y.toarray()])
     fitted = under_protocol(estimator).fit(sparse.csr_array(data.train.X), Y)
     scores = fitted.decision_function(sparse.csr_array(data.test.X))
@@ -98,7 +87,7 @@ def test_any_kind_of_scikit_learn_estimator_gives_scores(data, name, settings):
 
 def test_an_unknown_parameter_suggests_the_nearest():
     with pytest.raises(UserError, match="Did you mean 'dropout'"):
-        estimators.build(ADIOSClassifier, {"dropuot": 0.1}, if_accepted={})
+        estimators.build("adios.ADIOSClassifier", {"dropuot": 0.1}, if_accepted={})
 
 
 def test_labels_past_the_127th_keep_their_places_in_scikit_learn(tmp_path):
@@ -165,7 +154,7 @@ def test_every_method_has_the_common_rule_unless_its_settings_name_one(
     data, monkeypatch, source, settings, rule
 ):
     monkeypatch.setattr(multilabel, "load", lambda _: data)
-    outcome = multilabel.run(Job(None, 0, {}, lambda: estimators.for_a_run(source, settings, if_accepted={})))
+    outcome = multilabel.run(Job(None, 0, {}, lambda: estimators.build(source, settings, if_accepted={})))
     scores = scored(outcome)
     assert outcome.facts["threshold"] == rule
     assert scores[""]["macro_f1"] == scores[f"threshold={rule}"]["macro_f1"]

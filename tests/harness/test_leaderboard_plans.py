@@ -35,7 +35,7 @@ def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_
     (left_out,) = (entry for entry in theirs.entries if entry.state != "done")
     assert left_out.reason == "label-tree needs the package napkinxc, which is not installed."
     assert "corel16k001" in theirs.developed_on["adios-plus"]
-    publish(theirs.folder, reference)
+    publish(theirs, reference)
 
     (tmp_path / "baselines").mkdir()
     (tmp_path / "baselines/mine.py").touch()

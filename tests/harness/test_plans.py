@@ -8,8 +8,6 @@ import pytest
 
 from benchmarks.data import manifest
 from benchmarks.errors import UserError
-from benchmarks.jobs import fit
-from benchmarks.planning import fingerprints
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
 from benchmarks.records import formats, locations, packs
@@ -32,18 +30,22 @@ def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
     for name in [*request.datasets, *request.fallbacks]:
         for fold in request.preparations(name):
             prints = {"data": name, "split": str(fold.entry.get("fold", fold.entry.get("test_rows", "s")))}
-            found = {"has_features": True, "fingerprints": prints, "split": {}}
+            found = {"has_features": True, "fingerprints": prints, "split": {}, "labels": 2}
             summary = found if name in (*at_hand, *request.fallbacks) else {"unavailable": "Offline."}
             manifest.write_sealed(workdir / fold.summary_file, fold.described(summary))
     plan = Plan(request)
     plan.write()
-    for task in plan.tasks.values() if finish else ():
-        outcome = {"parts": {"": {}}, "skipped": {}, "facts": {"chosen": {}}, "hyperparameters": {}}
-        outcome |= {"chosen_by": task.chosen_by, "has_arrays": True}
+    for task in plan.to_do.values() if finish else ():
+        protocol = {"protocol": request.scoring.fingerprint(task.run.job)}
+        record = {"parts": {"": {}}, "skipped": {}, "facts": {}, "hyperparameters": {}, "versions": {}}
+        record |= {"made_by": formats.THIS_RELEASE, "run": vars(task.run), "chosen_by": task.chosen_by}
+        record |= {"fingerprints": task.fingerprints | protocol, "used": {"files": {}, "libraries": {}}}
+        record |= {"outcome": "same", "rests_on": ["same" for _ in task.needs], "networks": None}
+        if task.search:
+            trial = {"point": {}, "settings": {}, "cpu_seconds": 1}
+            record["search"] = {"budget": task.search["budget"], "size": 1, "chosen": 0, "trials": [trial]}
         arrays = {"|p@1": np.full(3, len(task.run.dataset + task.run.method)), "unused|p@1": np.ones(3)}
-        protocol = {"protocol": fingerprints.digest(request.config["protocol"])}
-        outcome["fingerprints"] = task.fingerprints | protocol
-        formats.write(request.folder / task.record, fit.heading(task) | outcome, arrays)
+        formats.write(request.folder / task.record, record | {"has_arrays": True}, arrays)
     entries = Results.load(request.folder).entries
     return {(e.dataset, e.method): "reference" if e.from_reference else e.state for e in entries}
 
@@ -66,7 +68,7 @@ def test_results_outlive_the_cache(tmp_path):
 
 def test_the_reference_fills_what_an_interrupted_run_left_and_no_more(tmp_path, reference):
     run(tmp_path / "theirs", ["br", "plst", "prior"])
-    publish(tmp_path / "theirs/results/quick", reference)
+    publish(Results.load(tmp_path / "theirs/results/quick"), reference)
     run(tmp_path, ["prior"])
     run(tmp_path, ["br"], finish=False)
     states = {method: state for (_, method), state in run(tmp_path, ["mlcs"], with_reference=True).items()}
@@ -76,13 +78,13 @@ def test_the_reference_fills_what_an_interrupted_run_left_and_no_more(tmp_path, 
 def test_only_a_finished_run_that_stands_alone_becomes_the_reference(tmp_path, reference):
     run(tmp_path / "unfinished", ["br"], finish=False)
     with pytest.raises(UserError, match="br on bibtex is not run"):
-        publish(tmp_path / "unfinished/results/quick", reference)
+        publish(Results.load(tmp_path / "unfinished/results/quick"), reference)
 
     run(tmp_path / "tuned", ["br"], tune=True)
-    publish(tmp_path / "tuned/results/quick", reference)
+    publish(Results.load(tmp_path / "tuned/results/quick"), reference)
     run(tmp_path, ["br"])
     with pytest.raises(UserError, match="rests on the present reference"):
-        publish(tmp_path / "results/quick", reference)
+        publish(Results.load(tmp_path / "results/quick"), reference)
     assert Results.load(reference).entries[0].record["chosen_by"] == "tuned"
 
 
@@ -113,12 +115,12 @@ def test_each_fold_has_its_own_partition_and_tuning(tmp_path):
     assert {task.run.fold for task in tasks.values()} == {0, 1, 2}
     for task in tasks.values():
         assert all(tasks[need].data == task.data for need in task.needs)
-        assert task.rule != "fit" or {tasks[need].rule for need in task.needs} == {"partition", "tune"}
+        assert not task.is_fit or (task.partition and (task.search or len(task.needs) == 2))
 
 
 def test_the_references_one_split_lends_nothing_to_other_folds(tmp_path, reference):
     run(tmp_path / "theirs", ["br", "plst"], tune=True)
-    publish(tmp_path / "theirs/results/quick", reference)
+    publish(Results.load(tmp_path / "theirs/results/quick"), reference)
     run(tmp_path, ["br"], folds=5, with_reference=True, tune=False)
     chosen = [
         e.record["chosen_by"] for e in Results.load(tmp_path / "results/quick").select("table4", method="br")
@@ -129,7 +131,7 @@ def test_the_references_one_split_lends_nothing_to_other_folds(tmp_path, referen
 
 def test_the_reference_lends_its_rows_fold_by_fold(tmp_path, reference):
     run(tmp_path / "theirs", ["plst"], folds=5)
-    publish(tmp_path / "theirs/results/quick", reference)
+    publish(Results.load(tmp_path / "theirs/results/quick"), reference)
     for folds in 5, 1:
         run(tmp_path, ["br"], folds=folds, with_reference=True)
         assert by_fold(tmp_path, "plst") == folds * ["reference"]
@@ -153,8 +155,12 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
         run(tmp_path / methods[-1], methods, at_hand=[name], tune=True)
         if methods == ["prior"]:
             with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex"):
-                publish(tmp_path / "prior/results/quick", reference)
-        publish(tmp_path / methods[-1] / "results/quick", reference, drop_missing=methods == ["prior"])
+                publish(Results.load(tmp_path / "prior/results/quick"), reference)
+        publish(
+            Results.load(tmp_path / methods[-1] / "results/quick"),
+            reference,
+            drop_missing=methods == ["prior"],
+        )
     assert published(reference) == {("bibtex", "prior"): [11] * 3, ("corel5k", "br"): [9] * 3}
     assert len(list(reference.rglob("[!.]*.*"))) == 5  # The index, and two files for each dataset.
     texts = [(reference / "index.json").read_text(), *map(packs.content, reference.rglob("*.json.gz"))]
@@ -167,17 +173,17 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
 
 def test_runs_under_other_rules_are_not_joined(tmp_path, reference):
     run(tmp_path / "first", ["br"])
-    publish(tmp_path / "first/results/quick", reference)
+    publish(Results.load(tmp_path / "first/results/quick"), reference)
     run(tmp_path, ["br"], at_hand=["corel5k"], protocol={"replicates": 50})
     with pytest.raises(UserError, match=r"`protocol`.*lose bibtex"):
-        publish(tmp_path / "results/quick", reference)
+        publish(Results.load(tmp_path / "results/quick"), reference)
     assert published(reference) == {("bibtex", "br"): [8] * 3}
 
 
 @pytest.mark.parametrize("suffix", [".json.gz", ".npz"])
 def test_a_damaged_pack_is_named(tmp_path, reference, suffix):
     run(tmp_path, ["br"])
-    publish(tmp_path / "results/quick", reference)
+    publish(Results.load(tmp_path / "results/quick"), reference)
     pack = reference / f"records/bibtex{suffix}"
     pack.write_bytes(pack.read_bytes()[:50])
     (gap, *_) = html_gaps.find(Results.load(reference))
@@ -186,7 +192,7 @@ def test_a_damaged_pack_is_named(tmp_path, reference, suffix):
 
 def test_an_interrupted_publication_is_finished_by_the_same_command(tmp_path, reference, monkeypatch):
     run(tmp_path, ["br"])
-    publish(tmp_path / "results/quick", reference)
+    publish(Results.load(tmp_path / "results/quick"), reference)
     (reference / "notes.txt").write_text("mine")
     run(tmp_path, ["plst"])
     move = shutil.move
@@ -198,8 +204,8 @@ def test_an_interrupted_publication_is_finished_by_the_same_command(tmp_path, re
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(shutil, "move", interrupted)
-        publish(tmp_path / "results/quick", reference)
+        publish(Results.load(tmp_path / "results/quick"), reference)
     assert published(reference) == {("bibtex", "br"): [8] * 3}
-    publish(tmp_path / "results/quick", reference)
+    publish(Results.load(tmp_path / "results/quick"), reference)
     assert set(published(reference)) == {("bibtex", "br"), ("bibtex", "plst")}
     assert (reference / "notes.txt").read_text() == "mine"

@@ -40,5 +40,5 @@ def test_datasets_that_are_gone_are_drawn_with_one_heading_each(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     path = tmp_path / "My Songs.arff"
     request = Request.build({"suite": "demo", "datasets": {"songs": {"path": str(path)}}}, tmp_path)
-    listed = Availability(request, {"datasets": {"songs": {"given": "earlier"}}}, asks=False).listed
+    listed = Availability(request, {"datasets": {"songs": {"unavailable": "Earlier."}}}, asks=False).listed
     assert listed["songs"]["unavailable"] == f"{path} is missing."

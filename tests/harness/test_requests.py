@@ -8,7 +8,7 @@ from benchmarks import config
 from benchmarks.commands.new_baseline import new_baseline
 from benchmarks.errors import UserError
 from benchmarks.planning.options import to_request
-from benchmarks.planning.request import Request, to_review
+from benchmarks.planning.request import Request
 
 
 @pytest.mark.parametrize(
@@ -85,15 +85,6 @@ def test_two_files_of_one_name_stay_two_datasets(tmp_path):
     first, second = name_of("a"), name_of("b")
     assert first == "train" != second
     assert (name_of("a"), name_of("b")) == (first, second)
-
-
-def test_a_remembered_estimator_stays_until_a_file_takes_its_name(tmp_path):
-    Request.build({"methods": {"trees": {"estimator": "a.B"}}}, tmp_path).remember()
-    assert Request.build({}, tmp_path).methods["trees"].on_request
-    new_baseline("trees", workdir=tmp_path)
-    path = tmp_path / "baselines/trees.py"
-    assert Request.build({}, tmp_path).methods["trees"].file == path
-    assert Request.build(to_review("quick", tmp_path), tmp_path).methods["trees"].file == path
 
 
 def test_a_users_experiment_settings_win_over_the_suites(tmp_path):

@@ -1,57 +1,200 @@
-"""The order in which tuning tries settings, worked by hand."""
+"""Tuning: every trial is a scored fit, none is made twice, and only validation rows choose."""
 
-import itertools
+from dataclasses import replace
 
+import numpy as np
 import pytest
-from sklearn.base import BaseEstimator
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.metrics import f1_score
 
-from benchmarks.jobs.fits import Job
-from benchmarks.jobs.fits._search import search
+from adios.base import MultiLabelEstimator
+from benchmarks import config, load_results
+from benchmarks.errors import UserError
+from benchmarks.jobs.fits import multilabel
+from benchmarks.metrics.built_in import BUILT_IN
+from benchmarks.records import locations
+from benchmarks.records.publishing import publish
+from benchmarks.records.results import Results
+from tests.harness.inside import entries, run, states
 
-
-class Knobs(BaseEstimator):
-    def __init__(self, a=3, b="x", c=0):
-        self.a, self.b, self.c = a, b, c
-
-
-def searched(space, score, candidates=5, estimator=Knobs, pinned=()):
-    job = Job(None, 0, {"candidates": candidates, "pinned": pinned, "search_space": space}, estimator)
-    facts = search(job, score).facts
-    return [tuple(trial["settings"].values()) for trial in facts["trials"]], facts
-
-
-def test_it_walks_uphill_in_the_first_parameter_and_then_turns_to_the_next():
-    tried, facts = searched({"a": [1, 2, 3, 4, 5], "b": ["x", "y"]}, lambda m: (m.b == "y") - abs(m.a - 4))
-    assert tried == [(3, "x"), (2, "x"), (4, "x"), (5, "x"), (4, "y")]
-    assert facts["chosen"] == {"a": 4, "b": "y"}
+FITS = []
+ALPHAS = [1e6, 1e5, 3e4, 1e4, 1e3, 100.0, 1.0]
 
 
-def test_a_tie_keeps_the_defaults():
-    assert searched({"a": [1, 2, 3, 4, 5]}, lambda _: 0)[1]["chosen"] == {"a": 3}
+class Counted(MultiLabelEstimator):
+    search_space = {"alpha": ALPHAS}
+
+    def __init__(self, *, alpha=1e6, extra=None, random_state=None):
+        self.alpha, self.extra, self.random_state = alpha, extra, random_state
+
+    def _fit(self, X, Y):
+        FITS.append(self.get_params())
+        self.ridge_ = Ridge(self.alpha if self.extra is None else 1).fit(X, Y.toarray())
+
+    def _scores(self, X):
+        return self.ridge_.predict(X)
 
 
-@pytest.mark.parametrize("values", [[1, 2, 3, 4], [1, 2, 4]], ids=["default listed", "default not listed"])
-def test_a_large_budget_tries_every_point_once(values):
-    tried, facts = searched({"a": values, "b": ["y", "x"]}, lambda m: m.a % 3, candidates=100)
-    assert tried[0] == (3, "x")
-    assert sorted(tried) == list(itertools.product([1, 2, 3, 4], "xy"))
-    assert facts["settings_in_all"] == 8
+class Ensemble(Counted):
+    while_tuning = {"random_state": -1}
 
 
-def test_a_vast_grid_costs_only_its_trials():
-    tried, facts = searched({name: range(2000) for name in "abc"}, lambda m: m.a)
-    assert [a for a, *_ in tried] == [3, 2, 4, 5, 6]
-    assert facts["settings_in_all"] == 2000 * 2001 * 2000
+@pytest.fixture(autouse=True)
+def alone(tmp_path, monkeypatch):
+    FITS.clear()
+    monkeypatch.setattr(locations, "reference", lambda: tmp_path / "reference")
 
 
-def test_a_fixed_parameter_is_not_tried_and_one_setting_needs_no_trial():
-    tried, facts = searched({"a": [1, 3], "c": [0]}, lambda _: 0, pinned=["a"])
-    assert (tried, facts["chosen"]) == ([], {"c": 0})
+def tune(workdir, entry=None, others=None, **options):
+    workdir.mkdir(exist_ok=True)
+    methods = {"mine": {"estimator": f"{__name__}.Counted"} | (entry or {})} | (others or {})
+    (workdir / "mine.yaml").write_text(config.dumped({"methods": methods, "protocol": {"replicates": 20}}))
+    run(workdir, **{"methods": "mine", "configfile": workdir / "mine.yaml"} | options)
+    return entries(workdir, "mine")[0]
 
 
-def test_settings_for_the_trials_alone_are_not_chosen():
-    class Ensemble(Knobs):
-        while_tuning = {"c": 10}
+def test_each_trial_is_scored_on_both_parts_and_the_winner_is_not_fitted_again(tmp_path):
+    entry = tune(tmp_path, trials=4)
+    search = entry.record["search"]
+    assert [fit["alpha"] for fit in FITS] == [trial["settings"]["alpha"] for trial in search["trials"]]
+    assert len(FITS) == 4 and FITS[0]["alpha"] == 1e6
+    qualities = [trial["validation"]["quality"] for trial in search["trials"]]
+    assert search["chosen"] == np.argmax(qualities) != 0
+    winner = search["trials"][search["chosen"]]
+    for part, metrics in (
+        ("test", entry.record["parts"][""]),
+        ("validation", entry.record["parts"]["validation"]),
+    ):
+        assert winner[part] == pytest.approx(metrics | {"quality": winner[part]["quality"]})
+    for trial in search["trials"]:  # Scores outside 0 to 1 have no log loss.
+        assert (
+            trial["test"].keys() | {"log_loss"} == trial["validation"].keys() | {"log_loss"} > BUILT_IN.keys()
+        )
+    assert len(list(tmp_path.glob("results/demo/scores/*/*/*"))) == 1
 
-    _, facts = searched({"a": [3, 9]}, lambda model: model.a * model.c, estimator=Ensemble)
-    assert ([trial["validation"] for trial in facts["trials"]], facts["chosen"]) == ([30, 90], {"a": 9})
+
+def test_more_trials_add_only_the_new_ones_and_fewer_add_none(tmp_path):
+    tune(tmp_path)
+    three = tune(tmp_path, trials=3).record["search"]["trials"]
+    five = tune(tmp_path, trials=5).record["search"]["trials"]
+    assert five[:3] == three
+    assert len({fit["alpha"] for fit in FITS}) == len(FITS) == 5
+    tune(tmp_path, trials=3)
+    assert len(FITS) == 5
+
+
+@pytest.mark.parametrize("aim", ["macro_f1", "hamming_loss", "p@1"])
+def test_another_aim_chooses_among_the_stored_trials(tmp_path, aim):
+    tune(tmp_path, trials=5)
+    entry = tune(tmp_path, aim=aim)
+    search = entry.record["search"]
+    values = [trial["validation"][aim] for trial in search["trials"]]
+    assert search["chosen"] == (np.argmin if aim == "hamming_loss" else np.argmax)(values)
+    assert len(values) == 5 and len(FITS) <= 6
+    assert entry.metrics == tune(tmp_path / "anew", trials=5, aim=aim).metrics | {
+        cost: entry.metrics[cost] for cost in ("fit_seconds", "peak_rss_mb")
+    }
+    found = load_results(tmp_path / "results/demo").predictions("digits", "mine")
+    assert f1_score(found.truth, found.decisions, average="macro") == pytest.approx(entry.metrics["macro_f1"])
+
+
+def test_an_unknown_aim_is_refused(tmp_path):
+    with pytest.raises(UserError, match="Did you mean 'macro_f1'"):
+        tune(tmp_path, aim="macro-f1")
+    with pytest.raises(UserError, match="cannot go with --no-tune"):
+        tune(tmp_path, trials=3, tune=False)
+
+
+def test_shuffled_test_labels_change_no_choice(tmp_path, monkeypatch):
+    def choices(entry):
+        search = entry.record["search"]
+        found = load_results(entry.path.parents[3]).predictions("digits", "mine")
+        decisions = [
+            found.decisions,
+            *map(found.decisions_for, ("hamming_loss", "subset_accuracy", "example_f1")),
+        ]
+        return (
+            search["chosen"],
+            [trial["validation"] for trial in search["trials"]],
+            np.array(decisions).tolist(),
+        )
+
+    true = tune(tmp_path / "true", trials=4)
+    load = multilabel.load
+
+    def shuffled(folder):
+        data = load(folder)
+        Y = np.random.default_rng(0).permuted(data.test.Y.toarray(), axis=1)
+        return replace(data, test=replace(data.test, Y=sparse.csr_array(Y)))
+
+    monkeypatch.setattr(multilabel, "load", shuffled)
+    other = tune(tmp_path / "shuffled", trials=4)
+    assert other.metrics["p@1"] < true.metrics["p@1"] - 0.1
+    assert choices(other) == choices(true)
+
+
+@pytest.mark.parametrize("value", [np.inf, {0: 1, 1: 5}, (1, 2), lambda: 0], ids=str)
+def test_a_chosen_value_reaches_every_fit_as_it_was_given(tmp_path, monkeypatch, value):
+    monkeypatch.setattr(Counted, "search_space", {"extra": [value]})
+    borrower = {"estimator": f"{__name__}.Counted", "borrow": {"method": "mine"}}
+    tune(tmp_path, others={"borrower": borrower}, methods="mine,borrower", tune=True, seeds=2)
+    assert [fit["extra"] for fit in FITS] == [None, *4 * [value]]
+
+
+@pytest.mark.parametrize("value", [np.inf, {0: 1, 1: 5}, "1e3"], ids=str)
+def test_so_does_one_from_a_configuration_file(tmp_path, value):
+    tune(tmp_path, {"search_space": {"extra": [value]}}, tune=True, seeds=2)
+    tune(tmp_path, {"params": {"extra": value, "alpha": 2}})
+    assert [fit["extra"] for fit in FITS] == [None, *3 * [value]]
+
+
+def test_what_rests_on_a_tuning_is_fitted_again_only_if_the_choice_changes(tmp_path):
+    first = tune(tmp_path, trials=7, seeds=2).record["search"]
+    FITS.clear()
+    tune(tmp_path, trials=8, seeds=2)
+    assert not FITS and [entry.state for entry in entries(tmp_path)] == ["done", "done"]
+    tune(tmp_path, trials=first["chosen"], seeds=1)
+    assert [entry.state for entry in entries(tmp_path)] == ["done", "stale"]
+
+
+def test_settings_for_the_trials_alone_are_not_the_winners(tmp_path):
+    entry = tune(tmp_path, {"estimator": f"{__name__}.Ensemble"}, trials=2)
+    assert [fit["random_state"] for fit in FITS] == [-1, -1, 0]
+    assert entry.record["hyperparameters"]["random_state"] == 0
+
+
+def test_a_run_that_is_not_told_to_tune_starts_no_search(tmp_path):
+    tune(tmp_path, trials=3, only=lambda task: False)
+    assert tune(tmp_path).record["chosen_by"] == "default" and len(FITS) == 1
+    tune(tmp_path, trials=3)
+    assert tune(tmp_path).record["chosen_by"] == "tuned" and len(FITS) == 3
+
+
+def test_beside_the_reference_a_method_is_chosen_from_as_many_trials(tmp_path):
+    tune(tmp_path / "theirs", methods="mine,plst", trials=2)
+    publish(Results.load(tmp_path / "theirs/results/demo"), tmp_path / "reference")
+    usual = tune(tmp_path, with_reference=True).record["search"]
+    more = tune(tmp_path, with_reference=True, trials=7).record["search"]
+    assert (len(usual["trials"]), len(more["trials"])) == (2, 7)
+    assert (
+        more["chosen"] == usual["chosen"] != np.argmax([t["validation"]["quality"] for t in more["trials"]])
+    )
+    assert {entry.method: entry.budget for entry in entries(tmp_path)} == {"mine": 2, "plst": 2}
+
+
+def test_refit_makes_every_trial_again_and_no_older_fit_comes_back(tmp_path):
+    old = tune(tmp_path, methods="mine,prior", trials=2)
+    new = tune(tmp_path, trials=2, refit=True)
+    assert len(FITS) == 4 and new.scores_file != old.scores_file and old.path.exists()
+    assert tune(tmp_path, trials=2).path == new.path
+    assert states(tmp_path) == {"mine": "done", "prior": "done"}
+
+
+def test_the_posters_winner_is_fitted_on_all_training_rows(tmp_path):
+    run(tmp_path, datasets="digit-parity", experiments="ssfl-baselines", methods="sparse-logistic", trials=3)
+    (entry,) = entries(tmp_path)
+    search = entry.record["search"]
+    assert search["chosen"] == np.argmax([trial["validation"]["auc"] for trial in search["trials"]])
+    on_four_fifths = search["trials"][search["chosen"]]["test"]["auc"]
+    assert entry.metrics["auc"] != on_four_fifths == pytest.approx(entry.metrics["auc"], abs=0.02)

@@ -47,7 +47,7 @@ def test_a_shipped_profile_is_found_by_name(arguments):
 @pytest.mark.parametrize(("arguments", "most"), [("", None), ("--max-jobs-per-timespan 5/1m", 5)])
 def test_only_a_users_rate_limit_keeps_the_scheduler_awake(arguments, most, tmp_path, monkeypatch):
     limits = []
-    monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(launch, "stop_on_signals", lambda: None)
     monkeypatch.setattr(
         "snakemake.cli.args_to_api", lambda parsed, _: limits.append(parsed.max_jobs_per_timespan) or True
     )

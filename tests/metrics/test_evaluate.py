@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.errors import UserError
 from benchmarks.jobs.evaluate import evaluate
+from benchmarks.jobs.task import Scoring
 from benchmarks.metrics import own
 from benchmarks.records import formats, predictions
-from benchmarks.records.runs import Scoring
 from tests.metrics.test_built_in import made_up, predicted
 
 Y, SCORES = made_up(20, 300, tied=False)
@@ -18,7 +18,8 @@ SOUND = HEAD + "def f(Y, predicted):\n    return abs(Y.sum(axis=1) - predicted.s
 
 
 @pytest.fixture
-def record(tmp_path):
+def record(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     path = tmp_path / "records/data/method/fit-0-abc.json"
     empty = {key: {} for key in ("fingerprints", "parts", "skipped", "facts", "hyperparameters")}
     formats.write(path, {"run": {"job": "multilabel"}, "has_scores": True} | empty)
@@ -34,18 +35,26 @@ def scored(record, **sources):
     for name, source in sources.items():
         (folder / f"{name}.py").write_text(source)
     files = {name: path for name, path in own.discover(folder.parent).items() if name in sources}
-    evaluate(record, Scoring({"": "built-in"} | sources, files, 20, "protocol"))
+    evaluate(record, Scoring(folder.parent, files, {"replicates": 20}))
     return formats.read_record(record)
 
 
-def test_a_users_metric_comes_and_goes_with_its_file(record):
+def test_a_users_metric_is_added_and_outlives_its_file(record):
     built_in = scored(record)["parts"][""]
     expected = abs(Y.sum(axis=1) - (SCORES > 0.6).sum(axis=1)).mean()
     with_own = scored(record, count_error=SOUND)
     assert with_own["parts"][""] == built_in | {"count_error": pytest.approx(expected)}
     assert with_own["metrics"]["count_error"] == {"better": "lower"}
-    assert scored(record)["parts"][""] == built_in
+    (record.parents[3] / "metrics/count_error.py").unlink()
+    assert scored(record)["parts"] == with_own["parts"]
     assert formats.read_arrays(record)["|p@3"].shape == (20,)
+
+
+def test_a_users_metric_is_worked_out_again_when_a_file_that_it_reads_changes(record, tmp_path):
+    reads = HEAD + "def f(Y, p):\n    return float(open('cost.txt').read())"
+    for cost in 1, 2:
+        (tmp_path / "cost.txt").write_text(str(cost))
+        assert scored(record, cost=reads)["parts"][""]["cost"] == cost
 
 
 @pytest.mark.parametrize(

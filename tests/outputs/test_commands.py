@@ -144,7 +144,7 @@ def test_a_published_record_keeps_its_search_and_only_the_poster_keeps_replicate
         run.add(
             experiment, dataset, "m", {"auc": 0.7, "p@1": 0.5}, name=f"records/{dataset}/m/0.json", **more
         )
-    publish(run.load().folder, Path("reference"))
+    publish(run.load(), Path("reference"))
     for dataset, kept in ("d", "|p@1"), ("poster", "|auc"):
         path = Path(f"reference/records/{dataset}/m/0.json")
         assert more.items() <= formats.read_record(path).items()

@@ -3,10 +3,7 @@
 Its rows are generated: `run/` and `packed/` are the built-in `digits`.
 """
 
-import ast
 import csv
-import hashlib
-import json
 import shutil
 import tomllib
 from pathlib import Path
@@ -15,7 +12,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from benchmarks import load_results
-from benchmarks.planning import fingerprints, first_release
+from benchmarks.metrics.thresholds import AT_THEIR_OWN
 from benchmarks.records import formats
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -52,10 +49,14 @@ def test_a_stored_run_is_reviewed_and_added_to(version, tmp_path):
     project = Project(tmp_path)
     project.run(*SMALL, "--methods", "plst")
     assert "digits plst: 1 done." in (status := project.cli("status"))
-    if version == 1:  # Later records are fitted again when their method's code has changed.
-        assert "digits br: 1 done by 0.1.0." in status and "digits prior: 1 done by 0.1.0." in status
-        rows = table(tmp_path / "results/demo/metrics.csv")
-        assert [row for row in rows if row[2] != "plst"] == table(HERE / "format-1/metrics.csv")
+    if version < formats.FORMAT_VERSION:  # Today's records are judged by the code that made them.
+        release = f"0.{version}.0"
+        assert f"digits br: 1 done by {release}." in status and f"prior: 1 done by {release}." in status
+        now = {tuple(row[:6]): row[6] for row in table(tmp_path / "results/demo/metrics.csv")}
+        for *key, value in table(HERE / f"format-{version}/metrics.csv"):
+            # A run scores stored predictions anew, and these three now have thresholds of their own.
+            is_rescored = version == 2 and key[2] == "br" and key[5] in AT_THEIR_OWN
+            assert now[tuple(key)] == value or is_rescored
 
 
 @pytest.mark.parametrize("version", range(2, formats.FORMAT_VERSION + 1))
@@ -64,16 +65,6 @@ def test_stored_predictions_still_give_their_metric(version):
     found = results.predictions("digits", "br")
     (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
     assert f1_score(found.truth, found.decisions, average="micro") == pytest.approx(stored)
-
-
-def test_a_users_method_of_the_first_release_goes_stale_with_an_edit(tmp_path):
-    file, source = tmp_path / "baselines/my_knn.py", "K = 30\n"
-    hashed = hashlib.sha256(json.dumps(ast.dump(ast.parse(source))).encode()).hexdigest()[:16]
-    record = {"run": {"method": "my-knn"}, "code": {"baselines/my_knn.py": hashed}}
-    file.parent.mkdir()
-    for text, edited in (f'"""Words."""\n{source}', []), ("K = 3\n", ["./baselines/my_knn.py"]):
-        file.write_text(text)
-        assert first_release.edited(record, fingerprints.code(file, harness="jobs/fits")) == edited
 
 
 def test_an_index_that_has_no_spare_copy_is_not_said_to_heal(tmp_path):

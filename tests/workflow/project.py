@@ -88,4 +88,4 @@ class WithMirror(Project):
 
 def trained(printed):
     """The methods that a run says it fitted."""
-    return set(re.findall(r"^fit \S+ ([\w-]+).*: done", printed, re.MULTILINE))
+    return set(re.findall(r"^(?:fit|tune) \S+ ([\w-]+).*: done", printed, re.MULTILINE))

@@ -48,13 +48,17 @@ def test_each_kernel_is_trained_once(demo):
 def test_a_record_describes_its_run(demo):
     (path,) = demo.work.glob("results/demo/records/digits/adios-rnd/*.json")
     record = json.loads(path.read_text(encoding="utf-8"))
-    assert record["format_version"] == 2
+    assert record["format_version"] == 3
     assert (record["hyperparameters"]["partition"], record["hyperparameters"]["random_state"]) == (
         "random",
         0,
     )
     assert (record["chosen_by"], record["random"]) == ("default", True)
-    assert {"data", "split", "code"} <= record["fingerprints"].keys()
+    assert {"data", "split", "settings"} <= record["fingerprints"].keys()
+    assert "adios/training.py" in record["used"]["files"]
+    of_the_harness = {name.rpartition("/")[0] for name in record["used"]["files"] if "benchmarks" in name}
+    assert of_the_harness == {"benchmarks/jobs/fits"}
+    assert not [name for name in record["used"]["files"] if "saving" in name or "baselines" in name]
     assert {"torch", "numpy"} <= record["versions"].keys()
     assert record["hardware"] and record["precision"] and record["threads"] == 1
     assert str(demo.work) not in json.dumps(record) and str(ROOT) not in json.dumps(record)
@@ -84,11 +88,8 @@ def test_plain_snakemake_agrees_that_all_is_done(demo):
     assert "Table 4" in done.stdout and demo.records() == before
 
     (demo.work / "results/demo/tables/table2.md").unlink()
-    target = ["results/demo/tables/table2.md", "--config", "suite=demo"]
-    subprocess.run([*snakemake, *target], cwd=ROOT, capture_output=True, check=True)
-    assert "digits" in demo.read("results/demo/tables/table2.md")
-
     (record,) = demo.work.glob("results/demo/records/digits/prior/*.json")
     record.write_text("{")
-    subprocess.run([*snakemake, *target], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run([*snakemake, "--config", "suite=demo"], cwd=ROOT, capture_output=True, check=True)
+    assert "digits" in demo.read("results/demo/tables/table2.md")
     assert json.loads(record.read_text())["parts"][""]["p@1"] > 0

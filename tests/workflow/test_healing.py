@@ -1,6 +1,7 @@
 """Whatever is damaged or deleted is made again, and no job can hold up or outlive its run."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -93,6 +94,7 @@ def test_a_method_that_changes_the_working_directory_is_recorded_where_it_belong
     assert ("table4", "digits", "wanders", "", "0", "p@1") in project.metrics()
     assert "Its earlier results come back with `--folds 5`." in printed
     (project.work / "baselines/wanders.py").unlink()
+    shutil.rmtree(project.work / "results/demo/records/digits/wanders")
 
 
 def test_only_predictions_that_left_the_cache_are_fitted_again(project):
@@ -100,7 +102,8 @@ def test_only_predictions_that_left_the_cache_are_fitted_again(project):
     project.run(*FOLDS, "prior", "--configfile", "none.yaml")
     assert not list(project.work.glob("results/demo/scores/*/*/*.npz"))
     project.write("metrics/mine.py", SOUND_METRIC)
-    assert trained(project.run(*FOLDS, "prior")) == {"prior"}
+    assert "prior: 5 done without their predictions" in project.cli("status")
+    assert trained(project.run(*FOLDS, "prior", "--configfile", os.devnull)) == {"prior"}
     assert {key[2] for key in project.metrics() if key[-1] == "mine"} == {"prior"}
     (project.work / "metrics/mine.py").unlink()
 
@@ -118,10 +121,10 @@ def test_a_job_that_hangs_is_ended_with_all_that_it_started(project):
     assert not any(map(is_alive, project.read("pids").split()))
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_to_the_launcher_alone_ends_its_jobs_at_once(project, number):
     (project.work / "pids").unlink(missing_ok=True)
-    command = project.command("run", *SMALL, "--methods", "hangs")
+    command = project.command("run", *SMALL, "--methods", "hangs", "--configfile", os.devnull)
     with subprocess.Popen(command, cwd=project.work, env=project.environment) as launcher:
         while not (project.work / "pids").exists():
             assert launcher.poll() is None

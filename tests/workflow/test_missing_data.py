@@ -1,7 +1,5 @@
 """Datasets that cannot be had, or are faulty."""
 
-import zipfile
-
 from tests.workflow.project import Project, trained
 
 
@@ -12,12 +10,6 @@ def test_with_no_data_the_built_in_runs_and_says_so(tmp_path):
     assert "Not run: delicious is not available" in printed
     assert "delicious.arff" in printed and "ADIOS_DATA_MIRROR" in printed
     assert "The built-in digits ran instead" in printed
-
-    project.run("--methods", "prior", "--experiments", "table2,table4", "--", "--report", "report.zip")
-    with zipfile.ZipFile(tmp_path / "report.zip") as report:
-        assert {"table4.csv", "cost.png", "metrics.csv"} <= {
-            name.split("/")[-1] for name in report.namelist()
-        }
 
 
 def test_a_dataset_asked_for_by_name_is_an_error_and_is_sought_again(tmp_path):

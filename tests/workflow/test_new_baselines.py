@@ -60,11 +60,10 @@ def test_a_new_file_is_tuned_and_shown_beside_the_reference(project):
 
 def test_an_estimator_named_in_the_configuration_is_tuned(project):
     assert trained(follow(project, "Any scikit-learn estimator")) == {"extra-trees"}
-    (tuning,) = project.work.glob("results/demo/records/digits/extra-trees/tune-*.json")
     (fit,) = project.work.glob("results/demo/records/digits/extra-trees/fit-*.json")
-    facts, record = json.loads(tuning.read_text())["facts"], json.loads(fit.read_text())
-    assert facts["chosen"] == max(facts["trials"], key=lambda trial: trial["validation"])["settings"]
-    assert facts["chosen"].items() <= record["hyperparameters"].items() and record["chosen_by"] == "tuned"
+    record = json.loads(fit.read_text())
+    best = max(record["search"]["trials"], key=lambda trial: trial["validation"]["quality"])
+    assert best["settings"].items() <= record["hyperparameters"].items() and record["chosen_by"] == "tuned"
 
 
 def test_a_new_file_for_the_posters_task_gets_its_row(project):
@@ -83,7 +82,9 @@ def test_an_untuned_run_takes_the_references_settings(project):
 def test_rows_are_not_taken_under_another_protocol(project):
     project.write("other.yaml", "protocol: {replicates: 50}")
     options = ("--methods", "prior", "--with-reference", "--configfile", "other.yaml", "--workdir", "third")
-    assert "The reference run differs in its protocol" in " ".join(project.run(*SMALL, *options).split())
+    assert "The reference run differs in its protocol or aim" in " ".join(
+        project.run(*SMALL, *options).split()
+    )
     assert {key[2] for key in project.metrics("third/results/demo")} == {"prior"}
 
 

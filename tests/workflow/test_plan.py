@@ -11,8 +11,11 @@ def plan(project, *arguments):
     return json.loads(project.cli("plan", *arguments, "--json"))
 
 
-def made(project, rule):
-    return len([path for path in project.records() if path.name.startswith(rule)])
+def made(project):
+    records = [json.loads(path.read_text()) for path in project.records()]
+    fits = [record for record in records if record["run"]["job"] != "partition"]
+    tunings = [record for record in fits if "search" in record["fingerprints"]]
+    return [len(fits), len(tunings), len(records) - len(fits)]
 
 
 @pytest.mark.parametrize(
@@ -31,9 +34,9 @@ def test_the_counts_are_true_before_the_first_run_and_after_it(tmp_path, options
     assert not list(tmp_path.iterdir())
     printed = project.run(*arguments)
     assert printed.startswith(f"Suite demo: {before['fits']} fits")
-    assert [before[key] for key in ("fits", "tunings", "partitions")] == [
-        made(project, rule) for rule in ("fit", "tune", "partition")
-    ]
+    assert [before[key] for key in ("fits", "tunings", "partitions")] == made(project)
+    on_disk = sum(path.stat().st_size for path in tmp_path.glob("results/demo/scores/*/*/*")) / 1e6
+    assert on_disk <= before["predictions_mb"] + 0.1 < 4 * on_disk
 
     files = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
     after = plan(project, *arguments)
@@ -46,18 +49,17 @@ def test_the_counts_are_true_before_the_first_run_and_after_it(tmp_path, options
 
 
 def test_a_method_that_could_not_finish_is_not_started(tmp_path):
-    project, arguments = Project(tmp_path), (*SMALL, "--methods", "plst,prior")
-    project.write("slow.yaml", "costs: {plst: {seconds: {rows*rows: 1}}}")
-    slow = (*arguments, "--configfile", "slow.yaml")
-    (reason,) = plan(project, *slow)["left_out"]
-    assert "plst on digits" in reason and "limits.job_minutes" in reason
+    project = Project(tmp_path)
+    project.write("short.yaml", "limits: {job_minutes: 1}")
+    project.write("usual.yaml", "")
+    arguments = (*SMALL, "--methods", "mlp,prior", "--trials", 54)
+    (reason,) = plan(project, *arguments, "--configfile", "short.yaml")["left_out"]
+    assert "mlp on digits" in reason and "limits.job_minutes" in reason
 
-    printed = project.run(*slow)
+    printed = project.run(*arguments, "--configfile", "short.yaml")
     assert trained(printed) == {"prior"}
-    assert printed.index(reason) < printed.index("fit digits prior")
+    assert printed.index(reason) < printed.index("tune digits prior")
     table = project.read("results/demo/tables/table4.md")
     assert "not run" in table and "estimated to take longer" in table
     assert reason in project.cli("status")
-
-    assert trained(project.run(*arguments)) == {"plst"}
-    assert plan(project, *slow)["left_out"] == []  # What is done stands, whatever it cost.
+    assert plan(project, *arguments, "--configfile", "usual.yaml")["left_out"] == []

@@ -1,9 +1,9 @@
 """What is rerun after each kind of change, on the real DAG and with no `.snakemake/`."""
 
+import re
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-import numpy as np
 import pytest
 
 from tests.metrics.test_evaluate import SOUND as SOUND_METRIC
@@ -96,22 +96,14 @@ def test_a_part_of_a_run_succeeds_without_a_table(tmp_path):
     project = Project(tmp_path)
     assert "Report:" not in project.run(*SMALL, "--methods", "prior", "--", "--until", "prepare")
     assert list(tmp_path.glob("data/prepared/digits/*/summary.json"))
-    project.run(*SMALL, "--methods", "prior", "--", "--forceall", "results/demo/metrics.csv")
-    assert project.metrics() and not (tmp_path / "results/demo/report.html").exists()
+    assert not list(tmp_path.glob("results/demo/records/*"))
 
 
-@pytest.mark.parametrize(
-    ("file", "made"),
-    [
-        ("errors.py", set()),
-        ("records/storage.py", set()),
-        ("experiments/table4.py", {"metrics.csv", "tables", "figures", "report.html"}),
-    ],
-)
-def test_an_edit_to_the_harness_fits_nothing(project, file, made):
-    project.run(*RUN)
-    with edited(project.source / "benchmarks" / file, with_more_code):
-        assert {path.split("/")[2] for path in project.would_make(*RUN)} == made
+def test_an_edit_to_the_rest_of_the_harness_fits_nothing(project):
+    with ExitStack() as stack:
+        for file in "errors.py", "records/storage.py", "experiments/table4.py", "jobs/fitter.py", "cli.py":
+            stack.enter_context(edited(project.source / "benchmarks" / file, lambda text: text + "\n1 + 1\n"))
+        assert project.would_make(*RUN) == set()
 
 
 def test_new_and_edited_metrics_reach_every_method_and_fit_nothing(project):
@@ -127,35 +119,67 @@ def test_new_and_edited_metrics_reach_every_method_and_fit_nothing(project):
         assert after[*key, "hamming_loss"] == pytest.approx(before[*key, "hamming_loss"] / 2)
     shutil.rmtree(project.work / "metrics")
     assert not trained(project.run(*RUN))
-    assert project.metrics() == before
+    assert project.metrics() == before | {key: after[key] for key in after if "label_count_error" in key}
 
 
-def test_a_stale_result_that_is_not_rerun_leaves_the_tables(project):
+def test_no_command_shows_a_stale_result_as_current(project):
     with edited(project.source / "baselines/plst.py", lambda text: text + "\nOTHER_EDIT = 1\n"):
-        printed = project.run(*SMALL, "--methods", "prior", "--configfile", "small.yaml")
-    assert "stale" in printed
-    assert {key[2] for key in project.metrics()} == {"prior", "mlp"}
+        why = "Changed since it ran: baselines/plst.py"
+        assert why in " ".join(project.cli("compare", "plst", "prior", status=1).split())
+        assert why in project.cli("plots") and why in project.cli("export", "--out", "exported")
+        assert why in project.run(*SMALL, "--methods", "prior", "--configfile", "small.yaml")
+    for folder in "results/plots", "exported", "results/demo":
+        assert {key[2] for key in project.metrics(folder)} == {"prior", "mlp"}
 
 
-def test_a_changed_data_file_reruns_and_a_touched_one_does_not(tmp_path):
-    project = Project(tmp_path)
-    rows = (np.random.default_rng(0).random((60, 5)) < 0.6).astype(int)
-    text = "a,b,c,L1,L2\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
-    command = (
-        "demo",
-        "--datasets",
-        "my rows.csv",
-        "--labels",
-        "L*",
-        "--methods",
-        "prior",
-        "--experiments",
-        "table4",
-    )
-    project.write("my rows.csv", text)
-    assert trained(project.run(*command)) == {"prior"}
-    project.write("my rows.csv", text)
-    assert not trained(project.run(*command))
-    project.write("my rows.csv", text + "1,1,1,1,0\n")
-    assert "my-rows prior: 1 stale" in project.cli("status")
-    assert trained(project.run(*command)) == {"prior"}
+USES = """
+import importlib.util, pathlib, sys
+import numpy as np
+from adios.base import MultiLabelEstimator
+{head}
+
+class Mine(MultiLabelEstimator):
+    def _fit(self, X, Y):
+        {body}
+        self.scores_ = Y.mean(axis=0)
+
+    def _scores(self, X):
+        return np.tile(self.scores_, (X.shape[0], 1))
+"""
+# A method's imports and the first line of its fit; then the file that is edited, and how.
+HIDDEN_USES = {
+    "reads-yaml": ("import yaml", "yaml.safe_load(open('depth.yaml'))", "depth.yaml", "1", "2"),
+    "inserts-path": ("sys.path.insert(0, 'lib')\nimport helper", "pass", "lib/helper.py", "1", "2"),
+    "renames": ("import baselines as b", "b.PLST", "../source/baselines/plst.py", "1.0", "2.0"),
+    "by-name": ("", "importlib.import_module('baselines.mlcs')", "../source/baselines/mlcs.py", "1.0", "2.0"),
+    "prints": ("", "print(f'--depth {1}', file=sys.stderr)", "baselines/prints.py", "depth", "width"),
+    "upgraded": ("import sklearn", "pass", "../source/scikit_learn-1.dist-info/METADATA", ": 1", ": 2"),
+    "untouched": ("", "pathlib.Path('notes.txt').write_text('1')", "notes.txt", "1", "2"),
+}
+
+
+def test_whatever_a_fit_used_makes_it_stale_however_it_was_reached(tmp_path):
+    project = Project.copied(tmp_path)
+    project.write("depth.yaml", "depth: 1")
+    project.write("lib/helper.py", "DEPTH = 1")
+    project.write("../source/scikit_learn-1.dist-info/METADATA", "Name: scikit-learn\nVersion: 1")
+    for name, (head, body, *_) in HIDDEN_USES.items():
+        project.write(f"baselines/{name.replace('-', '_')}.py", USES.format(head=head, body=body))
+    command = (*SMALL, "--methods", ",".join(["prior", *HIDDEN_USES]))
+    project.run(*command)
+
+    def states():
+        return dict(re.findall(r"digits ([\w-]+): 1 (\w+)", project.cli("status")))
+
+    def edit(name):
+        file, before, after = HIDDEN_USES[name][2:]
+        project.write(file, project.read(file).replace(before, after))
+
+    for name in HIDDEN_USES.keys() - {"upgraded"}:
+        edit(name)
+    assert {name for name, state in states().items() if state == "done"} == {"prior", "upgraded", "untouched"}
+    assert trained(project.run(*command)) == HIDDEN_USES.keys() - {"upgraded", "untouched"}
+
+    edit("upgraded")
+    assert "upgraded: 1 stale. Changed since it ran: scikit-learn (1 to 2)" in project.cli("status")
+    assert states()["prior"] == "done"  # The canary watches our own methods.

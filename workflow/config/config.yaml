@@ -7,6 +7,7 @@ protocol:
 
 tuning:
   candidates: 5 # Settings tried for each method, its defaults among them.
+  aim: quality # Or a metric. Tuning and a method's own thresholds aim at it.
 
 # The most that every method gets on a dataset, by its size: labelled rows × (features that are not zero + labels).
 # --seeds, --folds and a `tuning.candidates` of your own override it, and [] turns it off.
@@ -16,10 +17,10 @@ size_rule:
 
 limits:
   job_minutes: 1440 # A job that is estimated to run longer is not started. One that does is ended, and has failed.
-  scores_mb: 4000 # Of stored predictions, for each results folder. Above it, the oldest are deleted.
+  scores_mb: null # If set, the oldest predictions of a results folder are deleted above it.
   matrix_mb: 100 # Of one score matrix. Above it, each row's 100 best labels are kept.
 
-# `device` and `precision` for every method that uses PyTorch and has those parameters.
+# `device` and `precision` for every method that has those parameters.
 networks: {}
 
 gpus: 1 # Declared by each job that can use one. With 0, none takes a GPU.
@@ -53,8 +54,6 @@ methods:
       delicious: {n_components: 50}
       nus-wide: {n_components: 50}
   mlcs: *small-code
-  fastxml:
-    defaults: {threshold: frequency} # Every method's rule. The class has the paper's cut at 0.5.
   mlp:
     partition: true
     datasets:

@@ -7,7 +7,6 @@ $defs:
   count: {type: integer, minimum: 1}
   folds: {type: integer, minimum: 1, maximum: 20}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
-  terms: {type: object, additionalProperties: {type: number, minimum: 0}}
   experiments:
     type: object
     additionalProperties:
@@ -41,27 +40,15 @@ properties:
         candidates: {type: integer, minimum: 2} # One would be no tuning.
         seeds: {$ref: "#/$defs/count"}
         folds: {$ref: "#/$defs/folds"}
-  costs:
-    description: costs.yaml describes an entry.
-    type: object
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      properties:
-        settings: {$ref: "#/$defs/terms"}
-        seconds: {$ref: "#/$defs/terms"}
-        gpu_seconds: {$ref: "#/$defs/terms"}
-        mb: {$ref: "#/$defs/terms"}
-        grid: {$ref: "#/$defs/count"}
-        trial: {type: number, minimum: 0}
   limits:
     type: object
     additionalProperties: false
     properties:
       job_minutes: {type: number, exclusiveMinimum: 0, maximum: 30000}
-      scores_mb: {type: number, minimum: 0}
+      scores_mb: {type: [number, "null"], minimum: 0}
       matrix_mb: {type: number, minimum: 0}
   tune: {type: boolean}
+  refit: {type: boolean}
   with_reference: {type: boolean}
   gpus: {type: integer, minimum: 0}
   protocol:
@@ -75,6 +62,14 @@ properties:
     additionalProperties: false
     properties:
       candidates: {$ref: "#/$defs/count"}
+      aim: {type: string}
+  slurm_partitions:
+    type: object
+    additionalProperties: false
+    required: [cpu, gpu]
+    properties:
+      cpu: {type: string}
+      gpu: {type: string}
   networks:
     type: object
     additionalProperties: false

@@ -1,40 +1,31 @@
 PREPARED = "data/prepared/{dataset}"
 
 
-def preparation(wildcards):
-    return wiring.preparation(wildcards.dataset, wildcards.get("folder"))
-
-
-def limit_gpus():
-    """To this machine's cards, unless the user has set a limit."""
-    if wiring.host.cards and "gpu" not in workflow.global_resources.keys():
-        workflow.register_resource("gpu", len(wiring.host.cards))
-
-
 def once_prepared(files):
-    """Which fits there are, and their fingerprints, depend on the prepared data."""
+    """Which fits there are, and their names, depend on the prepared data."""
 
     def after_the_checkpoint(wildcards):
-        limit_gpus()  # Here, since the executor is known by now and the scheduler is not yet made.
-        # A call that only looks, such as --report or -n, makes do with the datasets as they were last found.
-        only_looks = workflow.execution_settings is None or workflow.dryrun
-        if wiring.unready and not (only_looks and all(fold.summary() for fold in wiring.unready)):
-            checkpoints.datasets.get()
         with plain_errors():
+            if session.waits_for_data():
+                checkpoints.datasets.get()
             return files(**wildcards)
 
     return after_the_checkpoint
 
 
-rule begin:
-    output:
-        touch(MARKERS + "/begun-{token}"),
-    localrule: True
+def resources_of(demand):
+    """A cluster's job that ran out of memory or time asks for more at each attempt."""
+    resources = {
+        "mem_mb": lambda wildcards, attempt: attempt * demand(**wildcards).mem_mb,
+        "runtime": lambda wildcards, attempt: attempt * demand(**wildcards).minutes,
+        "gpu": lambda wildcards: demand(**wildcards).gpus,
+    }
+    if queues := session.request.config.get("slurm_partitions"):
+        resources["slurm_partition"] = lambda wildcards: queues["gpu" if demand(**wildcards).gpus else "cpu"]
+    return resources
 
 
 rule fetch:
-    input:
-        lambda wildcards: wiring.if_unready(wildcards.dataset),
     output:
         PREPARED + "/fetched-{name}.json",
     log:
@@ -43,29 +34,26 @@ rule fetch:
     resources:
         mem_mb=500,
     run:
-        preparing.fetch(preparation(wildcards), Path(log[0]))
+        session.fetch(wildcards.dataset, Path(log[0]))
 
 
 rule prepare:
     input:
-        lambda wildcards: ancient(str(preparation(wildcards).fetched_file)),
-        lambda wildcards: wiring.if_unready(wildcards.dataset, wildcards.folder),
+        lambda wildcards: session.to_prepare(**wildcards),
     output:
-        PREPARED + "/{folder}/summary.json",
+        PREPARED + "/{name}/summary.json",
     log:
-        PREPARED + "/{folder}/prepare.log",
-    threads: lambda wildcards: wiring.demand_to_prepare(**wildcards).threads
+        PREPARED + "/{name}/prepare.log",
+    threads: lambda wildcards: session.demand_to_prepare(**wildcards).threads
     resources:
-        mem_mb=lambda wildcards, attempt: attempt * wiring.demand_to_prepare(**wildcards).mem_mb,
-        runtime=lambda wildcards, attempt: attempt * wiring.demand_to_prepare(**wildcards).minutes,
-        gpu=lambda wildcards: wiring.demand_to_prepare(**wildcards).gpus,
+        **resources_of(session.demand_to_prepare),
     run:
-        session.prepare(wildcards.dataset, wildcards.folder, log[0], threads)
+        session.prepare(wildcards.dataset, wildcards.name, Path(log[0]), threads)
 
 
 checkpoint datasets:
     input:
-        wiring.summaries,
+        lambda wildcards: session.summaries(),
     output:
-        touch(f"{MARKERS}/prepared-{wiring.token}"),
+        touch(session.all_prepared),
     localrule: True

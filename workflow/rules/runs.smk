@@ -1,47 +1,30 @@
-# A record's name holds its fingerprint, so a changed method, setting or split has no record yet.
-RUN = "{dataset}/{method}/{step}-{name}"
+# A stale record stays, and the plan gives its task a new name. So what is to be done is simply missing.
+RECORD = "{dataset}/{method}/{step}-{name}"
 
 
-def record(wildcards):
-    return f"records/{RUN}.json".format(**wildcards)
+def record(**wildcards):
+    return f"records/{RECORD}.json".format(**wildcards)
 
 
-def needs(**wildcards):
-    return [*map(ancient, wiring.needs(record(wildcards))), *wiring.if_due(record(wildcards))]
-
-
-rule plan:
-    input:
-        once_prepared(lambda token: []),
-    output:
-        touch(MARKERS + "/planned-{token}"),
-    localrule: True
-    run:
-        session.write_plan()
+def demand(**wildcards):
+    return session.demand(record(**wildcards))
 
 
 rule fit:
     input:
-        once_prepared(needs),
+        once_prepared(lambda **wildcards: ancient(session.needs(record(**wildcards)))),
     output:
-        f"{RESULTS}/records/{RUN}.json",
+        f"{RESULTS}/records/{RECORD}.json",
     log:
-        f"{RESULTS}/logs/{RUN}.log",
+        f"{RESULTS}/logs/{RECORD}.log",
     wildcard_constraints:
         step="fit",
-    priority: lambda wildcards: wiring.demand(record(wildcards)).priority
-    threads: lambda wildcards: wiring.demand(record(wildcards)).threads
+    priority: lambda wildcards: demand(**wildcards).priority
+    threads: lambda wildcards: demand(**wildcards).threads
     resources:
-        mem_mb=lambda wildcards, attempt: attempt * wiring.demand(record(wildcards)).mem_mb,
-        runtime=lambda wildcards, attempt: attempt * wiring.demand(record(wildcards)).minutes,
-        gpu=lambda wildcards: wiring.demand(record(wildcards)).gpus,
+        **resources_of(demand),
     run:
-        session.fit(record(wildcards), log[0], threads)
-
-
-use rule fit as tune with:
-    wildcard_constraints:
-        step="tune",
+        session.fit(record(**wildcards), Path(log[0]), threads)
 
 
 use rule fit as partition with:
@@ -49,22 +32,18 @@ use rule fit as partition with:
         step="partition",
 
 
-# For a fit that lacks a metric, and whose predictions have left the cache. Its record stays meanwhile.
-use rule fit as refit with:
-    output:
-        f"{RESULTS}/scores/{RUN}.npz",
-
-
+# For the user's metrics, and for a fit whose metrics have been edited. It adds them to the fit's record.
 rule evaluate:
     input:
-        once_prepared(lambda **wildcards: wiring.to_evaluate(record(wildcards))),
+        once_prepared(lambda **wildcards: session.to_evaluate(record(**wildcards))),
     output:
-        touch(f"{RESULTS}/.work/evaluated/{RUN}.json"),
+        touch(f"{session.receipts}/{RECORD}.json"),
     log:
-        f"{RESULTS}/logs/{RUN}.evaluate.log",
+        f"{RESULTS}/logs/{RECORD}.evaluate.log",
+    wildcard_constraints:
+        step="fit",
     priority: 10**9  # At once, so that a run that is stopped leaves its fits scored.
-    localrule: True
     resources:
-        mem_mb=2000,
+        **resources_of(lambda **wildcards: TO_EVALUATE),
     run:
-        session.evaluate(record(wildcards), log[0])
+        session.evaluate(record(**wildcards), Path(log[0]))

@@ -1,6 +1,6 @@
-"""The kinds of work that a run can be. Each module has `run(job: Job) -> Outcome`.
+"""The kinds of fit. Each module has `run(job: Job) -> Outcome`, and one that tunes has `trial(job) -> Trial`.
 
-Of the harness, only this folder is in a fit's fingerprint: what can change a prediction belongs here.
+Of the harness, only an edit in this folder makes a fit stale: what can change a prediction belongs here.
 """
 
 from collections.abc import Callable
@@ -22,6 +22,16 @@ class Outcome:
     skipped: dict[str, str] = field(default_factory=dict)  # Why a part is missing.
     facts: dict[str, Any] = field(default_factory=dict)  # Anything else, as JSON.
     fit_seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A fit under one of the settings that tuning tries."""
+
+    validation: Predictions
+    test: Predictions
+    fit_seconds: float
+    finish: Callable[[], Outcome] | None = None  # Gives what `run` would, without training again.
 
 
 @dataclass(frozen=True)

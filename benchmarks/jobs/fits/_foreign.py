@@ -1,6 +1,5 @@
 """Every multi-label estimator under one protocol: the project's own, and any of scikit-learn's kind."""
 
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,6 @@ from sklearn.utils import get_tags
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 
-RULE = "frequency"  # Chosen on validation rows, unlike the paper's, which is the estimators' own default.
-
-
-def with_common_rule(estimator: Any, settings: Collection[str]) -> Any:
-    """Unless `settings` name a threshold rule, or the estimator's class has another than the paper's."""
-    is_ours = isinstance(estimator, MultiLabelEstimator)
-    if is_ours and estimator.threshold == MultiLabelEstimator.threshold and "threshold" not in settings:
-        estimator.threshold = RULE
-    return estimator
-
 
 def under_protocol(estimator: Any) -> MultiLabelEstimator:
     return estimator if isinstance(estimator, MultiLabelEstimator) else Foreign(estimator=estimator)
@@ -27,8 +16,6 @@ def under_protocol(estimator: Any) -> MultiLabelEstimator:
 
 class Foreign(MultiLabelEstimator):
     """Takes scores from a scikit-learn estimator. It gets dense labels, as scikit-learn needs."""
-
-    threshold = RULE
 
     def __init__(self, *, estimator: Any) -> None:
         self.estimator = estimator

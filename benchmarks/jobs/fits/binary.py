@@ -1,15 +1,15 @@
 """Fit one of the poster's methods on the training and unlabelled rows, and score the test rows."""
 
-import time
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import has_fit_parameter
 
-from benchmarks.data.store import load_binary
+from benchmarks.data.store import BinaryPart, load_binary
 from benchmarks.errors import UserError
-from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits import Job, Outcome, Trial
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._predicting import Rankings
 from kernel_features.svm import LinearSVM
 
@@ -17,13 +17,26 @@ from kernel_features.svm import LinearSVM
 def run(job: Job) -> Outcome:
     data, outcome = load_binary(job.data), Outcome()
     estimator = job.estimator()
-    started = time.perf_counter()
-    svm = _fit(estimator, data.train.X, data.train.y, data.unlabelled)
-    outcome.fit_seconds = time.perf_counter() - started
+    with Stopwatch() as clock:
+        svm = _fit(estimator, data.train.X, data.train.y, data.unlabelled)
+    outcome.fit_seconds = clock.seconds
     if svm is not None:
         outcome.facts["features"] = svm.n_features_in_
     outcome.predictions[""] = Rankings(data.test).of(_scores(estimator, svm, data.test.X))
     return outcome
+
+
+def trial(job: Job) -> Trial:
+    """The task has no validation rows of its own, so a trial holds out a fifth of the training rows."""
+    data, estimator = load_binary(job.data), job.estimator()
+    X, y, held_out = data.train.X, data.train.y, data.validation_rows
+    with Stopwatch() as clock:
+        svm = _fit(estimator, X[~held_out], y[~held_out], data.unlabelled)
+    validation, test = (
+        Rankings(part).of(_scores(estimator, svm, part.X))
+        for part in (BinaryPart(X[held_out], y[held_out], None), data.test)
+    )
+    return Trial(validation, test, clock.seconds)
 
 
 def fitted_scores(estimator: Any, X: Any, y: np.ndarray, X_unlabelled: Any, X_scored: Any) -> np.ndarray:

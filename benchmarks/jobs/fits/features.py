@@ -1,12 +1,11 @@
 """Whether one of a method's features carries the rest: the SVM without each, and each by itself."""
 
-import time
-
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data.store import load_binary
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._clock import Stopwatch
 from kernel_features.svm import LinearSVM
 
 
@@ -14,11 +13,11 @@ def run(job: Job) -> Outcome:
     """On the validation rows, so that a method can be designed by it."""
     data, estimator = load_binary(job.data), job.estimator()
     X, y, held_out = data.train.X, data.train.y, data.validation_rows
-    started = time.perf_counter()
-    estimator.fit(
-        X[~held_out], y[~held_out], X_unlabelled=data.unlabelled if data.unlabelled.shape[0] else None
-    )
-    outcome = Outcome(fit_seconds=time.perf_counter() - started)
+    with Stopwatch() as clock:
+        estimator.fit(
+            X[~held_out], y[~held_out], X_unlabelled=data.unlabelled if data.unlabelled.shape[0] else None
+        )
+    outcome = Outcome(fit_seconds=clock.seconds)
     if hasattr(estimator, "decision_function"):
         scores = estimator.decision_function(X[held_out])
         outcome.measured[""] = {"validation_auc": roc_auc_score(y[held_out], scores)}

@@ -10,7 +10,6 @@
     scale          a key of SCALES; "raw" unless given
 """
 
-import time
 from collections import defaultdict
 from typing import Any
 
@@ -19,6 +18,7 @@ import numpy as np
 from benchmarks.data.store import BinaryDataset, load_binary
 from benchmarks.errors import UserError
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._predicting import Rankings
 from kernel_features.pipelines import Stages, auc_by_round, score_pipelines
 from kernel_features.rankboost import RankBoost
@@ -40,9 +40,9 @@ def run(job: Job) -> Outcome:
     for stages in plan:
         if stages.needs_rankboost and not isinstance(kernel, RankBoost):
             raise UserError(f"Only RankBoost has rounds, or can go without stage B: {stages}.")
-    started = time.perf_counter()
-    kernel.fit(data.train.X, data.train.y)
-    outcome.fit_seconds = time.perf_counter() - started
+    with Stopwatch() as clock:
+        kernel.fit(data.train.X, data.train.y)
+    outcome.fit_seconds = clock.seconds
     if isinstance(kernel, RankBoost):
         outcome.facts["auc_by_round"] = _auc_by_round(kernel, data)
     else:

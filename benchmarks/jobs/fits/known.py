@@ -1,21 +1,20 @@
 """Fit ADIOS, and score G2 on test rows of which some labels of G1 are given."""
 
-import time
-
 import numpy as np
 from scipy import sparse
 
 from adios.common.arrays import Labels, positives
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._predicting import Recorder
 
 
 def run(job: Job) -> Outcome:
     data, estimator = load(job.data), job.estimator()
-    started = time.perf_counter()
-    estimator.fit(data.train.X, data.train.Y, X_val=data.validation.X, Y_val=data.validation.Y)
-    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts=dict(estimator.fit_details_))
+    with Stopwatch() as clock:
+        estimator.fit(data.train.X, data.train.Y, X_val=data.validation.X, Y_val=data.validation.Y)
+    outcome = Outcome(fit_seconds=clock.seconds, facts=dict(estimator.fit_details_))
     recorder = Recorder(data.train, data.label_names, job.matrix_mb)
     for count in job.options["given"]:
         batches = estimator.predict_batches(data.test.X, known=given(data.test.Y, estimator.g1_, count))

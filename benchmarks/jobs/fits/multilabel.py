@@ -1,24 +1,30 @@
 """Fit a multi-label method, and predict the validation and test rows."""
 
-import time
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
 from adios.base import MultiLabelEstimator
-from adios.common.thresholds import RULES, Thresholds
+from adios.common.arrays import batches
+from adios.common.thresholds import RULES
 from adios.g1_size import count_g1
 from benchmarks.data.store import Part, load
-from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits import Job, Outcome, Trial
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._foreign import under_protocol
-from benchmarks.jobs.fits._predicting import Recorder
+from benchmarks.jobs.fits._predicting import Batches, Recorder
 from benchmarks.jobs.fits._subset import share_of
 from benchmarks.records.predictions import Predictions, marks
 
 
 def run(job: Job) -> Outcome:
+    finish = trial(job).finish
+    assert finish is not None
+    return finish()
+
+
+def trial(job: Job) -> Trial:
     data = load(job.data)
     parts = [share_of(data.train, job.options.get("train_fraction", 1), job.seed), data.validation, data.test]
     estimator, names, g2 = under_protocol(job.estimator()), data.label_names, np.arange(0)
@@ -31,43 +37,50 @@ def run(job: Job) -> Outcome:
             names, g2 = [names[label] for label in g2], g2[:0]
     train, validation, test = parts
 
-    started = time.perf_counter()
-    estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
-    facts = getattr(estimator, "fit_details_", {}) | {"threshold": estimator.threshold}
-    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts=facts)
-
-    rules = {} if "train_fraction" in job.options else _rules(estimator, train, validation)
+    with Stopwatch() as clock:
+        estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
     recorder = Recorder(train, names, job.matrix_mb)
-    outcome.predictions = _under_rules(recorder, estimator, rules, test)
-    if len(g2):
-        outcome.predictions["g2"] = recorder.of(test, estimator.predict_batches(test.X), g2)
-    outcome.predictions["validation"] = recorder.of(validation, estimator.predict_batches(validation.X))
-    return outcome
+    on_validation = recorder.of(validation, estimator.predict_batches(validation.X))
+    on_test = recorder.of(test, estimator.predict_batches(test.X))
+
+    def finish() -> Outcome:
+        predictions = {"": on_test}
+        if "train_fraction" not in job.options:
+            predictions |= _under_each_rule(estimator, train, validation, test, on_test)
+        if len(g2):
+            predictions["g2"] = recorder.of(test, _batches(estimator, test, on_test), g2)
+        predictions["validation"] = on_validation
+        facts = getattr(estimator, "fit_details_", {}) | {"threshold": estimator.threshold}
+        return Outcome(predictions, fit_seconds=clock.seconds, facts=facts)
+
+    return Trial(on_validation, on_test, clock.seconds, finish)
 
 
-def _rules(estimator: MultiLabelEstimator, train: Part, validation: Part) -> dict[str, Thresholds]:
-    return {
-        f"threshold={rule}": estimator.thresholds_
-        if rule == estimator.threshold
-        else estimator.fit_thresholds(rule, train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
-        for rule in RULES
-    }
-
-
-def _under_rules(
-    recorder: Recorder, estimator: MultiLabelEstimator, rules: dict[str, Thresholds], test: Part
+def _under_each_rule(
+    estimator: MultiLabelEstimator, train: Part, validation: Part, test: Part, own: Predictions
 ) -> dict[str, Predictions]:
-    """The method's own predictions, and the decisions of each rule on the same scores."""
-    decided: dict[str, list[sparse.csr_array]] = {part: [] for part in rules}
-
-    def batches() -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-        for rows, scores, predicted in estimator.predict_batches(test.X):
-            for part, rule in rules.items():
-                decided[part].append(marks(rule.predict(test.X[rows], scores)))
-            yield rows, scores, predicted
-
-    own = recorder.of(test, batches())
-    return {"": own} | {
-        part: replace(own, scores=None, decisions=sparse.vstack(blocks, format="csr"))
-        for part, blocks in decided.items()
+    """The decisions of each threshold rule on the same scores."""
+    rules = {
+        rule: estimator.fit_thresholds(rule, train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
+        for rule in RULES
+        if rule != estimator.threshold
     }
+    decided: dict[str, list[sparse.csr_array]] = {rule: [] for rule in RULES}
+    for rows, scores, predicted in _batches(estimator, test, own):
+        for rule in RULES:
+            decided[rule].append(
+                marks(rules[rule].predict(test.X[rows], scores) if rule in rules else predicted)
+            )
+    return {
+        f"threshold={rule}": replace(own, scores=None, decisions=sparse.vstack(blocks, format="csr"))
+        for rule, blocks in decided.items()
+    }
+
+
+def _batches(estimator: MultiLabelEstimator, test: Part, own: Predictions) -> Batches:
+    """What `predict_batches` gave for the test rows. It is asked again only if not every score was kept."""
+    if not isinstance(own.scores, np.ndarray) or own.decisions is None:
+        yield from estimator.predict_batches(test.X)
+        return
+    for rows in batches(*own.scores.shape):
+        yield rows, own.scores[rows], own.decisions[rows].toarray() > 0

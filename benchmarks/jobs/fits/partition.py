@@ -1,7 +1,5 @@
 """Algorithm 1 on the training labels."""
 
-import time
-
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +8,7 @@ from adios.g1_size import count_g1
 from adios.partition import mbc_order
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._subset import share_of
 
 N_NEAREST = 5
@@ -18,9 +17,9 @@ N_NEAREST = 5
 def run(job: Job) -> Outcome:
     data = load(job.data)
     Y = share_of(data.train, job.options.get("train_fraction", 1), job.seed).Y
-    started = time.perf_counter()
-    order = mbc_order(Y, k=job.options["k"], gain=job.options["gain"])
-    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts={"order": order})
+    with Stopwatch() as clock:
+        order = mbc_order(Y, k=job.options["k"], gain=job.options["gain"])
+    outcome = Outcome(fit_seconds=clock.seconds, facts={"order": order})
     if "train_fraction" not in job.options:
         outcome.facts |= {"label_names": data.label_names, "label_counts": label_counts(Y)}
         outcome.facts["nearest"] = _nearest(Y, *np.split(order, [count_g1(0.5, len(order))]))

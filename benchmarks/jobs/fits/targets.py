@@ -1,6 +1,5 @@
 """Fit a network for a user who wants only some of the labels, and score those."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ from adios.common.thresholds import ScoreHistogram
 from adios.g1_size import count_g1
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._predicting import Recorder
 
 
@@ -26,9 +26,9 @@ def run(job: Job) -> Outcome:
         estimator.set_params(targets=targets)
     train, validation, test = parts
 
-    started = time.perf_counter()
-    estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
-    outcome = Outcome(fit_seconds=time.perf_counter() - started, facts={"targets": len(targets)})
+    with Stopwatch() as clock:
+        estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
+    outcome = Outcome(fit_seconds=clock.seconds, facts={"targets": len(targets)})
     histogram = ScoreHistogram(len(targets))
     for rows, scores, _ in estimator.predict_batches(validation.X):
         histogram.add(validation.Y[rows][:, targets], scores.take(targets, axis=1))
