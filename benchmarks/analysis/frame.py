@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from benchmarks.analysis import columns, searches, views
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.printed import printed_table
+from benchmarks.analysis.rules import Rules
 from benchmarks.analysis.searches import Search
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Settings
@@ -70,10 +71,14 @@ class Frame(Results):
     def whole(self) -> "Frame":
         return Frame.of(self.narrowed_from) if self.narrowed_from else self
 
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**self.config["verdicts"])
+
     @property
     def level(self) -> float:
         """The chance that an interval misses, or that a test finds what is not there."""
-        return self.config["verdicts"]["level"]
+        return self.rules.level
 
     def settings(self, experiment: str) -> Settings:
         return self.config["experiments"].get(experiment, {})

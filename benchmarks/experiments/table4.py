@@ -30,8 +30,9 @@ def tables(frame: Frame) -> dict[str, Table]:
     on_papers = fits.on(filter(frame.is_papers, frame.datasets))
     blocks = values.of_experiment(frame, "table4", lambda own: _rows(own, shown))
     recut = on_papers.only(views.differs_from_paper)
+    given = [name for name in fits.by("dataset") if frame.datasets[name].get("has_given_test")]
     return {
-        "table4": told(["Method", *values.titles(shown)], blocks, "paper.table4", fits, shown, recut),
+        "table4": told(["Method", *values.titles(shown)], blocks, "paper.table4", fits, shown, recut, given),
         "table4-thresholds": _thresholds(fits),
         "table4-labels": _by_band(fits),
         "table4-ranking": _by_decisions(on_papers),

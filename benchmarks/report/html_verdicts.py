@@ -2,27 +2,23 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import get_args
 
 from benchmarks.analysis.estimates import Estimate
 from benchmarks.tables import Block, Table, Value
 from benchmarks.verdicts.claims import RATIO, Assessment, Verdict
 from benchmarks.verdicts.judgement import Judgement
-from benchmarks.verdicts.matches import TITLES, Outcome
-
-
-@dataclass(frozen=True)
-class Scorecard:
-    title: str
-    counts: dict[str, int]  # Of cells, by outcome.
-    reference_counts: dict[str, int] | None
-    table: Table
+from benchmarks.verdicts.matches import Outcome
 
 
 def tally(judgement: Judgement) -> dict[str, int]:
-    counts = Counter(assessment.overall for assessment in judgement.claims.values())
-    return {word: counts[word] for word in get_args(Verdict) if counts[word]}
+    return _counted((assessment.overall for assessment in judgement.claims.values()), Verdict)
+
+
+def outcomes(judgement: Judgement, table: str) -> dict[str, int]:
+    return _counted((cell.outcome for cell in judgement.matches if cell.table == table), Outcome)
 
 
 def positions(assessment: Assessment, findings: list[Estimate]) -> list[dict[str, float]]:
@@ -39,25 +35,20 @@ def positions(assessment: Assessment, findings: list[Estimate]) -> list[dict[str
     return [{name: round(100 * (value - start) / span, 1) for name, value in mark.items()} for mark in marks]
 
 
-def scorecards(whole: Table, run: Judgement, reference: Judgement | None) -> list[Scorecard]:
-    """The table of matches, cut up by the published table."""
-    cards = []
-    for name, heading in TITLES.items():
-        blocks = [
-            Block(block.rows if _is_measured(block) else [], Value(block.heading.text.partition(", ")[2]))
-            for block in whole.blocks
-            if block.heading and block.heading.text.startswith(heading)
-        ]
-        table = replace(whole, blocks=blocks, notes=[])
-        theirs = _counts(reference, name) if reference else None
-        cards.append(Scorecard(heading, _counts(run, name), theirs, table))
-    return cards
+def scorecard(matches: Table, title: str) -> Table:
+    """The part of the table of matches that is about one published table."""
+    blocks = []
+    for block in matches.blocks:
+        table, _, dataset = str(block.heading).partition(", ")
+        if table == title:
+            is_measured = any(
+                value.number is not None and not value.published for row in block.rows for value in row
+            )
+            blocks.append(Block(block.rows if is_measured else [], Value(dataset)))
+    return replace(matches, blocks=blocks, notes=[])
 
 
-def _is_measured(block: Block) -> bool:
-    return any(value.number is not None and not value.published for row in block.rows for value in row)
-
-
-def _counts(judgement: Judgement, table: str) -> dict[str, int]:
-    counts = Counter(cell.outcome for cell in judgement.matches if cell.table == table)
-    return {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
+def _counted(words: Iterable[str], literal: object) -> dict[str, int]:
+    """In the order of the `Literal` that lists them."""
+    counts = Counter(words)
+    return {word: counts[word] for word in get_args(literal) if counts[word]}

@@ -25,6 +25,7 @@ from benchmarks.report.html_provenance import Provenance, made_by
 from benchmarks.tables import Table, comparison, sentences, spreadsheet
 from benchmarks.verdicts import tables as verdict_tables
 from benchmarks.verdicts.judgement import WORKS, Judgement
+from benchmarks.verdicts.matches import TITLES
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Report:
             made_by=made_by(entry for entry in done if not entry.from_reference),
             reference_made_by=made_by(theirs or []),
             generated=[name for name in whole.datasets if whole.role(name) == "generated"],
+            warned=[name for name, summary in whole.datasets.items() if summary.get("warnings")],
             partly_tuned=_partly_tuned(self.frame),
             references=html_tables.references(self.frame, self.sheets, self.reference),
             pictures=pictures,
@@ -150,7 +152,8 @@ def _environment() -> Environment:
         "tails": html_tables.tails,
     }
     environment.globals |= {"say": sentences.say, "paragraphs": sentences.paragraphs, "view": html_verdicts}
-    environment.globals |= {"evidence_of": verdict_tables.evidence, "works": WORKS, "PROBLEMS": PROBLEMS}
+    environment.globals |= {"evidence_of": verdict_tables.evidence}
+    environment.globals |= {"works": WORKS, "TITLES": TITLES, "PROBLEMS": PROBLEMS}
     return environment
 
 

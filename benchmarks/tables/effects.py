@@ -52,7 +52,7 @@ def with_widths(names: Sequence[str]) -> list[str]:
 
 def effect(terms: Sequence[Term], column: Column, alpha: float) -> Row:
     """A weighted sum of cells on one dataset, and half the width of its interval."""
-    found, min_seeds = estimate(terms), terms[0].fits.frame.config["verdicts"]["min_seeds"]
+    found, min_seeds = estimate(terms), terms[0].fits.frame.rules.min_seeds
     if found.effect is None:
         shown = (values.score(term.fits, column) for term in terms)
         return [next((value for value in shown if value.number is None), values.gap(found.entries)), Value()]

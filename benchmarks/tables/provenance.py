@@ -26,13 +26,17 @@ def thresholds(fits: Fits) -> dict[str, list[str]]:
     return {rule: fits.frame.in_order(methods[rule]) for rule in rules}
 
 
-def unequal_budgets(entries: Iterable[Entry]) -> dict[str, dict[int, list[str]]]:
-    """The methods by their number of trials, on each dataset where that is not the same for all."""
-    tuned = {(e.dataset, e.budget, e.method) for e in entries if e.budget and e.state == "done"}
-    found: dict[str, dict[int, list[str]]] = defaultdict(dict)
-    for dataset, budget, method in sorted(tuned):
-        found[dataset].setdefault(budget, []).append(method)
-    return {dataset: budgets for dataset, budgets in found.items() if len(budgets) > 1}
+def unequal_budgets(entries: Iterable[Entry]) -> dict[tuple[tuple[int, str], ...], list[str]]:
+    """The datasets whose methods had different numbers of trials, by their pairs of number and method."""
+    tuned = defaultdict(set)
+    for entry in entries:
+        if entry.budget and entry.state == "done":
+            tuned[entry.dataset].add((entry.budget, entry.method))
+    found = defaultdict(list)
+    for dataset, pairs in tuned.items():
+        if len({budget for budget, _ in pairs}) > 1:
+            found[tuple(sorted(pairs))].append(dataset)
+    return found
 
 
 def releases(entries: Iterable[Entry]) -> dict[str, list[str]]:

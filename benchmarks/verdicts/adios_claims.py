@@ -10,7 +10,6 @@ from benchmarks.analysis.frame import ADIOS, Fits
 from benchmarks.analysis.printed import printed_row, printed_table
 from benchmarks.experiments import stability
 from benchmarks.verdicts.claims import PERCENT, Claim, mean_first, measure
-from benchmarks.verdicts.rules import Rules
 
 _LITTLE = 0.4  # The one share of the rows that the paper calls small.
 
@@ -61,7 +60,7 @@ def _stable(fits: Fits) -> list[Estimate]:
     found = Estimate("Overlap", remarks=missing, entries=tuple((wholes + subsets).done))
     if overlaps:
         found = replace(found, effect=fmean(overlaps.values()), fits=len(overlaps), is_partial=bool(missing))
-    if not Rules.of(fits.frame.config).too_few(len(overlaps)):
+    if not fits.frame.rules.too_few(len(overlaps)):
         found = replace(found, intervals=intervals.of_mean(list(overlaps.values()), repeats=list(overlaps)))
     return [found]
 

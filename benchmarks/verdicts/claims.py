@@ -8,8 +8,8 @@ from benchmarks.analysis import means
 from benchmarks.analysis.estimates import Estimate, Term, estimate
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.intervals import Interval
+from benchmarks.analysis.rules import Rules
 from benchmarks.tables.sentences import paragraphs
-from benchmarks.verdicts.rules import Rules
 
 Verdict = Literal["supported", "contradicted", "negligible", "undecided", "untested"]
 _KINDS = {"paper": "original", "stand-in": "stand-in", "generated": "generated", "built-in": "generated"}
@@ -123,15 +123,15 @@ def kind_of(frame: Frame, dataset: str) -> str:
 
 
 def measure(terms: Sequence[Term], name: str, published: float | None = None) -> Estimate:
-    return estimate(terms, name, published, min_fits=Rules.of(terms[0].fits.frame.config).min_seeds)
+    return estimate(terms, name, published, min_fits=terms[0].fits.frame.rules.min_seeds)
 
 
 def mean_first(
     fits: Fits, name: str, parts: list[Estimate], counted: list[Estimate] | None = None
 ) -> list[Estimate]:
     """The `parts`, headed by their mean, or by that of the `counted` among them."""
-    min_fits = Rules.of(fits.frame.config).min_seeds
-    return [means.paired(name, parts if counted is None else counted, min_fits=min_fits), *parts]
+    mean = means.paired(name, parts if counted is None else counted, min_fits=fits.frame.rules.min_seeds)
+    return [mean, *parts]
 
 
 def assess(frame: Frame, claim: Claim) -> Assessment:
@@ -151,4 +151,4 @@ def assess(frame: Frame, claim: Claim) -> Assessment:
         # A dataset that drops out must not do so without a word.
         remarks = dict.fromkeys(remark for head in heads.values() for remark in head.remarks)
         summaries.append(Summary(kind, list(usable), replace(found, remarks=tuple(remarks))))
-    return Assessment(claim, Rules.of(frame.config), findings, summaries)
+    return Assessment(claim, frame.rules, findings, summaries)

@@ -8,14 +8,13 @@ from benchmarks.tables import say
 from benchmarks.verdicts import adios_claims, poster_claims
 from benchmarks.verdicts.claims import assess
 from benchmarks.verdicts.matches import match
-from benchmarks.verdicts.rules import Rules
 
 WORKS = {"ADIOS": adios_claims.CLAIMS, "The SSFL poster": poster_claims.CLAIMS}
 
 
 class Judgement:
     def __init__(self, frame: Frame) -> None:
-        self.frame, self.rules = frame, Rules.of(frame.config)
+        self.frame, self.rules = frame, frame.rules
         self.claims = {claim.key: assess(frame, claim) for claims in WORKS.values() for claim in claims}
         self.matches = match(frame)
 

@@ -11,8 +11,8 @@ from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.pipelines import draws
 from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import Ranking
+from benchmarks.analysis.rules import Rules
 from benchmarks.records.results import Entry
-from benchmarks.verdicts.rules import Rules
 
 Outcome = Literal["matches", "higher", "lower", "no verdict", "not run"]
 
@@ -64,32 +64,36 @@ class Match:
 
 def match(frame: Frame) -> list[Match]:
     """The same cells in the same order, whatever was run."""
-    rules = Rules.of(frame.config)
-    scores = list(_scores(frame, rules))
-    cells = [*_statistics(frame, rules), *scores, *_ranks(scores, rules), *_aucs(frame, rules)]
-    largest = rules.matches["largest_share"]
+    scores = list(_scores(frame))
+    cells = [*_statistics(frame), *scores, *_ranks(scores, frame.rules), *_aucs(frame)]
+    largest = frame.rules.matches["largest_share"]
     return [replace(cell, margin=min(cell.margin, largest * float(cell.printed))) for cell in cells]
 
 
-def _statistics(frame: Frame, rules: Rules) -> Iterator[Match]:
+def _statistics(frame: Frame) -> Iterator[Match]:
     for row in printed_table("table2"):
         dataset = row["dataset"]
         summary = frame.datasets[dataset] if frame.is_papers(dataset) else {}
         for key in ("rows", "features", "labels", "cardinality"):
             ours = summary.get(key) if key != "features" or summary.get("has_features") else None
-            margin, comparable = rules.matches["statistic"] * float(row[key]), summary.get("comparable", True)
+            margin, comparable = (
+                frame.rules.matches["statistic"] * float(row[key]),
+                summary.get("comparable", True),
+            )
             yield Match("table2", dataset, "", key, row[key], margin, ours, comparable=comparable)
 
 
-def _scores(frame: Frame, rules: Rules) -> Iterator[Match]:
+def _scores(frame: Frame) -> Iterator[Match]:
     for table, key in ("table3", "setting"), ("table4", "method"):
         fits = frame.fits(table).under(views.AS_IN_PAPER)
         for row in printed_table(table):
             own = fits.where(dataset=row["dataset"], **{key: row[key]})
             name = f"from {row[key].upper()}" if table == "table3" else row[key]
             for metric in filter(row.get, columns.PAPERS):
-                cell = Match(table, row["dataset"], name, metric, row[metric], 100 * rules.matches["score"])
-                yield _measured(cell, own, rules, scale=100)
+                cell = Match(
+                    table, row["dataset"], name, metric, row[metric], 100 * frame.rules.matches["score"]
+                )
+                yield _measured(cell, own, scale=100)
 
 
 def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
@@ -110,16 +114,16 @@ def _ranks(scores: list[Match], rules: Rules) -> Iterator[Match]:
             yield cell
 
 
-def _aucs(frame: Frame, rules: Rules) -> Iterator[Match]:
+def _aucs(frame: Frame) -> Iterator[Match]:
     for table in (table for table in TITLES if table.startswith("ssfl-")):
         fits = frame.fits(table).where(dataset="ssfl")
         for row in printed_table(table):
             name = row.get("row") or f"{row['method']}, {row['setting']}"
-            cell = Match(table, "ssfl", name, "auc", row["auc"], rules.matches["auc"])
-            yield _measured(cell, draws(fits, row["method"], row["setting"]), rules, scale=1)
+            cell = Match(table, "ssfl", name, "auc", row["auc"], frame.rules.matches["auc"])
+            yield _measured(cell, draws(fits, row["method"], row["setting"]), scale=1)
 
 
-def _measured(cell: Match, fits: Fits, rules: Rules, *, scale: float) -> Match:
+def _measured(cell: Match, fits: Fits, *, scale: float) -> Match:
     if not fits.frame.is_papers(cell.dataset):
         return cell
     cell, measured = replace(cell, entries=tuple(fits)), fits.measured(cell.metric)
@@ -128,6 +132,6 @@ def _measured(cell: Match, fits: Fits, rules: Rules, *, scale: float) -> Match:
     return replace(
         cell,
         ours=scale * fmean(fits.values(cell.metric)),
-        withheld=is_random(measured) and rules.too_few(len(measured)),
+        withheld=is_random(measured) and fits.frame.rules.too_few(len(measured)),
         comparable=fits.frame.datasets[cell.dataset]["comparable"],
     )

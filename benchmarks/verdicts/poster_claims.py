@@ -8,7 +8,6 @@ from benchmarks.analysis.frame import Fits
 from benchmarks.analysis.pipelines import Pipeline, arrows
 from benchmarks.analysis.printed import printed_row
 from benchmarks.verdicts.claims import AUC, RATIO, Claim, mean_first, measure
-from benchmarks.verdicts.rules import Rules
 
 
 def _nearly_all(fits: Fits) -> list[Estimate]:
@@ -49,7 +48,7 @@ def _spread_ratio(fits: Fits, few: Pipeline, many: Pipeline) -> Estimate:
         return replace(found, remarks=(*missing, "The AUC is the same in every draw, so there is no ratio."))
     n_fits = min(len({(entry.fold, entry.seed) for entry in cell.done}) for cell in cells)
     found = replace(found, effect=first / second, fits=n_fits, is_partial=bool(missing))
-    if Rules.of(fits.frame.config).too_few(n_fits):
+    if fits.frame.rules.too_few(n_fits):
         return found
     return replace(
         found, intervals=intervals.of_spread_ratio(first / second, (first_freedom, second_freedom))

@@ -228,3 +228,10 @@ def test_ranking_by_predictions_stands_beside_the_papers_row(made_up):
         ("br, by its 0/1 predictions", "40.00"),
         ("br (paper)", "43.48"),
     ]
+
+
+def test_table4_names_the_datasets_whose_test_rows_were_given(made_up):
+    made_up.dataset("own", has_given_test=True)
+    for dataset in "own", "d":
+        made_up.add("table4", dataset, "br", scores(0.5))
+    assert "The test rows of own came with the data" in notes(table(made_up.load(), "table4"))

@@ -4,9 +4,9 @@ from scipy import stats
 
 from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.intervals import Interval
+from benchmarks.analysis.rules import Rules
 from benchmarks.tables import say
 from benchmarks.verdicts.judgement import Judgement
-from benchmarks.verdicts.rules import Rules
 from benchmarks.verdicts.tables import matches_table
 from tests.verdicts.folders import (
     KERNELS,
@@ -68,7 +68,7 @@ def test_the_word_that_an_interval_earns(made, key, low, high, verdict):
 
 def test_rules_stored_without_the_margins_get_the_shipped_ones():
     stored = {key: value for key, value in RULES.items() if key != "negligible"}
-    assert Rules.of({"verdicts": stored}) == Rules.of({"verdicts": RULES})
+    assert Rules(**stored) == Rules(**RULES)
 
 
 def test_one_headline_stands_for_metrics_that_go_each_way(made):

@@ -8,9 +8,9 @@ import pytest
 from benchmarks.analysis import intervals
 from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.means import least, unpaired
+from benchmarks.analysis.rules import Rules
 from benchmarks.verdicts.claims import Assessment
 from benchmarks.verdicts.judgement import WORKS
-from benchmarks.verdicts.rules import Rules
 from tests.verdicts.folders import RULES
 
 TRIALS, FOLDS, NOISE = 1000, [(fold, 0) for fold in range(5)], 0.003

@@ -57,7 +57,7 @@ def diagram(axes: Axes, frame: Frame, ranking: Ranking, methods: list[str], arou
     for place, method in enumerate(methods):
         axes.plot(ranking.mean_ranks[method], place, **style.look(frame, method))
     axes.set_yticks(range(k), map(frame.name_of, methods))
-    axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 8))
+    axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 5))
     axes.set_xlabel(f"Mean rank\nCD {difference:.1f}, {_panels.p_text(p)}", fontsize="small")
     axes.tick_params(axis="y", length=0)
     axes.grid(visible=False, axis="x")

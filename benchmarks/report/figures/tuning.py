@@ -1,5 +1,6 @@
 """The score against the number of trials: a row of panels for each aim, with a curve for each method."""
 
+import math
 from collections import defaultdict
 from statistics import fmean
 
@@ -23,16 +24,21 @@ def draw(frame: Frame) -> Figure | None:
         return None
     aims = list(map(fits.column, dict.fromkeys(search.aim for search in fits.searches)))
     parts = [part for part in PARTS if any(part in search.trials[0] for search in fits.searches)]
-    figure = style.figure(1.4 + 2.6 * len(aims))
+    figure = style.figure(0.7 + 2.7 * len(aims))
     for aim, panels in zip(aims, figure.subplots(len(aims), len(parts), squeeze=False), strict=True):
+        methods = [(method, own) for method, own in fits.by("method").items() if curve(own, aim, parts[0])]
         for part, axes in zip(parts, panels, strict=True):
-            for method, own in fits.by("method").items():
+            for place, (method, own) in enumerate(methods):
+                look = (
+                    style.look(frame, method)
+                    if frame.multilabel.where(method=method)
+                    else style.nth_look(place)
+                )
                 if scores := curve(own, aim, part):
-                    look = style.look(frame, method)
                     axes.plot(range(1, len(scores) + 1), scores, label=frame.name_of(method), **look)
             axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    _panels.legend(figure, 5)
+        panels[-1].legend(handles=panels[0].lines, loc="center left", bbox_to_anchor=(1, 0.5))
     _panels.caption(figure, say("tuning.caption", fits.searches, frame), fits, table="the report")
     return figure
 
@@ -45,7 +51,7 @@ def curve(fits: Fits, aim: Column, part: str) -> list[float]:
         by_dataset = defaultdict(list)
         for search in searches:
             by_dataset[search.entry.dataset].append(
-                search.scores(search.best_of_first(n, aim), part)[aim.name]
+                search.scores(search.best_of_first(n, aim), part).get(aim.name, math.nan)
             )
         found = {dataset: Estimate(effect=fmean(own)) for dataset, own in by_dataset.items()}
         scores.append(aim.scale * (means.over_datasets(fits.frame, found).effect or 0))

@@ -1,7 +1,6 @@
 """The rules of judgement: the configuration's section `verdicts`, as the run had it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -13,10 +12,6 @@ class Rules:
     nearly_all: float
     # For results that were stored without it.
     negligible: dict[str, float] = field(default_factory=lambda: {"score": 0.01, "auc": 0.001, "ratio": 1.25})
-
-    @classmethod
-    def of(cls, config: dict[str, Any]) -> Self:
-        return cls(**config["verdicts"])
 
     def too_few(self, seeds: int | None) -> bool:
         """Whether to withhold a verdict. `seeds` is None for a deterministic method."""
