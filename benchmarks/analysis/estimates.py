@@ -152,10 +152,11 @@ def _resampled(terms: Sequence[Term], cells: list[Cell]) -> list[float]:
             if n_folds > 1:
                 return []
             raise UserError(f"{term.metric} is not resampled, so its interval takes --folds.")
-    summands: list[Any] = [term.weight * _replicates(term.fits, entry, term.metric) for term, entry in fits]
+    summands = [term.weight * _replicates(term.fits, entry, term.metric) for term, entry in fits]
     if len({len(each) for each in summands}) > 1 or len(summands[0]) < 2:
         raise UserError("The runs need the same number of resamples, and at least two.")
-    return (sum(summands) / len(cells[0])).tolist()
+    total: Any = sum(summands)
+    return (total / len(cells[0])).tolist()
 
 
 def _is_resampled(entry: Entry, metric: str) -> bool:
