@@ -117,7 +117,8 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     """Every record whole, and the replicates of those parts that are compared."""
     tunings = [search["record"] for search in index.get("searches", {}).get(dataset, {}).values()]
     tunings += index.get("tunings", {}).get(dataset, {}).values()
-    parts: dict[str, set[str]] = defaultdict(set, {r: set() for r in tunings if (source / r).exists()})
+    held = [record for record in tunings if formats.result(source / record)]
+    parts: dict[str, set[str]] = defaultdict(set, {record: set() for record in held})
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
             parts[cell["record"]].add(cell["part"])

@@ -90,7 +90,7 @@ def _move_in(staging: Path, folder: Path, group: str, unlisted: Collection[str])
     changed = [name for name in new if hash_of(folder / name) != new[name]]
     obsolete = [name for name in {*old, *earlier} if name not in new and name not in shared]
     foreign = {name for name in changed + obsolete if _is_foreign(folder, name, groups)}
-    foreign -= {name for name in changed if _is_cut_short(folder / name, staging / name)}
+    foreign -= {name for name in changed if name in old and _is_cut_short(folder / name, staging / name)}
     _refuse(folder, foreign - earlier)
     _set_aside(folder, foreign)
 

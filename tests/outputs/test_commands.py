@@ -144,7 +144,12 @@ def test_a_published_record_keeps_its_search_and_only_the_poster_keeps_replicate
         run.add(
             experiment, dataset, "m", {"auc": 0.7, "p@1": 0.5}, name=f"records/{dataset}/m/0.json", **more
         )
-    publish(run.load(), Path("reference"))
+    tuning = "records/d/m/tune.json"  # As earlier releases stored one.
+    formats.write(run.folder / tuning, run.load().entries[0].record)
+    run.index["tunings"] = {"d": {"m": tuning}}
+    publish(run.load(), Path("packed"))
+    publish(Results.load(Path("packed")), Path("reference"))
+    assert formats.result(Path("reference", tuning))
     for dataset, kept in ("d", "|p@1"), ("poster", "|auc"):
         path = Path(f"reference/records/{dataset}/m/0.json")
         assert more.items() <= formats.read_record(path).items()

@@ -68,6 +68,16 @@ def test_what_we_did_not_write_is_neither_replaced_nor_removed(tmp_path, name):
     assert files(tmp_path) == before
 
 
+def test_only_a_file_of_ours_is_mended_for_being_cut_short(tmp_path):
+    write(tmp_path, OLD)
+    put(tmp_path, {"a.txt": "ne", "sub/c.txt": "ne"})
+    with pytest.raises(UserError, match=r"edited:\n.*c\.txt\nMove"):
+        write(tmp_path, NEW)
+    (tmp_path / "sub/c.txt").unlink()
+    write(tmp_path, NEW)
+    assert texts(tmp_path) == NEW
+
+
 def test_a_link_is_the_users(tmp_path):
     (tmp_path / "a.txt").symlink_to("elsewhere")
     with pytest.raises(UserError, match=r"a\.txt"):

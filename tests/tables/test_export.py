@@ -11,10 +11,10 @@ from benchmarks.commands.export import Format, export
 from benchmarks.errors import UserError
 from benchmarks.experiments import table4
 from benchmarks.jobs.evaluate import evaluate
+from benchmarks.jobs.task import Scoring
 from benchmarks.records import formats, predictions
 from benchmarks.records.predictions import BestScores, Predictions
 from benchmarks.records.results import Results
-from benchmarks.records.runs import Scoring
 from benchmarks.report import exporting
 
 NAMES = ["=1+1", 'a,"b"', "música", "d", "e", "f"]
@@ -29,7 +29,7 @@ def add_fit(made_up, found, *, method="br", fold=0, experiment="table4"):
     name = f"records/d/{method}/fit-0-{fold}.json"
     path = made_up.add(experiment, "d", method, fold=fold, name=name, has_scores=True)
     predictions.write(formats.scores_file(path), {"": found})
-    evaluate(path, Scoring({Scoring.BUILT_IN: "f"}, {}, 20, "f"))
+    evaluate(path, Scoring(made_up.folder, {}, {"replicates": 20}))
 
 
 def multilabel(rows, truth, scores, decisions, names):
