@@ -126,3 +126,13 @@ def test_results_of_another_release_are_named(made_up):
     assert "adios-bench" not in notes(table(made_up.load(), "table4"))
     made_up.add("table4", "d", "mlp", scores(0.5), made_by="0.0.7")
     assert "results of mlp were made by adios-bench 0.0.7" in notes(table(made_up.load(), "table4"))
+
+
+def test_the_note_on_thresholds_holds_for_the_aim_and_for_each_column(made_up):
+    made_up.add("table4", "d", "br", scores(0.5) | {"hamming_loss": 0.1}, made_by=formats.THIS_RELEASE)
+    assert "other thresholds" not in notes(table(made_up.load(), "table4"))
+    made_up.index["config"] |= {"aim": "micro_f1", "metrics": ["hamming_loss"]}
+    said = notes(table(made_up.load(), "table4"))
+    assert "again for the run's aim, miF1. Hamming loss has other thresholds, chosen for that metric" in said
+    made_up.add("table4", "d", "mlp", scores(0.5) | {"hamming_loss": 0.1}, made_by="0.2.0")
+    assert "may lack" in notes(table(made_up.load(), "table4")) and "may lack" not in said
