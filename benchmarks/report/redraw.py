@@ -23,7 +23,9 @@ def draw_folder(folder: Path) -> None:
 def check_folder(folder: Path, experiments: Iterable[str] = ()) -> None:
     """Refuse, before any training, a folder in which drawing would replace a user's work."""
     if GROUP not in written.read(folder) and _is_our_own(folder):
-        return  # An earlier release drew it, and its files will be moved aside.
+        if (folder / "report.html").exists():
+            print(f"An earlier release drew {folder}. Its drawings will be kept there, in earlier-N/.")
+        return
     names = file_names.of_drawings([*experiments, "tuning"])  # Any run that tunes draws that one, unasked.
     try:
         written.check(folder, GROUP, names)

@@ -102,6 +102,12 @@ def test_a_run_learns_before_it_trains_that_it_could_not_draw(run):
         redraw.check_folder(run.folder)
 
 
+def test_a_run_says_where_an_earlier_releases_drawings_will_go(run, capsys):
+    put(run.folder, {"report.html": "old"})
+    redraw.check_folder(run.folder)
+    assert "earlier-N/" in capsys.readouterr().out
+
+
 def test_publishing_keeps_a_users_files_and_stops_at_an_edited_one(run):
     cli("publish-reference results/quick --out reference")
     put(Path("reference"), {"NOTES.md": "mine"})
