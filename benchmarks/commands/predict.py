@@ -9,7 +9,6 @@ import typer
 from benchmarks.commands._models import check_out, show_progress
 from benchmarks.commands._options import Configfile, Workdir
 from benchmarks.commands._reading import Encoding, Text
-from benchmarks.errors import UserError
 
 
 def predict(
@@ -39,9 +38,7 @@ def predict(
     settings = config.load(config.read_changes(configfile) if configfile else {})
     loaded = Model.load(model, discover(settings["methods"], workdir))
     if labels is not None:
-        if loaded.features.columns["named"] or not labels:
-            raise UserError("--labels would change nothing, since the model knows which columns to read.")
-        loaded.features.check_labels(str(labels))
+        loaded.features.check_labels(labels)
     X = loaded.features.read(file, text=text, encoding=encoding)
     names = [as_text(name) for name in loaded.label_names]
     if out is None:

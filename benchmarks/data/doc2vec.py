@@ -10,14 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gensim.models.doc2vec import Doc2Vec, TaggedDocument, train_document_dbow
 from tqdm import tqdm
 
+from adios.common.soundness import require, require_array
 from benchmarks.data import hashes
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
 from benchmarks.records.storage import atomic
+
+try:
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument, train_document_dbow
+except ModuleNotFoundError:
+    raise UserError("Turning text into features needs gensim: pip install 'adios-bench[text]'") from None
 
 DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.
@@ -61,6 +66,20 @@ def embed_new(texts: list[str], embedder: dict[str, np.ndarray]) -> np.ndarray:
     model.syn1neg[:] = embedder["weights"]
     shown = tqdm(texts, desc="doc2vec: inferring", mininterval=5, delay=5)
     return np.array([_infer(model, _words(text)) for text in shown]).reshape(-1, model.vector_size)
+
+
+def checked_width(embedder: dict[str, np.ndarray]) -> int:
+    """Of a stored embedder's vectors. gensim's compiled code trusts its settings and arrays."""
+    settings = json.loads(embedder["settings"].item())
+    width, epochs = settings.pop("vector_size"), settings.pop("epochs")
+    require(settings == SETTINGS, "doc2vec has other settings than ours")
+    require(all(type(size) is int and size > 0 for size in (width, epochs)), "a size is not a count")
+    words = embedder["words"].tobytes().decode().split(" ")
+    require(len(set(words)) == len(words) > 1, "doc2vec's words repeat, or are too few")
+    require_array(embedder["weights"], (len(words), width), np.float32)
+    require_array(embedder["counts"], (len(words),), np.signedinteger)
+    require(embedder["counts"].min() >= SETTINGS["min_count"], "a word is too rare for doc2vec to keep")
+    return width
 
 
 def _save(model: Doc2Vec, path: Path) -> None:

@@ -42,7 +42,7 @@ class DownloadError(Exception):
 
 
 class TryLater(DownloadError):
-    """The host is there, but is busy, limits our requests or keeps breaking off."""
+    """The file may well be there, but the host is busy or keeps breaking off, or our disk is full."""
 
 
 class _StartAfresh(Exception):
@@ -182,9 +182,9 @@ class _Transfer:
         needed = to_come / 1e6 + self.spare_mb
         free = shutil.disk_usage(self.target.parent).free / 1e6
         if needed > free:
-            raise DownloadError(
+            raise TryLater(
                 f"{self.target.name} needs {needed:,.0f} MB of disk to download and prepare, "
-                f"and {free:,.0f} MB are free"
+                f"and {free:,.0f} MB are free; make room"
             )
 
     def _verified(self, *, resumed: bool) -> str:

@@ -4,7 +4,9 @@ A catalogue entry lists `sources`, each a set of files that is enough by itself.
 already on disk wins over one to download, and an `incomplete` one is the last resort.
 """
 
+import errno
 import logging
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -77,7 +79,8 @@ def _hugging_face(encoder: str) -> str:
     except (OSError, ValueError) as error:
         reason = places.DOWNLOADS_ARE_OFF if offline else str(error).partition("\n")[0]
         answer = getattr(error, "response", getattr(error.__cause__, "response", None))
-        failure = UserError if getattr(answer, "status_code", None) in BUSY else Unavailable
+        is_full = any(os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT))
+        failure = UserError if is_full or getattr(answer, "status_code", None) in BUSY else Unavailable
         raise failure(f"The weights of the encoder {encoder} cannot be had: {reason}") from error
 
 

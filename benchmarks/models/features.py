@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from adios.common.soundness import require, require_array
 from benchmarks.data.impute import filled
 from benchmarks.data.readers import Dataset, read_like
-from benchmarks.data.readers.dataset import Numbered
-from benchmarks.data.readers.roles import label_count
+from benchmarks.data.readers.dataset import Numbered, feature_names
 from benchmarks.data.rows import side_by_side
 from benchmarks.errors import UserError
 
@@ -25,15 +25,28 @@ class Features:
     is_sparse: bool = False  # A user's baseline may work on only one form.
     embedder: dict[str, np.ndarray] | None = None  # Of the column of text.
 
-    def check_labels(self, labels: str | None) -> None:
+    def check(self, width: int) -> None:
+        """Require that what a model's file held gives `width` features."""
+        numbered = self.columns["numbered"]
+        found = numbered[1] if numbered else len(feature_names(self.columns["features"]))
+        require((self.embedder is None) == (self.columns["text"] is None), "its text lacks a part")
+        if self.embedder is not None:
+            from benchmarks.data.doc2vec import checked_width
+
+            found += checked_width(self.embedder)
+        require(found == width, f"its columns give {found:,} features, and its method takes {width:,}")
+        require_array(self.means, (width,))
+
+    def check_labels(self, count: int) -> None:
         """Without a header, columns go by position, so the labels must be where they were in training."""
-        if not self.columns["named"] and (count := label_count(labels)):
-            names = self.columns["columns"]
-            if (names[:count] if count > 0 else names[count:]) != self.columns["labels"]:
-                raise UserError(
-                    f"--labels {count} is not where the training file, which had no header, had its labels. "
-                    "Put the columns in that file's order, or leave the labels out."
-                )
+        if self.columns["named"] or not count:
+            raise UserError("--labels would change nothing, since the model knows which columns to read.")
+        names = self.columns["columns"]
+        if (names[:count] if count > 0 else names[count:]) != self.columns["labels"]:
+            raise UserError(
+                f"--labels {count} is not where the training file, which had no header, had its labels. "
+                "Put the columns in that file's order, or leave the labels out."
+            )
 
     def read(self, path: Path, *, text: str | None = None, encoding: str | None = None) -> Any:
         """One row for each of the file's. `text` names its column of text, if training had another name."""
@@ -72,12 +85,8 @@ def _empty_rows(X: Any) -> int:
 
 
 def _embedded(data: Dataset, embedder: dict[str, np.ndarray]) -> np.ndarray:
-    try:
-        from benchmarks.data.doc2vec import embed_new
-    except ModuleNotFoundError:
-        raise UserError(
-            "This model reads text, which needs gensim: pip install 'adios-bench[text]'"
-        ) from None
+    from benchmarks.data.doc2vec import embed_new
+
     vectors = embed_new(data.texts or [], embedder)
     if blank := np.count_nonzero(~vectors.any(axis=1)):
         logger.warning("Warning: the model finds no usable word in %d of %d texts.", blank, len(vectors))

@@ -1,18 +1,45 @@
 """A fitted estimator with its preprocessing and label names, in one file."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import jsonschema
+
 from adios.base import MultiLabelEstimator
 from adios.common import saving
+from adios.common.soundness import Unsound, require
 from benchmarks.config.methods import Method
 from benchmarks.errors import UserError
 from benchmarks.models.features import Features, plain_columns
 from benchmarks.models.methods import build, own_code
 
 logger = logging.getLogger(__name__)
+
+
+def _record(**properties: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+_NAME_OR_NONE, _FLAG = {"type": ["string", "null"]}, {"type": "boolean"}
+_NAMES = {"type": "array", "items": {"type": "string"}}
+_COLUMNS = _record(
+    features={"type": "object", "additionalProperties": {"anyOf": [{"enum": ["number", "switch"]}, _NAMES]}},
+    text=_NAME_OR_NONE,
+    columns=_NAMES,
+    labels=_NAMES,
+    named=_FLAG,
+    numbered={"type": ["array", "null"], "items": {"type": "integer"}, "minItems": 2, "maxItems": 2},
+)
+_EXTRAS = _record(
+    method={"type": "string"},
+    own_code=_NAME_OR_NONE,
+    features=_record(columns=_COLUMNS, is_sparse=_FLAG),
+    label_names=_NAMES,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,13 +67,17 @@ class Model:
             with saving.opened(path) as file:
                 if (extras := file.extras()) is None:
                     return cls._of_bare(file.model(MultiLabelEstimator))
+                with _reporting_damage(path):
+                    jsonschema.validate(extras, _EXTRAS)
                 _import_method(path, extras, methods.get(extras["method"]))
                 estimator = file.model(MultiLabelEstimator)
         except saving.SavingError as error:
             raise UserError(str(error)) from error
-        return cls(
-            estimator=estimator, features=Features(**extras["features"]), label_names=extras["label_names"]
-        )
+        with _reporting_damage(path):
+            features, names = Features(**extras["features"]), extras["label_names"]
+            features.check(estimator.n_features_in_)
+            require(len(names) == len(estimator.classes_), "it names more or fewer labels than it scores")
+        return cls(estimator=estimator, features=features, label_names=names)
 
     @classmethod
     def _of_bare(cls, estimator: MultiLabelEstimator) -> Self:
@@ -54,6 +85,17 @@ class Model:
         names = estimator.__dict__.pop("feature_names_in_", [])  # The reader matches them in its place.
         features = Features(columns=plain_columns(list(names) or estimator.n_features_in_))
         return cls(estimator=estimator, features=features, label_names=list(map(str, estimator.classes_)))
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except (jsonschema.ValidationError, ValueError, LookupError, TypeError, AttributeError) as error:
+        fault = error if isinstance(error, Unsound) else "its preprocessing is not as `fit` writes it"
+        raise UserError(f"{path} is damaged: {fault}.") from error
 
 
 def _import_method(path: Path, extras: dict[str, Any], method: Method | None) -> None:

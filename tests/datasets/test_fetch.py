@@ -1,8 +1,10 @@
+import errno
 import hashlib
 import importlib.util
 import os
 import shutil
 import socket
+import sys
 import threading
 import time
 from collections import Counter
@@ -216,11 +218,22 @@ def test_jobs_that_want_one_file_download_it_once(server, tmp_path):
 
 
 @pytest.mark.parametrize(("free_mb", "to_prepare"), [(0.4, 0), (100, 100)])
-def test_the_disk_is_checked_first(server, tmp_path, monkeypatch, free_mb, to_prepare):
+def test_too_little_disk_is_a_fault_and_is_seen_first(server, tmp_path, monkeypatch, free_mb, to_prepare):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free_mb * 1e6))
-    with pytest.raises(Unavailable, match=f"needs {to_prepare + 1} MB of disk"):
-        fetch("d", {"expected": {"disk_mb": to_prepare}, "sources": [source(server, "good")]}, tmp_path)
+    labels_only = source(server, "unsized", file="b.bz2") | {"incomplete": True, "expected": {"disk_mb": 0}}
+    entry = {"expected": {"disk_mb": to_prepare}, "sources": [source(server, "good"), labels_only]}
+    assert f"needs {to_prepare + 1} MB of disk" in fault_of(entry, tmp_path)
     assert not list((tmp_path / "d").iterdir())
+
+
+def test_a_disk_too_full_for_an_encoder_is_a_fault(tmp_path, monkeypatch):
+    def snapshot_download(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setenv("ADIOS_OFFLINE", "0")
+    monkeypatch.setitem(sys.modules, "huggingface_hub", SimpleNamespace(snapshot_download=snapshot_download))
+    monkeypatch.setattr(needs, "lacking", lambda *_: "")
+    assert "No space left" in fault_of({"recipe": "sun2012", "encoder": "some/model"}, tmp_path)
 
 
 def test_googlenets_weights_are_fetched_with_the_pictures(server, tmp_path, monkeypatch):

@@ -23,10 +23,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
             if key in entry:
                 raise UserError(f"`{key}` would have no effect, since no column is read as `text`.")
         return rows
-    try:  # The file's only input is a column of text.
-        text = importlib.import_module("benchmarks.data.recipes.text")
-    except ModuleNotFoundError:
-        raise UserError("Turning text into features needs gensim: pip install 'adios-bench[text]'") from None
+    text = importlib.import_module("benchmarks.data.recipes.text")  # The file's only input is text.
     return text.embedded(rows, texts, entry, work)
 
 
