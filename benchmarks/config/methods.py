@@ -100,5 +100,7 @@ def _check_lender(method: Method, methods: dict[str, Method]) -> None:
     lender = method.borrow["method"]
     if lender not in methods:
         raise unknown("method", lender, methods)
+    if method.search_space and not method.is_tunable:
+        raise UserError(f"methods.{method.name} borrows all of its settings, so it takes no `search_space`.")
     if methods[lender].borrow is not None:
         raise UserError(f"methods.{method.name} borrows from {lender!r}, which itself borrows its settings.")

@@ -107,7 +107,10 @@ class Child:
 
 
 def warm(modules: Iterable[str]) -> None:
-    """Import these libraries once, in a process that later jobs of one thread are forked from."""
+    """Import these libraries once, in a process that later jobs of one thread are forked from.
+
+    Only the first call counts.
+    """
     global _is_warm
     if sys.platform == "darwin":
         return  # Its frameworks do not survive a fork, and Metal aborts.

@@ -23,6 +23,7 @@ from benchmarks.dag.progress import Progress
 from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
 from benchmarks.planning import demands, disk, host
+from benchmarks.planning.assumed import Foresight
 from benchmarks.planning.demands import Demand
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.preparations import Preparation
@@ -193,6 +194,8 @@ class Session:
         unready = [fold for fold in self._folds if not fold.is_ready()]
         if not self._only_looks:
             tidying.before_preparing(self.folder, self._scratch, unready)
+            if unready:
+                self._warm_up(Plan(self.request, self._host, Foresight(self.request).summary))
         return unready
 
     @cached_property
@@ -214,9 +217,13 @@ class Session:
             for record, task in plan.to_do.items():
                 order = {"task": asdict(task), "demand": asdict(plan.demand(record))}
                 storage.write_text(self._scratch / record, config.dumped(order))
-        elif plan.to_do or plan.to_evaluate:
-            children.warm({name for record in plan.to_do for name in plan.demand(record).imports})
+        if plan.to_do or plan.to_evaluate:
+            self._warm_up(plan)
         return plan
+
+    def _warm_up(self, plan: Plan) -> None:
+        if not self._host.is_cluster:
+            children.warm({name for record in plan.to_do for name in plan.demand(record).imports})
 
     def _order(self, record: str) -> tuple[Task, Demand]:
         if self._is_sent:

@@ -23,7 +23,7 @@ from benchmarks.models.model import Model
 from benchmarks.models.rows import Rows
 from benchmarks.planning import sizes
 from benchmarks.records.predictions import Predictions
-from benchmarks.records.runs import Settings
+from benchmarks.records.runs import QUALITY, Settings
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,8 @@ class Fitting:
     def __post_init__(self) -> None:
         if self._aim not in scoring.AIMS:
             raise unknown("aim", self._aim, scoring.AIMS)
+        if not self._tunes and self._aim not in (QUALITY, *thresholds.FORMS):
+            raise UserError(f"{self._aim} has no thresholds, so only tuning can aim at it. Drop --no-tune.")
 
     def model(self, method: Method) -> Model:
         rows = self.rows

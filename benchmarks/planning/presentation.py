@@ -7,7 +7,9 @@ from benchmarks import config
 from benchmarks.analysis import choosing, columns
 from benchmarks.config.methods import Method
 from benchmarks.data.catalogue import with_relatives
+from benchmarks.errors import UserError
 from benchmarks.planning.request import Request
+from benchmarks.records import indexes
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import QUALITY, Settings
 
@@ -18,9 +20,13 @@ def check(request: Request) -> None:
     if names or request.aim != QUALITY:
         from benchmarks.metrics.built_in import BUILT_IN  # Here, because these load SciPy.
         from benchmarks.metrics.scoring import AIMS
+        from benchmarks.metrics.thresholds import FORMS
 
         choosing.check("metric", names, {*BUILT_IN, *request.scoring.own, *columns.COSTS})
         choosing.check("aim", [request.aim], {*AIMS, *request.scoring.own})
+        has_trials = request.tune or any(indexes.recovered(request.folder).get("searches", {}).values())
+        if request.aim not in (QUALITY, *FORMS) and not has_trials:
+            raise UserError(f"{request.aim} has no thresholds, so only tuning can aim at it. Add --tune.")
 
 
 def choices(request: Request) -> Settings:

@@ -47,10 +47,10 @@ class Request:
         given, changes, config = (configuration.merged(each, kept) for each in (given, changes, config))
         request = cls(workdir, folder, given, changes, config, methods.discover(config["methods"], workdir))
         request._check_names()
+        request._check_tasks()
         for name in request.datasets:
             keys.check(name, config["datasets"][name])
         request._check_splits()
-        request._check_tuning()
         return request
 
     @classmethod
@@ -208,20 +208,27 @@ class Request:
             for name in names:
                 if name not in known:
                     raise unknown(kind, name, known)
-        if not self._tasks & {self.task_of(name) for name in self.datasets}:
-            raise UserError(
-                "Nothing to run: the datasets, methods and experiments asked for are not of one task. "
-                "`adios-bench list` shows the task of each."
-            )
 
-    def _check_tuning(self) -> None:
-        tasks = {self.task_of(name) for name in self.datasets}
+    def _check_tasks(self) -> None:
+        """Each dataset and experiment that is named must have something to do."""
+        tasks = self._tasks & {self.task_of(name) for name in self.datasets}
+        idle = [name for name in self.named("datasets") if self.task_of(name) not in tasks]
+        idle += [name for name in self.named("experiments") if experiments.load(name).TASK not in tasks]
+        if idle or not tasks:
+            raise UserError(
+                f"Nothing to run{' for ' + idle[0] if tasks else ''}: the datasets, methods and experiments "
+                "asked for are not of one task. `adios-bench list` shows the task of each."
+            )
         if "multilabel" not in tasks and self.aim not in (QUALITY, "auc"):
             raise UserError(f"The poster's methods are tuned to their AUC, so they cannot aim at {self.aim}.")
 
     def _check_splits(self) -> None:
         entries = self.config["datasets"]
         free = [name for name in self.datasets if not preparations.has_its_own_split(entries[name])]
+        if self.config.get("split") == "random" and not free:
+            raise UserError(
+                f"--split random does not apply to {self.datasets[0]}, whose test rows are given."
+            )
         if self.config.get("folds", 1) > 1:
             if self.config.get("split") == "standard":
                 raise UserError("--split standard is one split, so it cannot go with --folds.")

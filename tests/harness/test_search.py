@@ -99,9 +99,11 @@ def test_another_aim_chooses_among_the_stored_trials(tmp_path, aim):
     assert f1_score(found.truth, found.decisions, average="macro") == pytest.approx(entry.metrics["macro_f1"])
 
 
-def test_an_unknown_aim_is_refused(tmp_path):
+def test_an_aim_that_could_do_nothing_is_refused(tmp_path):
     with pytest.raises(UserError, match="Did you mean 'macro_f1'"):
         tune(tmp_path, aim="macro-f1")
+    with pytest.raises(UserError, match="only tuning can aim at it"):
+        tune(tmp_path, aim="p@1")
     with pytest.raises(UserError, match="cannot go with --no-tune"):
         tune(tmp_path, trials=3, tune=False)
 
