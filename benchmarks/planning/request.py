@@ -7,6 +7,7 @@ from typing import Self
 
 from benchmarks import config as configuration
 from benchmarks import experiments
+from benchmarks.analysis import choosing
 from benchmarks.config import methods
 from benchmarks.config.methods import Method
 from benchmarks.data import keys
@@ -190,24 +191,21 @@ class Request:
 
     def _check_names(self) -> None:
         datasets = self.config["datasets"]
-        for name in set(self.named("experiments")) - self.config["experiments"].keys():
-            raise unknown("experiment", name, self.config["experiments"])
-        multilabel = [name for name, method in self.methods.items() if method.task == "multilabel"]
+        choosing.check("experiment", self.named("experiments"), self.config["experiments"])
+        choosing.check("dataset", [*self.named("datasets"), *self._suite["datasets"]], datasets)
+        choosing.check("method", [*self.named("methods"), *self._suite.get("without", [])], self.methods)
+        for method in self.methods.values():
+            choosing.check("dataset", [*method.datasets, *method.developed_on], datasets)
+        for name in self.experiments:
+            task, settings = experiments.load(name).TASK, self.settings(name)
+            of_its_task = [dataset for dataset in datasets if self.task_of(dataset) == task]
+            named = [*(settings.get("datasets") or ()), *settings.get("g1_sizes", ())]
+            choosing.check(f"dataset for {name}", named, of_its_task)
         board = self.settings("leaderboard")
-        for kind, names, known in [
-            ("multi-label method", [*board["methods"], board["gain_of"], board["gain_over"]], multilabel),
-            ("dataset", [*self.named("datasets"), *self._suite["datasets"]], datasets),
-            ("dataset", [n for m in self.methods.values() for n in (*m.datasets, *m.developed_on)], datasets),
-            (
-                "dataset",
-                [n for e in self.experiments for n in self.settings(e).get("datasets") or ()],
-                datasets,
-            ),
-            ("method", [*self.named("methods"), *self._suite.get("without", [])], self.methods),
-        ]:
-            for name in names:
-                if name not in known:
-                    raise unknown(kind, name, known)
+        multilabel = [name for name, method in self.methods.items() if method.task == "multilabel"]
+        choosing.check(
+            "multi-label method", [*board["methods"], board["gain_of"], board["gain_over"]], multilabel
+        )
 
     def _check_tasks(self) -> None:
         """Each dataset and experiment that is named must have something to do."""

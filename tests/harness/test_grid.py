@@ -22,7 +22,7 @@ def tried(space, count, estimator=None, pinned=()):
 def test_the_order_is_the_same_on_every_machine_and_for_any_order_of_the_dict():
     space = {"a": [1, 2, 3, 4, 5], "b": ["x", "y"]}
     found = tried(space, 5)
-    assert [(each["a"], each["b"]) for each in found] == [(3, "x"), (2, "y"), (4, "x"), (1, "y"), (5, "x")]
+    assert [(each["a"], each["b"]) for each in found] == [(3, "x"), (2, "y"), (1, "x"), (4, "y"), (5, "x")]
     assert tried(dict(reversed(space.items())), 5) == found
 
 

@@ -25,7 +25,8 @@ def reference(tmp_path, monkeypatch):
 
 def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
     """Plan Table 4 and the poster's baselines, with only some datasets at hand."""
-    only = {"methods": methods, "experiments": ["table4", "ssfl-baselines"]}
+    is_posters = not methods or "k-means" in methods
+    only = {"methods": methods, "experiments": ["table4", "ssfl-baselines"] if is_posters else ["table4"]}
     request = Request.build({"only": only} | changes, workdir)
     for name in [*request.datasets, *request.fallbacks]:
         for fold in request.preparations(name):

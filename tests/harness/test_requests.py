@@ -29,6 +29,8 @@ from benchmarks.planning.request import Request
         ({"only": {"datasets": ["digit-parity"]}, "tuning": {"aim": "p@1"}}, "tuned to their AUC"),
         ({"methods": {"adios-rnd": {"search_space": {"h0": [0]}}}}, "takes no `search_space`"),
         ({"datasets": {"yeast": {"encoder": "x"}}, "only": {"datasets": ["yeast"]}}, "encoder"),
+        ({"experiments": {"table3": {"g1_sizes": {"yest": 3}}}}, "Did you mean 'yeast'"),
+        ({"experiments": {"table4": {"datasets": ["ssfl"]}}}, "Unknown dataset for table4"),
         ({"sedes": 3}, "Did you mean 'seeds'"),
         ({"seeds": "three"}, "seeds: 'three' is not of type 'integer'"),
         ({"methods": {"plts": {"params": {}}}}, "Did you mean 'plst'"),
