@@ -59,8 +59,7 @@ def entry_for_file(
         entry["task"] = "binary"
     entry = with_defaults(resolve_paths(entry, Path.cwd()))
     if test is not None:
-        recipe = "svmlight" if entry["task"] == "binary" else "files"
-        n_train, n_test = importlib.import_module(f"benchmarks.data.recipes.{recipe}").row_counts(entry)
+        n_train, n_test = importlib.import_module(recipe_module(entry)).row_counts(entry)
         entry["test_rows"] = [n_train, n_train + n_test]
     return name, entry
 
@@ -132,9 +131,7 @@ def recipe_of(entry: Entry) -> str:
     is_replaced = (named == "ssfl" and "train" in entry) or (named == "nus_wide" and own_files(entry))
     if named and not is_replaced:
         return named
-    if entry.get("task") == "binary":
-        return "svmlight"
-    return "text" if "text" in entry else "files"
+    return "svmlight" if entry.get("task") == "binary" else "files"
 
 
 def recipe_module(entry: Entry) -> str:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from adios.common.soundness import require, require_array
 from benchmarks.data import hashes
 from benchmarks.data.catalogue import Entry
+from benchmarks.data.rows import EMBEDDER
 from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
 from benchmarks.records.storage import atomic
@@ -28,30 +29,26 @@ DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.
 SETTINGS = {"dm": 0, "negative": 5, "min_count": 2, "sample": 1e-3, "seed": 0, "workers": 1}
 WORD = re.compile(r"\w+")
-EMBEDDER = "embedder.npz"  # `embed` leaves it beside the corpus, for `embed_new`.
 
 
-def write_corpus(texts: Iterable[str], work: Path) -> Path:
-    """Save each text as one line of lower-case words, so that no step holds them all in memory."""
-    corpus = work / "corpus.txt"
-    with atomic(corpus) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(" ".join(_words(text)) + "\n" for text in texts)
-    return corpus
-
-
-def embed(corpus: Path, *, n_rows: int, train: np.ndarray, entry: Entry) -> tuple[np.ndarray, str]:
-    """A vector for each line of `corpus`, and a hash of everything that they were made from."""
+def embed(texts: Iterable[str], *, train: np.ndarray, entry: Entry, work: Path) -> tuple[np.ndarray, str]:
+    """A vector for each text, and a hash of everything that they were made from."""
+    corpus, n_rows, digest = work / "corpus.txt", 0, hashlib.sha256()
+    with atomic(corpus) as scratch, scratch.open("wb") as file:  # No step holds all texts in memory.
+        for text in texts:
+            line = f"{' '.join(_words(text))}\n".encode()
+            file.write(line)
+            digest.update(line)
+            n_rows += 1
     settings = SETTINGS | {
         "vector_size": entry.get("dimensions", DIMENSIONS),
         "epochs": entry.get("epochs", EPOCHS),
     }
-    with corpus.open("rb") as file:
-        texts = hashlib.file_digest(file, "sha256").hexdigest()
-    made_from = hashes.of_values(texts, hashes.of_integers([train]), settings)
-    path = corpus.with_name(f"doc2vec-{made_from}.npy")
+    made_from = hashes.of_values(digest.hexdigest(), hashes.of_integers([train]), settings)
+    path = work / f"doc2vec-{made_from}.npy"
     if not path.is_file():
         model = _fit(_Documents(corpus, rows=set(train.tolist())), settings)
-        _save(model, corpus.with_name(EMBEDDER))
+        _save(model, work / EMBEDDER)
         # Training rows are inferred like the rest, so that all three parts have one distribution.
         texts_as_words = tqdm(_lines(corpus), desc="doc2vec: inferring", total=n_rows, mininterval=5)
         save_blocks(path, (n_rows, model.vector_size), (_infer(model, words) for words in texts_as_words))

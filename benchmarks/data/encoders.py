@@ -37,22 +37,18 @@ def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
 
     def fitting(pictures: list[Image]) -> np.ndarray:
         nonlocal most
-        if len(pictures) <= most:
+        while most:
             try:
-                return encode(pictures)
+                return np.concatenate([encode(pictures[i : i + most]) for i in range(0, len(pictures), most)])
             except RuntimeError as error:
                 if not is_out_of_memory(error):
                     raise
-            # Outside the handler, whose traceback holds on to the batch's memory.
-            if len(pictures) == 1:
-                raise UserError(
-                    f"The image encoder ran out of memory on {device}, even with one picture at a time. "
-                    "Free that device, or set `networks.device` to another."
-                )
-            most = (len(pictures) + 1) // 2
-            logger.warning("Out of memory on %s; now encoding %d pictures at a time.", device, most)
-        first = most
-        return np.concatenate([fitting(pictures[:first]), fitting(pictures[first:])])
+            most = min(most, len(pictures)) // 2
+            logger.warning("Out of memory on %s; halving the batch of pictures.", device)
+        raise UserError(
+            f"The image encoder ran out of memory on {device}, even with one picture at a time. "
+            "Free that device, or set `networks.device` to another."
+        )
 
     return fitting
 

@@ -1,8 +1,4 @@
-"""Finding a dataset's files: in the cache, then the mirrors, then on the network.
-
-A catalogue entry lists `sources`, each a set of files that is enough by itself. A source that is
-already on disk wins over one to download, and an `incomplete` one is the last resort.
-"""
+"""Getting a dataset's files by the first way that gives them all, and holding each to its hash."""
 
 import errno
 import logging
@@ -25,45 +21,19 @@ def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     """Locate and verify all that `prepare` reads.
 
     Raises `Unavailable` if it cannot be had here, and another `UserError` for a fault, such as a bad entry,
-    a wrong file or a host that is too busy.
+    a wrong file, a full disk or a host that is too busy.
     """
     keys.check(name, entry)
-    fetched = _files(name, entry, Path(cache))
-    from_source = fetched.get("settings", {})
-    keys.check(name, entry, from_source)
-    if encoder := needs.encoder_of(entry):
-        weights = _googlenet(name, Path(cache)) if encoder == "googlenet" else _hugging_face(encoder)
-        fetched["settings"] = from_source | {"weights": weights}
-    return fetched
-
-
-def _files(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     if missing := [path for path in own_files(entry) if not path.is_file()]:
         raise UserError(f"{name} needs {missing[0]}, which is not a file.")
-    if own_files(entry) or "sources" not in entry:
-        if lacking := needs.lacking(entry):
-            raise Unavailable(f"{name} {lacking}.")
-        return {"files": {}}
-
-    search = _Search(name, entry, cache)
-    whole = [source for source in entry["sources"] if not source.get("incomplete")]
-    if fetched := search.first_of(whole):
-        return fetched
-    if search.corrupt:
-        raise UserError(" ".join(search.corrupt.values()))
-    problems = "; ".join(search.problems) or "its files are not here"
-    reason = f"{problems}. {places.how_to_supply(name, whole)}"
-    partial = [source for source in entry["sources"] if source.get("incomplete")]
-    if not search.may_pass and (fetched := search.first_of(partial)):
-        # This goes into the results, so it names no local path.
-        return fetched | {"incomplete": f"Only the labels could be had: {reason}"}
-    if search.may_pass:
-        raise UserError(f"Could not download {name}: {'; '.join(search.problems)}. Run again later.")
-    raise Unavailable(f"{name} is not available: {reason} Its folder in the cache is {cache / name}.")
-
-
-def _googlenet(name: str, cache: Path) -> str:
-    return _files(name, {"sources": [needs.GOOGLENET]}, cache)["files"][needs.GOOGLENET_WEIGHTS]
+    fetched = _Search(name, entry, cache.absolute()).fetched()
+    keys.check(name, entry, fetched["settings"])
+    if (encoder := needs.encoder_of(entry)) == "googlenet":
+        weights = _Search(name, {"sources": [needs.GOOGLENET]}, cache.absolute()).fetched()
+        fetched["settings"]["weights"] = weights["files"][needs.GOOGLENET_WEIGHTS]
+    elif encoder:
+        fetched["settings"]["weights"] = _hugging_face(encoder)
+    return fetched
 
 
 def _hugging_face(encoder: str) -> str:
@@ -91,83 +61,80 @@ class _Search:
     name: str
     entry: Entry
     cache: Path
-    found: dict[str, tuple[Path, str]] = field(default_factory=dict)
+    hashes: dict[Path, str] = field(default_factory=dict)
     corrupt: dict[Path, str] = field(default_factory=dict)
-    problems: dict[str, None] = field(default_factory=dict)  # an ordered set
-    may_pass: bool = False  # A host was busy, so the files are not known to be absent.
+    failures: list[DownloadError] = field(default_factory=list)
 
-    @property
-    def folder(self) -> Path:
-        return self.cache.absolute() / self.name
+    def fetched(self) -> dict[str, Any]:
+        ways = places.ways(self.name, self.entry, self.cache, self._is_sound)
+        for way in ways:
+            if not way.is_labels_only and self._complete(way):
+                return self._described(way)
+        self._raise_any_fault()
+        failures = list(map(str, self.failures))
+        for way in ways:
+            if way.is_labels_only and self._complete(way):
+                reason = places.why_not(self.name, ways, failures)  # This goes into the results.
+                return self._described(way) | {"incomplete": f"Only the labels could be had: {reason}"}
+        self._raise_any_fault()
+        reason = places.why_not(self.name, ways, failures, folder=self.cache / self.name)
+        raise Unavailable(f"{self.name} is not available: {reason}")
 
-    def first_of(self, sources: list[Entry]) -> dict[str, Any] | None:
-        for source in sources:
-            for file, spec in source["files"].items():
-                self._look_on_disk(file, spec)
-        on_disk_first = sorted(sources, key=lambda source: not source["files"].keys() <= self.found.keys())
-        return next((self._describe(source) for source in on_disk_first if self._complete(source)), None)
+    def _raise_any_fault(self) -> None:
+        if self.corrupt:
+            raise UserError(" ".join(self.corrupt.values()))
+        if any(isinstance(failure, TryLater) for failure in self.failures):
+            reasons = "; ".join(map(str, self.failures))
+            raise UserError(f"Could not download {self.name}: {reasons}. Run again later.")
 
-    def _look_on_disk(self, file: str, spec: Entry) -> None:
-        if file in self.found:
-            return
-        expected = self._expected(file, spec)
-        for path in places.copies(self.name, file, self.cache):
-            actual = sha256_of(path)
-            if expected in (None, actual):
-                self.found[file] = path, actual
-                return
+    def _is_sound(self, path: Path, spec: Entry) -> bool:
+        expected = self._expected(path.name, spec)
+        actual = self.hashes[path] = sha256_of(path)
+        if expected in (None, actual):
+            return True
+        mend = f"That hash was recorded on first use; to accept this file, delete {self._record(path.name)}."
+        if "sha256" in spec:
             mend = "Replace or delete it."
-            if "sha256" not in spec:
-                mend = (
-                    f"That hash was recorded on first use; to accept this file, delete {self._record(file)}."
-                )
-            self.corrupt[path] = f"Wrong checksum: {path} has SHA-256 {actual}, not {expected}. {mend}"
-            logger.warning("%s", self.corrupt[path])
+        self.corrupt[path] = f"Wrong checksum: {path} has SHA-256 {actual}, not {expected}. {mend}"
+        logger.warning("%s", self.corrupt[path])
+        return False
 
-    def _complete(self, source: Entry) -> bool:
-        """Download what the source still lacks, if that would make it usable."""
-        wanted = {file: spec for file, spec in source["files"].items() if file not in self.found}
-        if not all(spec.get("urls") for spec in wanted.values()):
+    def _complete(self, way: places.Way) -> bool:
+        if not way.is_open:
             return False
-        if lacking := needs.lacking(self.entry, source):
-            self.problems[f"it {lacking}"] = None
-        if wanted and places.is_offline():
-            self.problems[places.DOWNLOADS_ARE_OFF] = None
-            return False
-        if lacking:
-            return False
-        if wanted and "cost" in self.entry and not source.get("incomplete"):
+        if way.wanted and "cost" in self.entry and not way.is_labels_only:
             logger.warning("Downloading %s. %s", self.name, self.entry["cost"])
-        spare_mb = (self.entry.get("expected", {}) | source.get("expected", {})).get("disk_mb", 0)
-        return all(self._download(file, spec, spare_mb) for file, spec in wanted.items())
+        return all(self._download(way, file, spec) for file, spec in way.wanted.items())
 
-    def _download(self, file: str, spec: Entry, spare_mb: float) -> bool:
-        target, sha256 = self.folder / file, self._expected(file, spec)
+    def _download(self, way: places.Way, file: str, spec: Entry) -> bool:
+        target, sha256 = self.cache / self.name / file, self._expected(file, spec)
+        spare_mb = (self.entry.get("expected", {}) | way.source.get("expected", {})).get("disk_mb", 0)
         for url in spec["urls"]:
             try:
-                self.found[file] = target, download(url, target, sha256=sha256, spare_mb=spare_mb)
+                self.hashes[target] = download(url, target, sha256=sha256, spare_mb=spare_mb)
                 self.corrupt.pop(target, None)
+                way.found[file] = target
                 return True
             except DownloadError as error:
                 logger.warning("%s", error)
-                self.problems[str(error)] = None
-                self.may_pass |= isinstance(error, TryLater)
+                self.failures.append(error)
         return False
 
     def _record(self, file: str) -> Path:
-        return self.folder / f"{file}.sha256"
+        return self.cache / self.name / f"{file}.sha256"
 
     def _expected(self, file: str, spec: Entry) -> str | None:
         if "sha256" not in spec and self._record(file).is_file():
             return self._record(file).read_text(encoding="utf-8").strip()
         return spec.get("sha256")
 
-    def _describe(self, source: Entry) -> dict[str, Any]:
-        found = {file: self.found[file] for file in source["files"]}
-        unpinned = [file for file, spec in source["files"].items() if "sha256" not in spec]
+    def _described(self, way: places.Way) -> dict[str, Any]:
+        files = way.source["files"]
+        sha256 = {file: self.hashes[way.found[file]] for file in files}
+        unpinned = [file for file, spec in files.items() if "sha256" not in spec]
         return {
-            "files": {file: str(path) for file, (path, _) in found.items()},
-            "sha256": {file: sha256 for file, (_, sha256) in found.items()},
-            "first_use": {str(self._record(file)): found[file][1] for file in unpinned},
-            "settings": source.get("settings", {}),
+            "files": {file: str(way.found[file]) for file in files},
+            "sha256": sha256,
+            "first_use": {str(self._record(file)): sha256[file] for file in unpinned},
+            "settings": dict(way.source.get("settings", {})),
         }

@@ -26,7 +26,6 @@ RECIPES = {
         "nus_wide": {"sources", *_SPLIT},
         "pubmed": {"sources", *_ABSTRACTS, *_DOC2VEC, *_SPLIT},
         "sun2012": {"sources", "path", "rows", "encoder", "device", *_SPLIT},
-        "text": _TABLES,
     },
     "binary": {
         "digit_parity": set(),

@@ -28,13 +28,15 @@ def encoder_of(entry: Entry) -> str | None:
     return entry.get("encoder", DEFAULT_ENCODER) if recipe_of(entry) == "sun2012" else None
 
 
-def lacking(entry: Entry, source: Entry | None = None) -> str:
+def lacking(entry: Entry, source: Entry) -> str:
     """What must be installed before the entry can be prepared from this source, and how; or nothing."""
-    entry = entry | (source or {}).get("settings", {})
-    steps = [_rar()] if "libarchive" in (source or {}).get("needs", []) else []
-    if encoder := encoder_of(entry):
-        steps.append(_torchvision() if encoder == "googlenet" else _transformers())
-    elif recipe_of(entry) in ("bioasq", "pubmed", "text"):
+    entry = entry | source.get("settings", {})
+    steps = [_rar()] if "libarchive" in source.get("needs", []) else []
+    if (encoder := encoder_of(entry)) == "googlenet":
+        steps.append(_torchvision())
+    elif encoder and not _is_installed("transformers"):
+        steps.append("transformers: pip install transformers (the `images` extra)")
+    elif recipe_of(entry) in ("bioasq", "pubmed") or "text" in entry:
         steps.append(_gensim())
     return " and ".join(f"needs {step}" for step in steps if step)
 
@@ -70,9 +72,3 @@ def _torchvision() -> str:
         build = f"the CPU build of torchvision, in place of any other: uv {install} --torch-backend cpu"
         return f"{build}, {OTHER_ENCODER}"
     return f"torchvision: {install} (the `googlenet` extra), {OTHER_ENCODER}"
-
-
-def _transformers() -> str:
-    return (
-        "" if _is_installed("transformers") else "transformers: pip install transformers (the `images` extra)"
-    )

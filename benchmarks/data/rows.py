@@ -1,45 +1,37 @@
-"""What a recipe hands over: every row of a dataset, and which rows make each part."""
+"""What a recipe hands over: every row of a dataset, as it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.split import Split
 from benchmarks.errors import UserError
 
 # Copies of one dataset differ by a few rows. A count further off than this share is another dataset's.
 COUNT_TOLERANCE = 0.01
+EMBEDDER = "embedder.npz"  # What turned the texts into features, left in the folder of work for a model.
 
 
 @dataclass(kw_only=True)
-class MultiLabelRows:
-    X: Any  # an ndarray or CSR, with NaN where a value is missing; None for labels alone
-    Y: sparse.csr_array
-    label_names: list[str]
-    split: Split  # train, validation, test; rows without labels are in none
+class Rows:
+    X: Any = None  # an ndarray or CSR, with NaN where a value is missing; None for labels or texts alone
+    Y: Any  # CSR, rows × labels. Of a binary task, 0 or 1 for each row, never read on unlabelled ones
+    label_names: list[str] = field(default_factory=list)
+    texts: Iterable[str] | None = None  # one a row, read once; their vectors will follow X's columns
     groups: np.ndarray | None = None
+    # Train, validation and test; of a binary task, train, test and unlabelled. A multi-label recipe
+    # gives one only if its files fix it.
+    split: tuple[np.ndarray, ...] = ()
+    only_shared_labels: bool = False  # as the key `shared_labels`
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # what may spoil a result; shown before training
     # A network's outputs differ in their last digits between machines. Such features are
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)  # of a file; see `Dataset.columns`
-    embedder: Path | None = None  # what turned its texts into features; see doc2vec.py
-
-
-@dataclass(kw_only=True)
-class BinaryRows:
-    X: sparse.csr_array
-    y: np.ndarray  # 0 or 1; never read on unlabelled rows
-    split: Split  # train, test, unlabelled
-    groups: np.ndarray | None = None
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # what may spoil a result; shown before training
 
 
 def labelled(Y: sparse.csr_array) -> np.ndarray:
@@ -49,26 +41,11 @@ def labelled(Y: sparse.csr_array) -> np.ndarray:
 
 def side_by_side(X: Any, vectors: np.ndarray) -> Any:
     """The columns of X, if it has any, and then those of `vectors`."""
-    if not X.shape[1]:
+    if X is None or not X.shape[1]:
         return vectors
     if sparse.issparse(X):
         return sparse.hstack([X, sparse.csr_array(vectors)], format="csr")
     return np.hstack([X, vectors])
-
-
-def consecutive(sizes: Sequence[int]) -> Split:
-    """The row numbers of parts that lie one after another."""
-    return tuple(np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]))
-
-
-def keep_shared_labels(rows: MultiLabelRows) -> None:
-    """Keep the labels that occur in all three parts, and the rows that still have one."""
-    shared = np.all([rows.Y[part].sum(axis=0) > 0 for part in rows.split], axis=0)
-    rows.Y = rows.Y[:, np.flatnonzero(shared)]
-    rows.label_names = list(compress(rows.label_names, shared))
-    kept = labelled(rows.Y)
-    rows.split = tuple(part[kept[part]] for part in rows.split)
-    rows.notes.append(f"Kept the {shared.sum():,} of {len(shared):,} labels that occur in all three parts.")
 
 
 def check_counts(

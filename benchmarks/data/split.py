@@ -8,6 +8,7 @@ from benchmarks.data.catalogue import Entry
 from benchmarks.errors import UserError
 
 PARTS = ("train", "validation", "test")
+BINARY_PARTS = ("train", "test", "unlabelled")
 CUTS = (0.6, 0.8)
 
 Split = tuple[np.ndarray, ...]
@@ -52,11 +53,21 @@ def split_rows(labelled: np.ndarray, groups: np.ndarray | None, entry: Entry) ->
     """Train, validation and test among the `labelled` rows: by the entry's `test_rows` or `fold`."""
     if "test_rows" not in entry:
         return rotated(labelled, groups, *entry.get("fold", (0, 5)))
+    is_test = given_test(entry, len(labelled))
+    return (*split_labelled(labelled & ~is_test, groups, cuts=[0.8]), np.flatnonzero(labelled & is_test))
+
+
+def given_test(entry: Entry, n_rows: int) -> np.ndarray:
+    """A mask of the entry's `test_rows`."""
     start, stop = entry["test_rows"]
-    if not start < stop <= len(labelled):
-        raise UserError(f"`test_rows` runs from {start:,} to {stop:,}, but there are {len(labelled):,} rows.")
-    test = start + np.flatnonzero(labelled[start:stop])
-    return (*split_labelled(_without(labelled, test), groups, cuts=[0.8]), test)
+    if not start < stop <= n_rows:
+        raise UserError(f"`test_rows` runs from {start:,} to {stop:,}, but there are {n_rows:,} rows.")
+    return np.isin(np.arange(n_rows), np.arange(start, stop))
+
+
+def consecutive(sizes: list[int]) -> Split:
+    """The row numbers of parts that lie one after another."""
+    return tuple(np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]))
 
 
 def rotated(labelled: np.ndarray, groups: np.ndarray | None, fold: int, folds: int) -> Split:

@@ -1,6 +1,5 @@
 """The rows that a model is fitted on: a run's validation rows, and all the other labelled ones."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +13,10 @@ from benchmarks.data.catalogue import Entry
 from benchmarks.data.fetch import fetch
 from benchmarks.data.impute import column_means, impute
 from benchmarks.data.prepare import build
-from benchmarks.data.rows import MultiLabelRows
+from benchmarks.data.rows import EMBEDDER
 from benchmarks.errors import UserError, unknown
 from benchmarks.models.features import Features, plain_columns, tell
 from benchmarks.records.runs import Settings
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,14 +50,10 @@ def read(name: str, entry: Entry, workdir: Path) -> Rows:
     if fetched.get("incomplete"):
         raise UserError(f"{name} has no features here. {fetched['incomplete']}")
     with TemporaryDirectory(prefix="adios-fit-") as work:
-        return _parted(name, build(name, entry, fetched, Path(work)))
-
-
-def _parted(name: str, rows: MultiLabelRows) -> Rows:
+        rows = build(name, entry, fetched, Path(work))
+        embedder = None if rows.texts is None else dict(np.load(Path(work, EMBEDDER)))
     train, validation, test = rows.split
     train = np.concatenate([train, test])
-    if rows.X is None or not rows.X.shape[1]:
-        raise UserError(f"{name} has no feature columns. To use a column of text, name it with --text.")
     if len(train) < 2 or not len(validation):
         raise UserError(f"{name} has too few labelled rows to train on some and validate on others.")
     if dropped := rows.Y.shape[0] - len(train) - len(validation):
@@ -68,7 +61,6 @@ def _parted(name: str, rows: MultiLabelRows) -> Rows:
     tell(rows.notes, rows.warnings)
 
     X, Y = impute(rows.X, train)[0], rows.Y
-    embedder = dict(np.load(rows.embedder)) if rows.embedder else None
     unnamed = plain_columns([], text="abstractText") if embedder else plain_columns(X.shape[1])
     features = Features(
         columns=rows.columns or unnamed,

@@ -1,10 +1,9 @@
 """The summary that a dataset will have once it is prepared, foreseen without preparing it."""
 
-from dataclasses import replace
 from functools import cache
 
 from benchmarks.data import catalogue, manifest
-from benchmarks.data.outlook import Outlook, Shape, outlook
+from benchmarks.data.outlook import Outlook, outlook
 from benchmarks.planning import preparations
 from benchmarks.planning.preparations import DOWNLOADS, ONE_SPLIT, Preparation
 from benchmarks.planning.request import Request
@@ -70,30 +69,27 @@ class Foresight:
 
 
 def _from_outlook(fold: Preparation, seen: Outlook) -> Settings:
-    entry = catalogue.with_defaults(fold.entry)
-    shape = seen.shape if seen.shape.rows else _guessed(entry, seen.shape)
-    labelled = (shape.rows or 0) - shape.unlabelled_rows
-    if entry["task"] == "binary":
-        split = {"train": labelled // 2, "test": labelled // 2, "unlabelled": shape.unlabelled_rows}
+    counts = (
+        seen.counts if seen.counts["rows"] else seen.counts | _guessed(fold.entry, seen.counts["features"])
+    )
+    labelled = counts["labelled_rows"]
+    if fold.entry.get("task") == "binary":
+        split = {"train": labelled // 2, "test": labelled // 2, "unlabelled": counts["rows"] - labelled}
     else:
         split = {"train": labelled * 3 // 5, "validation": labelled // 5, "test": labelled // 5}
-    return {
-        "stands_in_for": entry.get("stands_in_for"),
+    return counts | {
+        "stands_in_for": fold.entry.get("stands_in_for"),
         "has_features": not seen.labels_only,
         "incomplete": seen.reason if seen.labels_only else None,
-        "is_guess": not seen.shape.rows,
-        "rows": shape.rows,
-        "labelled_rows": labelled,
-        "features": shape.features,
-        "values_a_row": shape.values_a_row,
-        "labels": shape.labels or _LABELS,
-        "cardinality": shape.labels_a_row or _LABELS_A_ROW,
+        "is_guess": not seen.counts["rows"],
+        "labels": counts["labels"] or _LABELS,
+        "cardinality": counts["cardinality"] or _LABELS_A_ROW,
         "split": split,
         "fingerprints": {"data": fold.name, "split": fold.given},
     }
 
 
-def _guessed(entry: Settings, shape: Shape) -> Shape:
+def _guessed(entry: Settings, features: int | None) -> Settings:
     """A user's files, by their size and the lines at the end of the largest, where no header is."""
     lengths = {path: path.stat().st_size for path in catalogue.own_files(entry)}
     rows, values = sum(lengths.values()) // (_VALUES_A_ROW * _BYTES_A_VALUE), _VALUES_A_ROW
@@ -105,5 +101,5 @@ def _guessed(entry: Settings, shape: Shape) -> Shape:
         if (lines := sample.count(b"\n")) and b"\0" not in sample:
             rows = sum(lengths.values()) * lines // len(sample)
             values = 1 + round(max(map(sample.count, (b",", b";", b"\t", b":"))) / lines)
-    values = shape.features or values
-    return replace(shape, rows=max(rows, 1), features=values, values_a_row=values)
+    rows, values = max(rows, 1), features or values
+    return {"rows": rows, "labelled_rows": rows, "features": values, "values_a_row": values}

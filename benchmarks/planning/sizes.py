@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from benchmarks.data.outlook import expected_shape
+from benchmarks.data.outlook import expected_counts
 from benchmarks.records.runs import Settings
 
 
@@ -22,8 +22,7 @@ def of_summary(summary: Settings) -> float:
 
 def of_entry(entry: Settings) -> float:
     """The same from the catalogue, before there is a summary. It is 0 for a user's own file."""
-    shape = expected_shape(entry)
-    return ((shape.rows or 0) - shape.unlabelled_rows) * ((shape.values_a_row or 0) + (shape.labels or 0))
+    return of_summary(expected_counts(entry))
 
 
 def values_a_row(summary: Settings) -> float:

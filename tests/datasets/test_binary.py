@@ -50,7 +50,7 @@ def test_phishing_lists_follow_the_stated_recipe(tmp_path):
     }
     files = {name: write(tmp_path / name, json.dumps(items).encode()) for name, items in lists.items()}
     rows = phishing_urls.build({}, files, tmp_path)
-    assert rows.y.tolist() == [0, 0, 1]
+    assert rows.Y.tolist() == [0, 0, 1]
     assert rows.groups.tolist() == [2690200287, zlib.crc32(b"b.example"), zlib.crc32(b"c.example")]
     first = sorted(rows.X[[0]].indices)
     assert (len(first), first[:3]) == (21, [24761, 72562, 122165])
@@ -68,7 +68,7 @@ def test_both_phishing_sources_give_one_dataset(made, supply, tmp_path):
         path.unlink()
     stored = supply("phishing-urls", "features.npz", b"")
     np.savez(
-        stored, indptr=rows.X.indptr, indices=rows.X.indices, shape=rows.X.shape, y=rows.y, group=rows.groups
+        stored, indptr=rows.X.indptr, indices=rows.X.indices, shape=rows.X.shape, y=rows.Y, group=rows.groups
     )
     assert made("phishing-urls", shape={})[0] == from_lists
 

@@ -1,14 +1,14 @@
 """Every key of the schema acts on a dataset, or is refused by name."""
 
-import importlib
 import json
 
 import numpy as np
 import pytest
 
 from benchmarks.data import needs
-from benchmarks.data.catalogue import entry_for_file, recipe_module
+from benchmarks.data.catalogue import entry_for_file
 from benchmarks.data.fetch import fetch
+from benchmarks.data.prepare import build
 from benchmarks.errors import Unavailable, UserError
 from tests.datasets.made_up import svmlight, topic_articles
 
@@ -48,12 +48,11 @@ def own(tmp_path):
 
 
 def built(entry, work):
-    fetch("own", entry, work)
-    rows = importlib.import_module(recipe_module(entry)).build({"task": "multilabel"} | entry, {}, work)
+    rows = build("own", entry, fetch("own", entry, work), work)
     return (
         rows.X.shape,
         rows.X.sum(),
-        getattr(rows, "label_names", None),
+        rows.label_names,
         [part.tolist() for part in rows.split],
     )
 
@@ -120,7 +119,7 @@ def test_keys_that_do_not_go_together(own, tmp_path, kind, changes, message):
 def test_ready_made_arrays_are_held_only_to_the_keys_that_the_user_set(
     own, made, supply, tmp_path, catalogue
 ):
-    assert fetch("bioasq", catalogue["bioasq"] | own["arrays"], tmp_path) == {"files": {}}
+    assert fetch("bioasq", catalogue["bioasq"] | own["arrays"], tmp_path)["files"] == {}
     for file in ("features.npy", "labels.npz"):
         supply("bioasq", file, b"")
     with pytest.raises(UserError, match="`max_labels` would have no effect"):

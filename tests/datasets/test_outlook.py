@@ -1,4 +1,3 @@
-import dataclasses
 import importlib.util
 import socket
 import sys
@@ -6,7 +5,7 @@ import sys
 import pytest
 
 from benchmarks.data import needs
-from benchmarks.data.outlook import Shape, outlook
+from benchmarks.data.outlook import outlook
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +23,7 @@ def installed(monkeypatch):
 def test_every_catalogue_dataset_has_a_shape_and_a_cost(catalogue, tmp_path):
     for name, entry in catalogue.items():
         found = outlook(name, entry, tmp_path / "cache")
-        assert None not in dataclasses.astuple(found.shape), name
+        assert all(found.counts.values()), name
         assert found.disk_mb and found.prepare_seconds and found.prepare_mb
         assert (
             found.available == (entry["role"] == "built-in") == (not found.reason) == (not found.download_mb)
@@ -62,7 +61,7 @@ def test_labels_alone(catalogue, tmp_path, installed, monkeypatch):
     monkeypatch.setenv("ADIOS_OFFLINE", "0")
     found = outlook("nus-wide", catalogue["nus-wide"], tmp_path)
     assert (found.available, found.labels_only, found.download_mb) == (True, True, 1.1)
-    assert found.shape == Shape(269_648, None, 81, None, 2.4, 60_301)
+    assert list(found.counts.values()) == [269_648, 269_648 - 60_301, None, None, 81, 2.4]
     assert "pip install libarchive-c" in found.reason
 
 
@@ -89,16 +88,20 @@ def test_a_users_file(tmp_path):
     assert outlook("a", entry, tmp_path).reason == f"{tmp_path / 'a.csv'} is missing."
     (tmp_path / "a.csv").write_bytes(bytes(500_000))
     found = outlook("a", entry, tmp_path)
-    assert (found.available, found.source, found.disk_mb, found.shape.rows) == (True, "your files", 0.5, None)
+    assert (found.available, found.source, found.disk_mb, found.counts["rows"]) == (
+        True,
+        "your files",
+        0.5,
+        0,
+    )
 
 
 @pytest.mark.parametrize(
     "name", [pytest.param("delicious", marks=pytest.mark.slow), "corel5k", "emotions", "digits"]
 )
 def test_it_agrees_with_the_prepared_dataset(real, made, catalogue, tmp_path, name):
-    shape = outlook(name, catalogue[name], tmp_path).shape
+    counts = outlook(name, catalogue[name], tmp_path).counts
     summary, _ = made(name)
-    assert (shape.rows, shape.features, shape.labels) == tuple(
-        map(summary.get, ["rows", "features", "labels"])
-    )
-    assert shape.labels_a_row == pytest.approx(summary["cardinality"], abs=0.05)
+    for key in ("rows", "features", "labels"):
+        assert counts[key] == summary[key]
+    assert counts["cardinality"] == pytest.approx(summary["cardinality"], abs=0.05)

@@ -10,7 +10,7 @@ import pytest
 from sklearn.datasets import load_digits
 
 from benchmarks.data.audit import label_dependence
-from benchmarks.data.outlook import expected_shape
+from benchmarks.data.outlook import expected_counts
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
 from scripts.rehearsal import containers
@@ -101,9 +101,9 @@ def test_the_wider_collection_has_its_published_counts(
     ]
     assert summary["cardinality"] * summary["labelled_rows"] / rows == pytest.approx(per_row, abs=5e-4)
     assert summary["label_dependence"] == label_dependence(load(folder).train.Y)
-    foreseen = expected_shape(catalogue[name])
-    assert foreseen.rows - foreseen.unlabelled_rows == summary["labelled_rows"]
-    assert (foreseen.values_a_row, foreseen.labels_a_row) == pytest.approx(
+    foreseen = expected_counts(catalogue[name])
+    assert foreseen["labelled_rows"] == summary["labelled_rows"]
+    assert (foreseen["values_a_row"], foreseen["cardinality"]) == pytest.approx(
         (summary["values_a_row"], summary["cardinality"]), abs=0.051
     )
 

@@ -76,8 +76,7 @@ def test_pubmed_has_its_known_counts(mirror):
 
 
 def vectors(texts, work):
-    corpus = doc2vec.write_corpus(texts, work)
-    return doc2vec.embed(corpus, n_rows=len(texts), train=np.arange(10, 40), entry=SMALL)[0]
+    return doc2vec.embed(texts, train=np.arange(10, 40), entry=SMALL, work=work)[0]
 
 
 def test_a_text_outside_train_changes_no_other_vector(tmp_path):
@@ -93,10 +92,11 @@ def test_another_process_gives_the_same_vectors(tmp_path):
     texts = [text for text, _ in made_up.topic_articles(50)]
     code = (
         "import sys, pathlib, numpy; from benchmarks.data.doc2vec import embed; "
-        f"embed(pathlib.Path(sys.argv[1]), n_rows=50, train=numpy.arange(10, 40), entry={SMALL})"
+        f"embed({texts}, train=numpy.arange(10, 40), entry={SMALL}, work=pathlib.Path(sys.argv[1]))"
     )
-    corpus = doc2vec.write_corpus(texts, tmp_path / "a")
-    subprocess.run([sys.executable, "-c", code, corpus], env=os.environ | {"PYTHONHASHSEED": "7"}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", code, tmp_path / "a"], env=os.environ | {"PYTHONHASHSEED": "7"}, check=True
+    )
     np.testing.assert_array_equal(np.load(next(tmp_path.glob("a/*.npy"))), vectors(texts, tmp_path / "b"))
 
 

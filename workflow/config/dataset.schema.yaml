@@ -45,7 +45,7 @@ properties:
   recipe: &recipe
     enum:
       [arrays, bioasq, digit_parity, digits, files, nus_wide, phishing_urls, pubmed, ssfl, sun2012, svmlight,
-       text, url_reputation]
+       url_reputation]
   dimensions: &count {type: integer, minimum: 1}
   epochs: *count
   max_labels: *count

@@ -9,12 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.rows import MultiLabelRows, keep_shared_labels, labelled
-from benchmarks.data.split import split_rows
+from benchmarks.data.rows import Rows
 from benchmarks.errors import UserError
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     if files:
         features, labels = files["features.npy"], files["labels.npz"]
     elif "features" in entry and str(entry.get("labels")).lower().endswith((".npy", ".npz")):
@@ -30,16 +29,8 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     Y.eliminate_zeros()
     if (Y.data != 1).any():
         raise UserError(f"{labels} holds the value {Y.data[Y.data != 1][0]}; labels must be 0 or 1.")
-    rows = MultiLabelRows(
-        X=X,
-        Y=Y.astype(np.float32),
-        label_names=[str(column) for column in range(Y.shape[1])],
-        split=split_rows(labelled(Y), None, entry),
-        notes=["Features are ready-made."],
-    )
-    if entry.get("shared_labels"):
-        keep_shared_labels(rows)
-    return rows
+    names = [str(column) for column in range(Y.shape[1])]
+    return Rows(X=X, Y=Y.astype(np.float32), label_names=names, notes=["Features are ready-made."])
 
 
 def _matrix(path: Path) -> Any:

@@ -10,8 +10,7 @@ from scipy import sparse
 from sklearn.datasets import load_digits
 
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.rows import MultiLabelRows
-from benchmarks.data.split import split_rows
+from benchmarks.data.rows import Rows
 
 DIGITS_A_ROW, POOLS = 3, 150
 DERIVED = {
@@ -28,15 +27,14 @@ DERIVED = {
 }
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     pixels, digits, pools = side_by_side(rows_a_pool=20)
     meanings = {f"digit {digit}": (digit,) for digit in range(10)} | DERIVED
     Y = np.column_stack([np.isin(digits, members).any(axis=1) for members in meanings.values()])
-    return MultiLabelRows(
+    return Rows(
         X=pixels.astype(np.float32) / 16,
         Y=sparse.csr_array(Y, dtype=np.float32),
         label_names=list(meanings),
-        split=split_rows(np.ones(len(Y), dtype=bool), pools, entry),
         groups=pools,
         notes=["Generated from scikit-learn's handwritten digits."],
     )

@@ -13,18 +13,18 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.rows import BinaryRows
+from benchmarks.data.rows import Rows
 
 HOST_DIGITS = ((0, 1, 2, 3), (4, 5, 6), (7, 8, 9))  # train, test, unlabelled
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     if "features.npz" in files:
         X, y, hosts = _from_features(files["features.npz"])
     else:
         X, y, hosts = _from_lists(files["data_legitimate_36400.json"], files["data_phishing_37175.json"])
     split = tuple(np.flatnonzero(np.isin(hosts % 10, digits)) for digits in HOST_DIGITS)
-    return BinaryRows(X=X, y=y, split=split, groups=hosts)
+    return Rows(X=X, Y=y, split=split, groups=hosts)
 
 
 def _from_features(path: Path) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:

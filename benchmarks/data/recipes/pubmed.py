@@ -6,11 +6,11 @@ from pathlib import Path
 
 from benchmarks.data.abstracts import from_articles
 from benchmarks.data.catalogue import Entry, inputs
-from benchmarks.data.rows import MultiLabelRows
+from benchmarks.data.rows import Rows
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
-    return from_articles(lambda: articles(inputs(entry, files)), entry, work)
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
+    return from_articles(lambda: articles(inputs(entry, files)), entry)
 
 
 def articles(paths: list[Path]) -> Iterator[tuple[str, list[str]]]:

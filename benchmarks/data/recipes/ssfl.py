@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from benchmarks.data.archives import extract, scratch_folder
+from benchmarks.data.archives import UNPACKED, extract
 from benchmarks.data.catalogue import Entry, inputs
 from benchmarks.data.recipes import svmlight
-from benchmarks.data.rows import BinaryRows
+from benchmarks.data.rows import Rows
 from benchmarks.errors import UserError
 
 # The svmlight files carry a dummy label; the real ones are in files of their own.
@@ -17,10 +17,9 @@ MEMBERS = {
 }
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     if len(given := inputs(entry, files)) != 2:
         raise UserError("For ssfl, `path` lists the challenge's archive and then its file of test labels.")
     archive, test_labels = given
-    with scratch_folder(work) as folder:
-        unpacked = dict(zip(MEMBERS, extract(archive, list(MEMBERS.values()), folder), strict=True))
-        return svmlight.build(unpacked | {"test_labels": test_labels}, {}, work)
+    unpacked = dict(zip(MEMBERS, extract(archive, list(MEMBERS.values()), work / UNPACKED), strict=True))
+    return svmlight.build(unpacked | {"test_labels": test_labels}, {}, work)

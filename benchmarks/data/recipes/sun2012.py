@@ -20,8 +20,7 @@ from benchmarks.data import encoders, hashes
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, one_input
 from benchmarks.data.needs import DEFAULT_ENCODER
-from benchmarks.data.rows import MultiLabelRows, check_counts, keep_shared_labels, labelled
-from benchmarks.data.split import split_rows
+from benchmarks.data.rows import Rows, check_counts
 from benchmarks.errors import UserError
 from benchmarks.records.storage import atomic
 
@@ -38,7 +37,7 @@ class Photo:
     sha256: str
 
 
-def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     archive = one_input(entry, files)
     entry = {"encoder": DEFAULT_ENCODER} | entry
     with reporting_damage(archive), tarfile.open(archive) as tar:
@@ -64,18 +63,16 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> MultiLabelRows:
     groups = np.array(checksums, dtype="S")[photo_of_row]
     notes.append(f"{len(photos):,} images, shifted and rotated to {n_rows:,} rows, and split by image.")
     notes.append(f"Features are from the encoder {Path(entry['encoder']).name}.")
-    rows = MultiLabelRows(
+    return Rows(
         X=X,
         Y=Y,
         label_names=[str(name) for name in binarizer.classes_],
-        split=split_rows(labelled(Y), groups, entry),
         groups=groups,
+        only_shared_labels=True,
         notes=notes,
         warnings=warnings,
         made_from=made_from,
     )
-    keep_shared_labels(rows)
-    return rows
 
 
 def object_names(xml: bytes) -> frozenset[str]:
@@ -108,11 +105,10 @@ def _photos(
         photos.append(Photo(picture, tags, hashlib.sha256(content).hexdigest()))
     if unreadable:
         warnings.append(f"Left out {len(unreadable):,} unreadable picture(s), such as {unreadable[0]}.")
+    notes = []
     if malformed:
-        return photos, [
-            f"{len(malformed):,} malformed annotation files gave no tags, such as {malformed[0]}."
-        ]
-    return photos, []
+        notes.append(f"{len(malformed):,} malformed annotation files gave no tags, such as {malformed[0]}.")
+    return photos, notes
 
 
 def _is_readable(content: bytes) -> bool:
@@ -130,12 +126,8 @@ def _under(tar: tarfile.TarFile, folder: str, *suffixes: str) -> dict[tuple[str,
     found = {}
     for member in tar.getmembers():
         path = PurePosixPath(member.name)
-        if (
-            member.isfile()
-            and folder in path.parts
-            and path.suffix.lower() in suffixes
-            and path.name[0] != "."
-        ):
+        is_of_kind = path.suffix.lower() in suffixes and not path.name.startswith(".")
+        if is_of_kind and member.isfile() and folder in path.parts:
             found[path.with_suffix("").parts[path.parts.index(folder) + 1 :]] = member
     return found
 

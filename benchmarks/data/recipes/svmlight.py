@@ -7,16 +7,13 @@ from scipy import sparse
 
 from benchmarks.data.catalogue import Entry, paths
 from benchmarks.data.readers import read_binary
-from benchmarks.data.rows import BinaryRows, consecutive
+from benchmarks.data.rows import Rows
 from benchmarks.data.source import Source
-from benchmarks.data.split import shuffled_split
+from benchmarks.data.split import consecutive, given_test, shuffled_split
 from benchmarks.errors import UserError
 
-LONE_FILE_CUTS = (0.4, 0.7)
-_NO_UNLABELLED_ROWS = "No unlabelled rows were given, so the training rows serve as them."
 
-
-def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     keys = [key for key in ("path", "train", "test", "unlabelled") if key in entry]
     if keys not in (["path"], ["train", "test"], ["train", "test", "unlabelled"]):
         raise UserError(
@@ -36,28 +33,21 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> BinaryRows:
         elif key != "unlabelled":
             labels.append(np.concatenate(ys))
     y, note = _zero_or_one(np.concatenate([part.astype(str) for part in labels]))
+    X = blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
 
-    if keys == ["path"] and "test_rows" in entry:
-        start, stop = entry["test_rows"]
-        if not start < stop <= len(y):
-            raise UserError(f"`test_rows` runs from {start:,} to {stop:,}, but there are {len(y):,} rows.")
-        train = np.r_[:start, stop : len(y)]
-        split = (train, np.arange(start, stop), train)
-        return BinaryRows(X=blocks[0], y=y, split=split, notes=[note, _NO_UNLABELLED_ROWS])
-    if keys == ["path"]:
-        notes = [note, "Split 40/30/30 into train, test and rows whose labels are hidden."]
-        return BinaryRows(X=blocks[0], y=y, split=shuffled_split(len(y), cuts=LONE_FILE_CUTS), notes=notes)
-    X = sparse.vstack(blocks, format="csr")
-    rows = BinaryRows(
-        X=X,
-        y=np.pad(y, (0, X.shape[0] - len(y))),
-        split=consecutive([block.shape[0] for block in blocks]),
-        notes=[note],
-    )
-    if "unlabelled" not in entry:
-        rows.split += (rows.split[0],)
-        rows.notes.append(_NO_UNLABELLED_ROWS)
-    return rows
+    notes = [note]
+    if "path" not in entry:
+        split = consecutive([block.shape[0] for block in blocks])
+    elif "test_rows" in entry:
+        is_test = given_test(entry, len(y))
+        split = np.flatnonzero(~is_test), np.flatnonzero(is_test)
+    else:
+        split = shuffled_split(len(y), cuts=[0.4, 0.7])
+        notes.append("Split 40/30/30 into train, test and rows whose labels are hidden.")
+    if len(split) == 2:
+        split += (split[0],)
+        notes.append("No unlabelled rows were given, so the training rows serve as them.")
+    return Rows(X=X, Y=np.pad(y, (0, X.shape[0] - len(y))), split=split, notes=notes)
 
 
 def row_counts(entry: Entry) -> list[int]:
