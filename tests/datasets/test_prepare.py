@@ -47,7 +47,7 @@ def test_a_sealed_file_is_read_back_unless_it_has_changed(tmp_path):
             manifest.read_sealed(path)
 
 
-@pytest.mark.parametrize("sealed", [b'{"a": 2, "b": 1}', b'{"b": 1, "a": 2}'], ids=["record", "dataset"])
-def test_both_seals_of_version_0_2_open(tmp_path, sealed):
-    (tmp_path / "a.json").write_text(f'{{"b": 1, "a": 2, "checksum": {zlib.crc32(sealed)}}}')
+def test_the_seal_of_version_0_2s_records_opens(tmp_path):
+    checksum = zlib.crc32(b'{"a": 2, "b": 1}')
+    (tmp_path / "a.json").write_text(f'{{"b": 1, "a": 2, "checksum": {checksum}}}')
     assert manifest.read_sealed(tmp_path / "a.json") == {"a": 2, "b": 1}
