@@ -45,8 +45,7 @@ BLOCK_CHARACTERS = 2**19
 ZIP = b"PK\x03\x04"
 
 _COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh[1-9]": bz2.open, b"\xfd7zXZ": lzma.open}
-_NO_DATA = re.compile(r'\n(?=[ \t,;|"]*+[%#\n])')
-_CHUNK = 2**21
+_NO_DATA = re.compile(r'[ \t,;|"]*+[%#\n]')
 
 
 class Source:
@@ -85,6 +84,10 @@ class Source:
     def check_size(self, what: str, count: int, line: Any = None) -> None:
         if count > LIMITS[what]:
             raise self.error(f"expected at most {LIMITS[what]:,} {what}, the limit; found {count:,}.", line)
+
+    def check_table(self, rows: int, columns: int) -> None:
+        for what, count in ("rows", rows), ("columns", columns), ("stored values", rows * columns):
+            self.check_size(what, count)
 
     def check_unpacked(self, size: int, packed: int) -> None:
         if size > max(ALWAYS_UNPACKED, GREATEST_RATIO * packed):
@@ -158,30 +161,19 @@ class Source:
 
     def lines(self) -> Iterator[Line]:
         """Each line with its number, from 1, and its newline. An accented letter has one spelling."""
-        done = idle = 0
+        idle = 0
         with self.text() as text:
-            # The limits are checked on a chunk at once, which costs far less than passing its lines on.
-            while chunk := text.read(_CHUNK):
-                start, newline, last = chunk.rpartition("\n")
-                idle += len(_NO_DATA.findall(f"\n{start}{newline}"))
-                self.check_size("blank or comment lines", idle)
-                lines = [line + "\n" for line in start.split("\n")] if newline else []
-                if (last := last + text.readline(LONGEST_LINE + 1)) not in ("", "\x1a"):  # DOS's end of file
-                    lines.append(last)
-                if lines:
-                    longest = max(lines, key=len)
-                    self._check_line(done + 1 + lines.index(longest), longest)
-                for number, line in enumerate(lines, done + 1):
-                    if number % 100_000 == 0:
-                        logging.getLogger(__name__).info("%s: read %s lines", self.name, f"{number:,}")
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise self.error(f"expected at most {LONGEST_LINE:,} characters in a line.", number)
+                if len(line) > LIMITS["values in a row"]:
+                    self.check_size("values in a row", max(map(line.count, ",;|\t ")), number)
+                if _NO_DATA.match(line):
+                    self.check_size("blank or comment lines", idle := idle + 1)
+                if number % 100_000 == 0:
+                    logging.getLogger(__name__).info("%s: read %s lines", self.name, f"{number:,}")
+                if line != "\x1a":  # DOS's end of file
                     yield number, line if line.isascii() else normal(line.removeprefix("\ufeff"))
-                done += len(lines)
-
-    def _check_line(self, number: int, line: str) -> None:
-        if len(line) > LONGEST_LINE:
-            raise self.error(f"expected at most {LONGEST_LINE:,} characters in a line.", number)
-        if len(line) > LIMITS["values in a row"]:
-            self.check_size("values in a row", max(map(line.count, ",;|\t ")), number)
 
 
 def _advice(head: bytes, error: UnicodeError) -> str:

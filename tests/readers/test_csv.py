@@ -184,6 +184,22 @@ def test_quotes_in_a_tsv_that_does_not_quote(write):
     assert "line 2 joins 2 lines" in data.warnings[0]
 
 
+def test_a_tsv_that_does_not_quote_keeps_every_quote_and_row(write):
+    data = read(write("a.tsv", '"Whole"\t0\n"Never closed\t1\nThe last\t2\n'), -1, text="column1")
+    assert data.texts == ['"Whole"', '"Never closed', "The last"]
+    assert "since line 2 has one out of place" in data.warnings[0]
+
+
+def test_padding_is_dropped_beside_quotes_but_not_within_them(write):
+    data = read(write("a.csv", 't,x,L\n"a ""b"" , c" ,1,1\n"" , "2" ,0\n'), "L", text="t")
+    assert (data.texts, data.X.tolist()) == (['a "b" , c', ""], [[1], [2]])
+
+
+def test_a_sheets_typed_numbers_say_nothing_of_the_decimal_mark_in_its_texts(tmp_path):
+    pd.DataFrame({"x": [1.234, "0,5", "1,5"], "L": [1, 0, 1]}).to_excel(tmp_path / "a.xlsx", index=False)
+    assert_holds(read(tmp_path / "a.xlsx", "L"), [[1.234], [0.5], [1.5]], [[1], [0], [1]])
+
+
 def test_tags_and_texts(write):
     data = read(write("a.csv", TAGS), "tags", text="words")
     assert_holds(data, [[0.5], [1], [2]], [[1, 1], [0, 1], [0, 0]])
@@ -205,7 +221,7 @@ def test_missing_values_stay_missing(write):
 
 
 def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
-    monkeypatch.setattr("benchmarks.data.readers.delimited._BLOCK_CHARACTERS", 500)
+    monkeypatch.setattr("benchmarks.data.readers.sheets._BLOCK_CELLS", 500)
     with pytest.raises(UserError, match="line 302"):
         read(write("a.csv", "x;L\n" + "1;1\n" * 150 + "0,5;1\n" * 150 + "0.5;1\n"), -1)
 

@@ -19,7 +19,6 @@ from sklearn.datasets import dump_svmlight_file
 from benchmarks.data import read
 from benchmarks.data.inspection import describe, inspect
 from benchmarks.data.readers import read_binary
-from benchmarks.data.readers.arff import parse_whole_pairs
 from benchmarks.errors import UserError
 from tests.readers import samples
 from tests.readers.samples import assert_holds, csr_parts, npz
@@ -91,21 +90,6 @@ def test_npz_round_trip(path, data, is_sparse):
     X, Y = data
     path.write_bytes(npz(**csr_parts("X", X), **csr_parts("Y", Y)) if is_sparse else npz(X=X, Y=Y))
     assert_holds(read(path), X, Y)
-
-
-def test_whole_pairs_agree_with_a_plain_parser():
-    rng, accepted = random.Random(0), 0
-    for _ in range(2000):
-        numbers = [str(rng.randrange(10 ** rng.randint(1, 10))) for _ in range(2 * rng.randint(1, 3))]
-        text = ",".join(map(" ".join, zip(numbers[::2], numbers[1::2], strict=True)))
-        place = rng.randrange(len(text))
-        text = text[:place] + rng.choice(["", "", "", *" ,.-é"]) + text[place + rng.randint(0, 1) :]
-        found = parse_whole_pairs(text)
-        assert (found is not None) == bool(re.fullmatch(r"\d{1,9} \d{1,9}(,\d{1,9} \d{1,9})*", text))
-        if found is not None:
-            accepted += 1
-            assert np.column_stack(found).ravel().tolist() == list(map(int, re.split("[ ,]", text)))
-    assert accepted > 300
 
 
 SEEDS = {

@@ -50,7 +50,7 @@ def test_features_and_labels_in_two_files(write, rows):
     for labels, message in [
         (None, "--labels trn_X_Y.txt"),
         (write("short.txt", "1 4\n0:1\n"), "has 1 rows, but .* has 3"),
-        (write("narrow.txt", "3 1\n0:1\n0:1\n5:1\n"), "narrow.txt, line 4: expected the 1 labels"),
+        (write("narrow.txt", "3 1\n0:1\n0:1\n5:1\n"), "narrow.txt, line 4: .*indices from 0 to 0"),
         (features, "line 2: expected the value 1"),
     ]:
         with pytest.raises(UserError, match=message):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers import matrices, sense, svmlight
+from benchmarks.data.readers import arrays, sense, svmlight
 from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, Options, feature_names
 from benchmarks.data.readers.formats import read_sources
 from benchmarks.data.source import Source
@@ -69,7 +69,7 @@ def read_like(path: Any, description: dict[str, Any], *, encoding: str | None = 
         source.warn("Its features have no names, and are taken in the order of the training file's.")
     goes_by_position = (like["numbered"] or is_numbered) and len(names) == data.X.shape[1]
     if not goes_by_position:
-        data.X = matrices.in_order(source, data.X, data.feature_names, names, "features of the model")
+        data.X = arrays.in_order(source, data.X, data.feature_names, names, "features of the model")
     data.feature_names = names
     return data
 

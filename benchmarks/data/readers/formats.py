@@ -3,19 +3,13 @@
 import re
 import zipfile
 
-from benchmarks.data.readers import arff, bioasq, matlab, npz, svmlight
+from benchmarks.data.readers import arff, arrays, svmlight
 from benchmarks.data.readers.dataset import Dataset, Options, option_name
 from benchmarks.data.readers.table import to_datasets
 from benchmarks.data.source import ZIP, Source
 
 # Any other format is a table that comes in through pandas. The files of one dataset may mix those.
-_READERS = {
-    "ARFF": arff.read,
-    "LIBSVM": svmlight.read,
-    "BioASQ": bioasq.read,
-    "npz": npz.read,
-    "MATLAB": matlab.read,
-}
+_READERS = {"ARFF": arff.read, "LIBSVM": svmlight.read, "npz": arrays.read_npz, "MATLAB": arrays.read_matlab}
 _OF_COLUMNS = {"labels", "group", "text", "tag_separator"}
 # The options that each format acts on. Any other is refused, so that none is silently ignored.
 _TAKES = {
@@ -33,6 +27,7 @@ _TAKES = {
 
 _MAGIC = {b"PAR1\x15": "Parquet", b"\xd0\xcf\x11\xe0": "Excel", b"MATLAB 5": "MATLAB", b"MATLAB 7": "MATLAB"}
 _REFUSED = {
+    b"MATLAB 7.3": "is in MATLAB's format 7.3, which is not read. Save it again with save(..., '-v7').",
     b"\x93NUMPY": "holds one array. Save features and labels with numpy.savez(path, X=X, Y=Y).",
     b"\x28\xb5\x2f\xfd": "is compressed with Zstandard. Unpack it first.",
 }
@@ -73,28 +68,22 @@ def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
 
 
 def _read_tables(sources: list[Source], formats: list[str], options: Options) -> list[Dataset]:
-    if formats[0] == "CSV":
-        next(sources[0].lines(), None)  # A file that starts past a limit is refused before the import.
     # Only here, since pandas takes longer to import than most ARFF files take to read.
-    from benchmarks.data.readers import delimited, excel, frames, typed
+    from benchmarks.data.readers import sheets, typed
 
     readers = {
-        "Excel": excel.read,
+        "CSV": sheets.read_csv,
+        "Excel": sheets.read_excel,
+        "BioASQ": typed.read_bioasq,
         "Parquet": typed.read_parquet,
         "JSON": typed.read_json,
         "DataFrame": typed.read_frame,
     }
     known = options.like["features"] if options.like else {}
-    # What the first file settles for a column holds for the rest.
     kinds = {name: "category" if isinstance(kind, list) else kind for name, kind in known.items()}
-    tables = []
-    for source, format in zip(sources, formats, strict=True):
-        if format == "CSV":
-            words = {name for name, kind in kinds.items() if kind in ("category", "text")}
-            cells = delimited.read(source, options, words)
-        else:
-            cells = readers[format](source, options)
-        tables.append(frames.to_table(source, cells, kinds))
+    tables = [
+        readers[format](source, options, kinds) for source, format in zip(sources, formats, strict=True)
+    ]
     return to_datasets(tables, options)
 
 

@@ -5,7 +5,7 @@ import json
 import math
 import operator
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -25,42 +25,24 @@ from benchmarks.data.readers.values import (
 )
 from benchmarks.data.source import Source, normal, shown
 
+Kinds: TypeAlias = dict[str, str]  # What the first file of a dataset settles for a column holds for the rest.
 Written: TypeAlias = tuple[int, np.ndarray, list[Any]]  # a column's place, codes and distinct cells
 
 _SAMPLE = 500
 _LONGEST_CATEGORY = 60
 
 
-class Cells(NamedTuple):
-    frame: pd.DataFrame  # indexed by the numbers of its lines or rows
-    roles: Roles
-    format: str
-    is_named: bool = True
-    decimal_mark: str | None = None
-    delimiter: str | None = None
-
-
-def joined(source: Source, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """Blocks of rows as one frame, refused as soon as it passes a limit."""
-    kept, rows, names = [], 0, set()
-    for part in parts:
-        kept.append(part)
-        rows += len(part)
-        names.update(part.columns.tolist())
-        check_shape(source, rows, len(names))
-    if not rows:
-        raise source.error("expected rows of data, found none.")
-    return pd.concat(kept) if len(kept) > 1 else kept[0]
-
-
-def check_shape(source: Source, rows: int, columns: int) -> None:
-    for what, count in ("rows", rows), ("columns", columns), ("stored values", rows * columns):
-        source.check_size(what, count)
-
-
-def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
-    """`kinds` holds what the dataset's earlier files settled for each column, and gains the rest."""
-    frame, roles, lines = found.frame, found.roles, found.frame.index.to_numpy()
+def to_table(
+    source: Source,
+    frame: pd.DataFrame,
+    roles: Roles,
+    kinds: Kinds,
+    format: str,
+    mark: str | None = None,
+    delimiter: str = "",
+) -> Table:
+    """`frame` is indexed by the numbers of its lines. `kinds` gains the columns that it lacks."""
+    lines = frame.index.to_numpy()
     kinds |= dict.fromkeys(roles.labels, "label") | dict.fromkeys(roles.verbatim, "verbatim")
     values = np.zeros(frame.shape, np.float32)
     written: dict[str, Written] = {}
@@ -81,7 +63,7 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
         raise source.error(message, lines[row])
 
     numeric = [column for name, column in written.items() if kinds[name] == "number"]
-    mark = found.decimal_mark or _decimal_mark(source, numeric, lines, found.delimiter)
+    mark = mark or _decimal_mark(source, numeric, lines, delimiter)
     if mark == ",":
         source.note("Numbers are read with decimal commas.")
     levels: dict[str, list[str]] = {}
@@ -102,9 +84,8 @@ def to_table(source: Source, found: Cells, kinds: dict[str, str]) -> Table:
         values[:, place] = np.array(meanings)[codes]
     return Table(
         source=source,
-        format=found.format,
+        format=format,
         names=list(frame.columns),
-        is_named=found.is_named,
         roles=roles,
         values=values,
         lines=lines,
@@ -164,7 +145,7 @@ def _kind(name: str, column: Iterable[Any]) -> str:
     return "text" if any(is_text) else "category"
 
 
-def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, delimiter: str | None) -> str:
+def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, delimiter: str) -> str:
     written = (cell for *_, distinct in columns for cell in distinct if isinstance(cell, str))
     marked = list(itertools.islice((cell for cell in written if "," in cell or "." in cell), 10_000))
     marked = list(filter(looks_like_number, marked))

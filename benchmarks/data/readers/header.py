@@ -1,14 +1,16 @@
-"""Finding the header among the first rows of a CSV file or a sheet."""
+"""Telling the titles, the header and the data apart in a CSV file or a sheet."""
 
+import itertools
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from benchmarks.data.readers.dataset import Options
 from benchmarks.data.readers.roles import Roles, assign_roles, label_count, numbered_twice
 from benchmarks.data.readers.values import MISSING, looks_like_value, switch
-from benchmarks.data.source import Source, shown
+from benchmarks.data.source import Source, blocks, shown
 
 Row: TypeAlias = tuple[int, list[str]]
 
@@ -18,20 +20,55 @@ SAMPLE_ROWS = 200
 @dataclass(frozen=True, kw_only=True)
 class Header:
     columns: dict[int, str]  # by position, without the empty ones
-    width: int
     is_named: bool
     roles: Roles
     first_row: int
 
-    def check(self, source: Source, number: int, row: list[str]) -> None:
-        whole = len(row) == self.width == len(self.columns)
-        stray = (cell.strip() for place, cell in enumerate(row) if place not in self.columns)
-        if not whole and (len(row) <= max(self.columns) or any(stray)):
-            message = f"expected {len(self.columns)} cells, one for each column; found {len(row)}."
-            raise source.error(message, number)
+
+def split_header(
+    source: Source, rows: Iterator[Row], options: Options
+) -> tuple[Header, list[Row], Iterator[Row]]:
+    """The header, the first rows as a sample, and the rows of data."""
+    rows = _filled(source, rows, are_new=options.like is not None)
+    sample = next(blocks(itertools.islice(rows, SAMPLE_ROWS), 2**20), [])
+    header = _find_header(source, sample, options)
+    return header, sample, _data(source, itertools.chain(sample, rows), header)
 
 
-def find_header(source: Source, rows: list[Row], options: Options) -> Header:
+def _filled(source: Source, rows: Iterator[Row], *, are_new: bool) -> Iterator[Row]:
+    """Without blank rows. New rows keep their places though every cell is empty."""
+    has_started = has_gap = False
+    for number, row in rows:
+        source.check_size("columns", len(row), number)
+        if any(map(str.strip, row)) or (row and are_new):
+            if has_gap and are_new and len(row) == 1:
+                source.warn('Blank lines are skipped. For a row whose only cell is empty, write "".')
+            has_started = True
+            yield number, row
+        else:
+            has_gap = has_started
+
+
+def _data(source: Source, rows: Iterable[Row], header: Header) -> Iterator[Row]:
+    """The rows below the header, each with a cell for each column and no other."""
+    names, is_empty = None, True
+    width, needed = len(header.columns), max(header.columns, default=0) + 1
+    for number, row in rows:
+        if number < header.first_row:
+            names = row if header.is_named and len(row) > 1 and re.search(r"[^\W\d]", "".join(row)) else None
+        elif row == names:  # Files that were joined end to end each bring their header.
+            source.warn(f"{source.unit.title()} {number} is dropped, since it repeats the header.")
+        else:
+            stray = (cell.strip() for place, cell in enumerate(row) if place not in header.columns)
+            if len(row) < needed or (len(row) > width and any(stray)):
+                raise source.error(f"expected {width} cells, one for each column; found {len(row)}.", number)
+            is_empty = False
+            yield number, row
+    if is_empty:
+        raise source.error("expected rows of data, found none.")
+
+
+def _find_header(source: Source, rows: list[Row], options: Options) -> Header:
     rows = [(number, [cell.strip() for cell in row]) for number, row in rows]
     start = _first_full_row(rows, options)
     titles, rows = rows[:start], rows[start:]
@@ -64,7 +101,6 @@ def find_header(source: Source, rows: list[Row], options: Options) -> Header:
         columns[0] = ""  # pandas has saved it twice
     return Header(
         columns=columns,
-        width=len(names),
         is_named=is_named,
         roles=assign_roles(source, list(columns.values()), options, lone_tags=True),
         first_row=number + is_named,

@@ -224,16 +224,18 @@ def _is_identifier(tables: list[Table], name: str) -> bool:
 
 
 def _features(table: Table, coding: dict[str, Any]) -> Matrix:
-    X = table.select([name for name, kind in coding.items() if not isinstance(kind, list)])
-    is_dense = isinstance(X, np.ndarray)
-    if categories := {name: kind for name, kind in coding.items() if isinstance(kind, list)}:
-        table.source.check_size("stored values", X.shape[0] * sum(map(len, categories.values())))
-        parts = [_one_hot(table, name, levels, is_dense=is_dense) for name, levels in categories.items()]
-        origins = [name for name in coding if name not in categories]
-        origins += [name for name, levels in categories.items() for _ in levels]
-        rank = {name: place for place, name in enumerate(coding)}
-        order = np.argsort([rank[name] for name in origins], kind="stable")
-        X = np.hstack([X, *parts]).take(order, 1) if is_dense else sparse.hstack([X, *parts], "csr")[:, order]
+    categories = sum(len(kind) for kind in coding.values() if isinstance(kind, list))
+    table.source.check_size("stored values", len(table.lines) * categories)
+    parts = []
+    for are_words, run in itertools.groupby(coding, table.levels.__contains__):
+        names = list(run)
+        parts += (
+            [_one_hot(table, name, coding[name]) for name in names] if are_words else [table.select(names)]
+        )
+    if len(parts) < 2:
+        X = parts[0] if parts else table.select([])
+    else:
+        X = np.hstack(parts) if isinstance(table.values, np.ndarray) else sparse.hstack(parts, "csr")
     if not isinstance(X, np.ndarray):
         X.eliminate_zeros()
         X.sort_indices()
@@ -241,7 +243,7 @@ def _features(table: Table, coding: dict[str, Any]) -> Matrix:
     return X
 
 
-def _one_hot(table: Table, name: str, levels: list[str], *, is_dense: bool) -> Matrix:
+def _one_hot(table: Table, name: str, levels: list[str]) -> Matrix:
     codes = table.column(name)
     place = {level: column for column, level in enumerate(levels)}
     patterns = np.zeros((len(table.levels[name]) + 1, len(levels)), np.float32)
@@ -249,4 +251,5 @@ def _one_hot(table: Table, name: str, levels: list[str], *, is_dense: bool) -> M
         if level in place:
             patterns[code, place[level]] = 1
     patterns[-1] = np.nan
+    is_dense = isinstance(table.values, np.ndarray)
     return (patterns if is_dense else sparse.csr_matrix(patterns))[np.nan_to_num(codes, nan=-1).astype(int)]

@@ -1,19 +1,19 @@
 """Labels written in one column: as lists, as 0/1 vectors, or as names with a separator."""
 
 import ast
+import itertools
 import json
 import re
 import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from benchmarks.data.readers.dataset import option_name
-from benchmarks.data.readers.matrices import label_matrix, tag_matrix
 from benchmarks.data.readers.values import MISSING, ON_OR_OFF, QUOTED, switch
 from benchmarks.data.source import Source, listed, normal, shown
 
@@ -27,13 +27,18 @@ _OPENS_A_LIST = re.compile(r"""[\[({]\s*['"{]|\[[\d\s,.]*$""")
 _NUMBER = re.compile(r"-?\d+\.?\d*(e[-+]?\d+)?")
 # Lists, as JSON, Python, NumPy, R and PostgreSQL write them.
 _CALL = re.compile(r"(?s)(?:np\.)?(?:array|tensor|frozenset|set|list)\((.*?)(?:,\s*dtype=[^()]*)?\)")
-_NUMBERS = re.compile(r"[\d\s,.+-]*+")
-_LITERAL = (
-    rf"np\.(?:True|False)_|[ub]?(?:{QUOTED})|[-+]?[\d.]++(?:e[-+]?\d+)?|[Tt]rue|[Ff]alse|None|null|nan|NaN"
-)
-# NumPy prints no commas between items, and wraps each in its type inside a Python list.
-_ITEM = re.compile(rf"(?s)\s*+(?:np\.\w+\(({_LITERAL})\)|({_LITERAL})(?=\s*,|\s*\Z|\s+['\"\dTF-]))\s*+,?\s*+")
-_NAME = re.compile(rf"(?s)\s*+(?:({QUOTED})\s*+|(?!['\"])([^,\[\]{{}}]*+))(?:,|\Z)")
+_NAME = re.compile(rf"(?s)(?<![^\s,:(\[{{])[ub]?(?:{QUOTED})")
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_")
+# The patterns below see a list in which each quoted name has become a lone _SLOT.
+_SLOT = "\0"
+_LITERAL = re.compile(rf"{_SLOT}|[-+]?[\d.]++(?:e[-+]?\d+)?|[Tt]rue|[Ff]alse|None|null|nan|NaN")
+_OTHER_FORMS = {
+    "a list cut short by '...'": r"(?:^|[\s,])\.\.\.(?:[\s,]|$)",
+    "a list of objects": r"^\s*\{",
+    "an object with keys and values": rf"^\s*(?:{_SLOT}\s*:|\w+:\s*(?:{_SLOT}|[\d.]++\s*+(?:,|$)))",
+    "a list of lists": rf"^\s*(?:\[|\(\s*+(?:{_SLOT}|\d+\s*,))",
+    "a list whose quotes or brackets do not match": r"""[\[\]{}]|(?:^|,)\s*+['"]""",
+}
 _NOTHING = ("None", "null", "nan", "NaN")
 
 
@@ -53,7 +58,7 @@ def read_tags(
         return [name], _matrices(columns, _one_label(name, every, refusal), 1)
     tags, how = _lists(name, filled, separator, refusal) or _separated(first, name, filled, separator)
     if vectors := _vectors(name, tags, refusal):
-        width = len(next(iter(vectors.values())))
+        width = len(tags[next(iter(vectors))])
         first.note(f"Each cell of the column {shown(name)} is a vector of {width:,} labels, on or off.")
         return list(map(str, range(width))), _matrices(columns, vectors, width)
     if not (names := sorted({tag for row in tags.values() for tag in row})):
@@ -68,7 +73,10 @@ def read_tags(
         )
     if separator is None:
         _warn_of_a_separator(first, names, several=any(len(row) > 1 for row in tags.values()))
-    return names, [tag_matrix([tags.get(cell, []) for cell in cells], names) for *_, cells in columns]
+    position = {tag: column for column, tag in enumerate(names)}
+    return names, _matrices(
+        columns, {cell: set(map(position.get, row)) for cell, row in tags.items()}, len(names)
+    )
 
 
 def note_spellings(source: Source, name: str, words: list[str]) -> None:
@@ -88,20 +96,25 @@ def _is_one_label(cells: list[str]) -> bool:
     return bool(cells) and (not others or faults)
 
 
-def _one_label(name: str, cells: list[str], refusal: Refusal) -> dict[str, list[bool]]:
+def _one_label(name: str, cells: list[str], refusal: Refusal) -> dict[str, list[int]]:
     values = {cell: switch(cell) for cell in cells}
     blank_is_off = {*values.values()} <= {1, None}
     for cell, value in values.items():
         is_unknown = value is None and not (blank_is_off and cell in MISSING)
         if is_unknown or (value == -1 and 0 in values.values()):
             raise refusal(cell, f"expected the label {shown(name)} to be {ON_OR_OFF}, found {shown(cell)}.")
-    return {cell: [value == 1] for cell, value in values.items()}
+    return {cell: [0] for cell, value in values.items() if value == 1}
 
 
-def _matrices(columns: list[Column], rows: dict[str, list[bool]], width: int) -> list[sparse.csr_matrix]:
-    patterns = label_matrix(np.array([*rows.values(), [False] * width]))
-    position = {cell: place for place, cell in enumerate(rows)}
-    return [patterns[[position.get(cell, len(rows)) for cell in cells]] for *_, cells in columns]
+def _matrices(columns: list[Column], on: dict[str, Any], width: int) -> list[sparse.csr_matrix]:
+    """Each file's labels, from the positions that each cell turns on."""
+    matrices = []
+    for *_, cells in columns:
+        rows = [sorted(on.get(cell, ())) for cell in cells]
+        indices = np.fromiter(itertools.chain.from_iterable(rows), np.int32)
+        entries = np.ones_like(indices), indices, np.cumsum([0, *map(len, rows)])
+        matrices.append(sparse.csr_matrix(entries, shape=(len(rows), width)))
+    return matrices
 
 
 def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal) -> tuple[Tags, str] | None:
@@ -119,11 +132,11 @@ def _lists(name: str, cells: list[str], separator: str | None, refusal: Refusal)
             message = f"expected the column {shown(name)} to hold lists of names or numbers, found {form}"
             raise refusal(cell, f'{message}: {shown(cell)}. Save the names alone, as ["a", "b"].') from None
         tags[cell] = _tidied(pieces)
-    if separator and separator.strip() not in ("", ","):  # A list has commas or spaces by itself.
-        inside = (body for body in bodies.values() if body is not None)
-        if not any(map(_holds_bare_words, inside)):
-            message = f"would have no effect, since the column {shown(name)} holds lists such as"
-            raise refusal(cells[0], f"{option_name('tag_separator')} {message} {shown(cells[0])}.")
+    outside_quotes = (_NAME.sub("", cell) for cell in cells)
+    # A list has commas or spaces by itself.
+    if separator and separator.strip(", ") and not any(separator in text for text in outside_quotes):
+        message = f"would have no effect, since the column {shown(name)} holds lists such as"
+        raise refusal(cells[0], f"{option_name('tag_separator')} {message} {shown(cells[0])}.")
     return tags, "as lists in brackets"
 
 
@@ -157,7 +170,7 @@ def _tidied(pieces: list[str]) -> list[str]:
     return list(filter(None, map(str.strip, pieces)))
 
 
-def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[bool]] | None:
+def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[int]] | None:
     """Each cell's labels by position, if the cells hold on and off instead of names."""
     rows = {cell: row for cell, row in tags.items() if row}
     values = {word: switch(word) for word in set().union(*rows.values())}
@@ -184,7 +197,7 @@ def _vectors(name: str, tags: Tags, refusal: Refusal) -> dict[str, list[bool]] |
             message = f"expected each vector in the column {shown(name)} to hold {width:,} values of 0 or 1"
             raise refusal(cell, f"{message}, found {shown(cell)}.")
     on = {word for word, value in values.items() if value == 1}
-    return {cell: list(map(on.__contains__, row)) for cell, row in rows.items()}
+    return {cell: [place for place, word in enumerate(row) if word in on] for cell, row in rows.items()}
 
 
 def _warn_of_a_separator(source: Source, names: list[str], *, several: bool) -> None:
@@ -216,54 +229,29 @@ def _list_body(cell: str) -> str | None:
 
 def _list_items(body: str, separator: str | None) -> list[str]:
     """The tags between a list's brackets. A ValueError names the form of a list that holds anything else."""
-    if re.search(r"(?:^|[\s,])\.\.\.(?:[\s,]|$)", re.sub(QUOTED, "", body)):
-        raise ValueError("a list cut short by '...'")
-    if _NUMBERS.fullmatch(body):
-        numbers = body.replace(",", " ").split()
-        return [number.rstrip(".") for number in numbers] if "." in body else numbers
-    if re.match(rf"\s*+(?:\{{|(?:{QUOTED})\s*+:|\w+:\s*+(?:{QUOTED}|[\d.]++\s*+(?:,|\Z)))", body):
-        raise ValueError("a list of objects" if body.lstrip()[0] == "{" else "an object with keys and values")
-    # Not literal_eval on the whole list, which would join NumPy's ['a' 'b'] into one string.
-    if (words := _all_matches(_ITEM, body)) is not None:
-        return [_decoded(word) for word in words if word not in _NOTHING]
-    if re.match(rf"\s*+(?:\[|\(\s*+(?:{QUOTED}|\d+\s*,))", body):
-        raise ValueError("a list of lists")
-    if separator and _holds_bare_words(body):
-        return body.split(separator)
-    if (words := _all_matches(_NAME, body)) is None:
+    # Not literal_eval, which would join NumPy's ['a' 'b'] into one string.
+    names = map(_decoded, _NAME.findall(body))
+    outline = _NUMPY_SCALAR.sub(r"\1\2", _NAME.sub(_SLOT, body))
+    for form, pattern in _OTHER_FORMS.items():
+        if re.search(pattern, outline):
+            raise ValueError(form)
+    words = outline.replace(",", " ").split()
+    if all(map(_LITERAL.fullmatch, words)):
+        words = [word.rstrip(".") for word in words if word not in _NOTHING]
+    else:
+        words = _tidied(outline.split(separator or ","))
+    if _SLOT in body or words.count(_SLOT) != outline.count(_SLOT):
         raise ValueError("a list whose quotes or brackets do not match")
-    return list(map(_decoded, words))
+    return [next(names) if word == _SLOT else word for word in words]
 
 
-def _holds_bare_words(body: str) -> bool:
-    """Whether a list holds bare words. Numbers and quoted names need no separator to tell them apart."""
-    return (
-        not _NUMBERS.fullmatch(body)
-        and _all_matches(_ITEM, body) is None
-        and not re.match(r"""\s*['"]""", body)
-    )
-
-
-def _all_matches(pattern: re.Pattern[str], body: str) -> list[str] | None:
-    """The items, if they make up the whole text."""
-    words, position = [], 0
-    while position < len(body):
-        if not (match := pattern.match(body, position)):
-            return None
-        words.append(match[1] or match[2])
-        position = match.end()
-    return words
-
-
-def _decoded(word: str) -> str:
-    if not re.fullmatch(rf"(?s)[ub]?(?:{QUOTED})", word):
-        return re.sub(r"^np\.(True|False)_$", r"\1", word)
-    if "\\" not in word:
-        return word.lstrip("ub")[1:-1]
+def _decoded(quoted: str) -> str:
+    if "\\" not in quoted:
+        return quoted.lstrip("ub")[1:-1]
     try:
         with warnings.catch_warnings(action="ignore"):  # of an unknown escape, which is kept
-            is_json = word[0] == '"' and not re.search(r"\\[xU']", word)
-            value = json.loads(word, strict=False) if is_json else ast.literal_eval(word)
+            is_json = quoted[0] == '"' and not re.search(r"\\[xU']", quoted)
+            value = json.loads(quoted, strict=False) if is_json else ast.literal_eval(quoted)
         return normal((value if isinstance(value, bytes) else value.encode()).decode())
     except (ValueError, SyntaxError):
         raise ValueError("a list with a faulty backslash") from None

@@ -3,41 +3,52 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pyarrow import parquet
 
-from benchmarks.data.readers import frames
+from benchmarks.data.readers import bioasq, frames
 from benchmarks.data.readers.dataset import Options
 from benchmarks.data.readers.roles import assign_roles, numbered_twice
-from benchmarks.data.source import Line, Source, blocks, normal, shown
+from benchmarks.data.readers.table import Table
+from benchmarks.data.source import Source, blocks, normal, shown
 from benchmarks.errors import UserError
 
 
-def read_frame(source: Source, options: Options) -> frames.Cells:
-    return _cells(source, _numbered(source, pd.DataFrame(source.file), options), options, "DataFrame")
+def read_frame(source: Source, options: Options, kinds: frames.Kinds) -> Table:
+    return _table(source, pd.DataFrame(source.file), options, kinds, "DataFrame")
 
 
-def read_parquet(source: Source, options: Options) -> frames.Cells:
+def read_parquet(source: Source, options: Options, kinds: frames.Kinds) -> Table:
     with source.unpacked() as file:
         metadata = parquet.read_metadata(file)
-        frames.check_shape(source, metadata.num_rows, metadata.num_columns)
+        source.check_table(metadata.num_rows, metadata.num_columns)
         frame = pd.read_parquet(file)
-    return _cells(source, _numbered(source, frame, options), options, "Parquet")
+    return _table(source, frame, options, kinds, "Parquet")
 
 
-def read_json(source: Source, options: Options) -> frames.Cells:
+def read_bioasq(source: Source, options: Options, kinds: frames.Kinds) -> Table:
+    frame = pd.DataFrame(bioasq.articles(source), columns=[bioasq.TEXT, bioasq.TAGS], dtype=object)
+    source.note("The file holds texts, not features. A run embeds the abstracts.")
+    return _table(source, frame, replace(options, labels=bioasq.TAGS, text=bioasq.TEXT), kinds, "BioASQ JSON")
+
+
+def read_json(source: Source, options: Options, kinds: frames.Kinds) -> Table:
     with source.text() as text:
-        start = text.read(2**23).lstrip()
-    if re.match(r"\{.*\}[ \t]*\n\s*\{", start):
-        return _cells(source, frames.joined(source, _json_lines(source)), options, "JSON Lines")
-    with source.text() as text:
-        document = _loads(source, text.read(), 1)
-    return _cells(source, _numbered(source, _document(source, document, options), options), options, "JSON")
+        start = text.read(2**23)
+        if not re.match(r"\s*+\{.*\}[ \t]*\n\s*\{", start):
+            frame = _document(source, _loads(source, start + text.read(), 1), options)
+            return _table(source, frame, options, kinds, "JSON")
+    parts, names = [], set()
+    for block in blocks(((number, line.strip()) for number, line in source.lines() if line.strip()), 2**22):
+        parts.append(_records(source, {number: _loads(source, line, number) for number, line in block}))
+        names.update(parts[-1].columns)
+        source.check_table(sum(map(len, parts)), len(names))
+    return _table(source, pd.concat(parts), options, kinds, "JSON Lines")
 
 
 def _loads(source: Source, text: str, line: int) -> Any:
@@ -48,17 +59,11 @@ def _loads(source: Source, text: str, line: int) -> Any:
         raise source.error(f"expected JSON ({cause}).", line + offset) from None
 
 
-def _json_lines(source: Source) -> Iterator[pd.DataFrame]:
-    filled: Iterator[Line] = ((number, line.strip()) for number, line in source.lines() if not line.isspace())
-    for block in blocks(filled, 2**22):
-        yield _records(source, {number: _loads(source, line, number) for number, line in block})
-
-
 def _records(source: Source, records: dict[int, Any]) -> pd.DataFrame:
     for number, record in records.items():
         if not isinstance(record, dict):
             raise source.error(f"expected an object for each row, found {shown(json.dumps(record))}.", number)
-    frames.check_shape(source, len(records), len(set(itertools.chain(*records.values()))))
+    source.check_table(len(records), len(set(itertools.chain(*records.values()))))
     return pd.DataFrame(list(records.values()), index=list(records))
 
 
@@ -108,15 +113,15 @@ def _is_by_column(source: Source, frame: pd.DataFrame, options: Options) -> bool
     )
 
 
-def _numbered(source: Source, frame: pd.DataFrame, options: Options) -> pd.DataFrame:
-    """The rows numbered from 1. The index is no feature, but may be the group or the text."""
-    source.unit = "row"
+def _table(source: Source, frame: pd.DataFrame, options: Options, kinds: frames.Kinds, format: str) -> Table:
+    source.check_table(*frame.shape)
+    if not len(frame):
+        raise source.error("expected rows of data, found none.")
+    # The index is no feature, but may be the group or the text.
     if levels := {options.group, options.text} & {*frame.index.names} - {None, *frame.columns}:
         frame = frame.reset_index(list(levels))
-    return frames.joined(source, [frame.set_axis(range(1, len(frame) + 1))])
-
-
-def _cells(source: Source, frame: pd.DataFrame, options: Options, format: str) -> frames.Cells:
+    if format != "JSON Lines":
+        source.unit, frame = "row", frame.set_axis(range(1, len(frame) + 1))
     names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     if numbered_twice(names, options):
         names = [f"column{place}" for place in range(1, len(names) + 1)]
@@ -130,14 +135,14 @@ def _cells(source: Source, frame: pd.DataFrame, options: Options, format: str) -
             frame = pd.concat([frame.iloc[:, :place], vectors, frame.iloc[:, place + 1 :]], axis=1)
     if options.like:
         roles = assign_roles(source, list(frame.columns), options)
-    return frames.Cells(frame, roles, format)
+    return frames.to_table(source, frame, roles, kinds, format)
 
 
 def _vectors(source: Source, column: pd.Series) -> pd.DataFrame | None:
     """A column of equally long lists of numbers, such as embeddings, as one column for each place."""
     if not isinstance(first := column.iloc[0], list | tuple | np.ndarray):
         return None
-    frames.check_shape(source, len(column), np.size(first) if isinstance(first, np.ndarray) else len(first))
+    source.check_table(len(column), np.size(first) if isinstance(first, np.ndarray) else len(first))
     with suppress(ValueError, TypeError):
         if (array := np.array(column.tolist())).ndim == 2 and array.dtype.kind in "biuf":
             return pd.DataFrame(array, column.index, [f"{column.name}[{i}]" for i in range(array.shape[1])])

@@ -17,7 +17,6 @@ A_NUMBER = "a finite number within float32's range"
 ON_OR_OFF = "on or off (1 or 0, true or false, yes or no)"
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""  # in either kind of quotes, with backslashes
 
-_PAIR = np.dtype([("index", np.int64), ("value", np.float64)])
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "\\N"])
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 DATE = re.compile(
@@ -45,27 +44,19 @@ def number(text: str) -> float:
     return value
 
 
-def number_or_switch(text: str) -> float:
-    value = SWITCHES.get(text.lower())
-    return number(text) if value is None else value
-
-
-def in_range(values: np.ndarray) -> bool:
-    """Whether float32 can hold every value. False for NaN."""
-    return bool((np.abs(values) <= LARGEST).all())
-
-
-def parse_pairs(cells: list[str], delimiter: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """The indices and values of cells such as "3:0.5". A ValueError if any cell is anything else."""
-    if not cells:
-        return np.empty(0, np.int64), np.empty(0)
-    # A first pair of our own keeps loadtxt from warning when every cell is blank.
-    first = f"0{delimiter or ' '}0"
-    with warnings.catch_warnings(action="error"):  # An older NumPy only warns of an index such as 1.5.
-        pairs = np.loadtxt([first, *cells], dtype=_PAIR, delimiter=delimiter, comments=None, ndmin=1)[1:]
-    if len(pairs) != len(cells) or pairs["index"].min() < 0 or not in_range(pairs["value"]):
-        raise ValueError("not pairs")
-    return pairs["index"], pairs["value"]
+def parse_pairs(cells: list[str], delimiter: str | None) -> tuple[np.ndarray, np.ndarray] | None:
+    """The indices and values of cells such as "3:0.5", or None if any cell is anything else."""
+    first = f"0{delimiter or ' '}0"  # Without it, loadtxt warns where there is no cell.
+    try:
+        with warnings.catch_warnings(action="error"):  # An older NumPy only warns of an index such as 1.5.
+            pairs = np.loadtxt([first, *cells], dtype="i8,f8", comments=None, delimiter=delimiter, ndmin=1)[
+                1:
+            ]
+    except ValueError:
+        return None
+    indices, values = pairs["f0"], pairs["f1"]
+    is_sound = len(pairs) == len(cells) and (indices >= 0).all() and (np.abs(values) <= LARGEST).all()
+    return (indices, values) if is_sound else None
 
 
 def looks_like_number(cell: str) -> bool:

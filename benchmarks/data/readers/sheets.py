@@ -1,0 +1,187 @@
+"""CSV, TSV and Excel: rows of written cells, whose header has to be found."""
+
+import csv
+import itertools
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.data.readers import frames
+from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.header import SAMPLE_ROWS, Row, split_header
+from benchmarks.data.readers.table import Table, to_datasets
+from benchmarks.data.readers.values import MISSING, decimal_mark
+from benchmarks.data.source import LONGEST_LINE, Source, blocks, listed, normal, shown
+from benchmarks.errors import UserError
+
+_BLOCK_CELLS = 2**19
+_STATED_DELIMITER = re.compile(r'"?sep=([^"\n\w ])"?\s*')
+_SAVETXT = re.compile(r"#[^,]*|[-+.\dena ]+\n?")  # NumPy's default: numbers with spaces between them
+
+
+def read_csv(source: Source, options: Options, kinds: frames.Kinds) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    head = [line for _, line in next(blocks(itertools.islice(source.lines(), SAMPLE_ROWS), 2**21), [])]
+    stated = _STATED_DELIMITER.fullmatch("".join(head[:1]))
+    candidates = stated[1] if stated else _candidates(source, head, options)
+    delimiter = max(candidates, key=lambda candidate: _fit(head, candidate))
+    is_savetxt = all(" " in line and _SAVETXT.fullmatch(line) for line in head)
+    # The csv module refuses spaces after a closing quote. Quotes within a cell come in pairs.
+    mark = re.escape(delimiter)
+    padded_quote = re.compile(rf'(?<!")((?:"")*+"|(?<![^ {mark}])"") ++(?=[{mark}]|$)')
+
+    def lines() -> Iterator[str]:
+        for number, line in source.lines():
+            if (stated and number == 1) or not line.strip(" \n"):
+                line = "\n"
+            elif is_savetxt:
+                line = ",".join(line.removeprefix("#").split())
+            elif '" ' in line:
+                line = padded_quote.sub(r"\1", line)
+            yield line.replace("\0", "\ufffd")  # pandas would end the cell there
+
+    try:
+        return _csv_table(source, _split(source, lines(), delimiter), options, kinds, delimiter)
+    except _MisquotedError as error:
+        if delimiter != "\t":
+            message = 'expected each quoted cell to end with a quote and a delimiter, and "" inside it.'
+            raise source.error(message, error.args[0]) from None
+        # Many programs write TSV without quoting, so a text may simply start with a quotation.
+        source.warnings.clear()
+        source.warn(f"Quotes are read as plain text, since line {error.args[0]} has one out of place.")
+        rows = csv.reader(lines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+        return _csv_table(source, enumerate(rows, 1), options, kinds, delimiter)
+
+
+class _MisquotedError(Exception):
+    """Holds the number of the line on which the row starts."""
+
+
+def _split(source: Source, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for row in reader:
+            spanned = reader.line_num + 1 - number
+            if spanned > 1 and delimiter == "\t" and any("\t" in cell for cell in row):
+                source.warn(f"A quote on line {number} joins {spanned} lines that look like rows into one.")
+            yield number, row
+            number += spanned
+    except csv.Error:
+        raise _MisquotedError(number) from None
+
+
+def _candidates(source: Source, head: list[str], options: Options) -> str:
+    """New rows may be one column of text, whose commas and semicolons must not pass for delimiters."""
+    if not options.like or options.like["features"] or options.like["numbered"]:
+        return ",\t;|"
+    candidates = ",\t" if source.plain_name.suffix == ".csv" else "\t"
+    header = next(filter(str.strip, head), "") if options.like["named"] else ""
+    return candidates + "".join(mark for mark in ",;|" if mark in header)
+
+
+def _fit(head: list[str], delimiter: str) -> tuple[int, bool, int]:
+    """How well a delimiter explains the first lines. Decimal commas split the rows but not the header."""
+    rows = [row for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
+    first = next((row for row in rows if len(row) == width), [])
+    return count, not any(other in cell for cell in first for other in "\t;"), width
+
+
+def _csv_table(
+    source: Source, rows: Iterator[Row], options: Options, kinds: frames.Kinds, delimiter: str
+) -> Table:
+    header, sample, rows = split_header(source, rows, options)
+    words = header.roles.verbatim | {name for name, kind in kinds.items() if kind in ("category", "text")}
+    places = {place for place, name in header.columns.items() if name not in words}
+    mark = decimal_mark(cell.strip() for _, row in sample for i, cell in enumerate(row) if i in places)
+    plain_mark = mark or ("." if delimiter == "," else None)
+
+    parts = []
+    # pandas pays for each column of each block, so a wide table gets long blocks.
+    size = max(_BLOCK_CELLS, 50 * len(header.columns))
+    for block in blocks(rows, size):
+        cells = list(zip(*(row for _, row in block), strict=False))
+        columns = {}
+        for place, name in header.columns.items():
+            numbers = None if name in words else _plain_numbers(cells[place], plain_mark)
+            if numbers is None:
+                words.add(name)
+            columns[name] = np.array(cells[place], object) if numbers is None else numbers
+        parts.append(pd.DataFrame(columns, [number for number, _ in block]))
+        source.check_table(sum(map(len, parts)), len(columns))
+    format = "TSV" if delimiter == "\t" else "CSV"
+    table = frames.to_table(source, pd.concat(parts), header.roles, kinds, format, mark, delimiter)
+    return replace(table, is_named=header.is_named)
+
+
+def _plain_numbers(cells: Sequence[str], mark: str | None) -> np.ndarray | None:
+    """Cells that can only be numbers, in a fraction of their memory. `to_table` judges any others."""
+    text = "".join(cells)
+    if any(other in text for other in "_.," if other != mark):
+        return None
+    if not MISSING.isdisjoint(cells) or mark == ",":
+        cells = ["nan" if cell in MISSING else cell.replace(",", ".") for cell in cells]
+    with suppress(ValueError), np.errstate(over="ignore"):  # What overflows is refused later.
+        return np.fromiter(map(float, cells), np.float32, len(cells))
+    return None
+
+
+def read_excel(source: Source, options: Options, kinds: frames.Kinds) -> Table:
+    """The first sheet that reads as a table with these labels."""
+    source.unit = "row"
+    sheets, fitting, errors = _visible_sheets(source), [], []
+    for name, sheet in sheets.items():
+        trial = Source(source.name)
+        trial.unit = f"sheet {shown(name)}, row"
+        try:
+            if len(sheets) > 1:
+                to_datasets([_sheet_table(trial, sheet, options, dict(kinds))], options)
+            fitting.append(name)
+        except UserError as error:
+            errors.append((sheet.size, error))
+    if not fitting:
+        raise max(errors, key=lambda pair: pair[0])[1] if errors else source.error("is empty.")
+    if len(fitting) > 1:
+        source.warn(f"The rows of the sheets {listed(fitting[1:])} are dropped. Save each as its own file.")
+    if len(sheets) > 1:
+        source.note(f"Only the sheet {shown(fitting[0])} is read.")
+    return _sheet_table(source, sheets[fitting[0]], options, kinds)
+
+
+def _visible_sheets(source: Source) -> dict[str, pd.DataFrame]:
+    with source.unpacked() as file, warnings.catch_warnings(action="ignore"):  # of styles that are not read
+        if zipfile.is_zipfile(file):
+            members = zipfile.ZipFile(file).infolist()
+            source.check_unpacked(sum(m.file_size for m in members), sum(m.compress_size for m in members))
+        file.seek(0)
+        try:
+            book = pd.ExcelFile(file)
+        except ImportError:
+            message = "reading Excel needs the `excel` extra: pip install 'adios-bench[excel]'"
+            raise source.error(message) from None
+        worksheets = getattr(book.book, "worksheets", ())
+        hidden = {sheet.title for sheet in worksheets if sheet.sheet_state != "visible"}
+        names = [name for name in book.sheet_names if name not in hidden]
+        sheets = book.parse(names, header=None, dtype=object, na_filter=False)
+    return {name: sheet for name, sheet in sheets.items() if sheet.size}
+
+
+def _sheet_table(source: Source, sheet: pd.DataFrame, options: Options, kinds: frames.Kinds) -> Table:
+    source.check_table(*sheet.shape)
+    if (errors := sheet.isna().any(axis=1)).any():
+        source.warn(f"Cells that show an error, as in row {errors.argmax() + 1}, are read as missing.")
+    written = ([normal(str(cell)) for cell in row] for row in sheet.to_numpy(object, na_value="", copy=True))
+    header, _, rows = split_header(source, enumerate(written, 1), options)
+    # Not the cells as written: a typed number has no decimal mark to doubt.
+    frame = sheet.set_axis(range(1, len(sheet) + 1)).loc[[number for number, _ in rows], list(header.columns)]
+    frame = frame.mask(frame == "").infer_objects().rename(columns=header.columns)
+    return replace(frames.to_table(source, frame, header.roles, kinds, "Excel"), is_named=header.is_named)
