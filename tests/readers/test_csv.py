@@ -148,6 +148,7 @@ def test_words_that_look_like_numbers_or_gaps_stay_as_written(write):
         (";", "1.200", "0.5", [1.2, 0.5]),
         (";", "0,5", "1.200", [0.5, 1200]),
         (",", "0.5", '"1,200"', [0.5, 1200]),
+        (",", ".5", "2.", [0.5, 2]),
         (",", "1", "0." + "0" * 20 + "123", [1, 1.23e-21]),
     ],
 )
@@ -237,6 +238,7 @@ def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
         (CSV + "14,1,2,,0\n", "L1", "line 5: .* on or off"),
         (CSV + "14,1,2,maybe,0\n", -2, "line 5: .* found 'maybe'"),
         (CSV + "14,inf,2,1,0\n", -2, "line 5: .*finite number"),
+        (CSV + "14,1e999,2,1,0\n", -2, "line 5: .*finite number"),
         (CSV + "14,1_0,2,1,0\n", -2, "line 5: .*finite number"),
         (CSV + "14,y,2,1,0\n", -2, "line 5: .*finite number"),
         ("x,L\n5%,1\n6%,0\n", -1, "line 2: .*finite number"),

@@ -7,11 +7,12 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchmarks.data.readers import frames
 from benchmarks.data.readers.dataset import Options
@@ -21,7 +22,7 @@ from benchmarks.data.readers.values import MISSING, decimal_mark
 from benchmarks.data.source import LONGEST_LINE, Source, blocks, listed, normal, shown
 from benchmarks.errors import UserError
 
-_BLOCK_CELLS = 2**19
+_BLOCK_CELLS = 2**17
 _STATED_DELIMITER = re.compile(r'"?sep=([^"\n\w ])"?\s*')
 _SAVETXT = re.compile(r"#[^,]*|[-+.\dena ]+\n?")  # NumPy's default: numbers with spaces between them
 
@@ -103,36 +104,37 @@ def _csv_table(
     words = header.roles.verbatim | {name for name, kind in kinds.items() if kind in ("category", "text")}
     places = {place for place, name in header.columns.items() if name not in words}
     mark = decimal_mark(cell.strip() for _, row in sample for i, cell in enumerate(row) if i in places)
-    plain_mark = mark or ("." if delimiter == "," else None)
+    # Where the sample leaves the mark in doubt, only whole numbers are plain.
+    plain_mark = mark or ("." if delimiter == "," else "")
 
     parts = []
     # pandas pays for each column of each block, so a wide table gets long blocks.
-    size = max(_BLOCK_CELLS, 50 * len(header.columns))
-    for block in blocks(rows, size):
-        cells = list(zip(*(row for _, row in block), strict=False))
-        columns = {}
-        for place, name in header.columns.items():
-            numbers = None if name in words else _plain_numbers(cells[place], plain_mark)
-            if numbers is None:
-                words.add(name)
-            columns[name] = np.array(cells[place], object) if numbers is None else numbers
-        parts.append(pd.DataFrame(columns, [number for number, _ in block]))
+    for block in blocks(rows, max(_BLOCK_CELLS, 50 * len(header.columns))):
+        lines, cells = zip(*block, strict=True)
+        numbers, is_plain = _plain_numbers(cells, max(header.columns) + 1, plain_mark)
+        words.update(name for place, name in header.columns.items() if not is_plain[place])
+        columns = {
+            name: np.array([row[place] for row in cells], object) if name in words else numbers[:, place]
+            for place, name in header.columns.items()
+        }
+        parts.append(pd.DataFrame(columns, list(lines)))
         source.check_table(sum(map(len, parts)), len(columns))
     format = "TSV" if delimiter == "\t" else "CSV"
     table = frames.to_table(source, pd.concat(parts), header.roles, kinds, format, mark, delimiter)
     return replace(table, is_named=header.is_named)
 
 
-def _plain_numbers(cells: Sequence[str], mark: str | None) -> np.ndarray | None:
-    """Cells that can only be numbers, in a fraction of their memory. `to_table` judges any others."""
-    text = "".join(cells)
-    if any(other in text for other in "_.," if other != mark):
-        return None
-    if not MISSING.isdisjoint(cells) or mark == ",":
-        cells = ["nan" if cell in MISSING else cell.replace(",", ".") for cell in cells]
-    with suppress(ValueError), np.errstate(over="ignore"):  # What overflows is refused later.
-        return np.fromiter(map(float, cells), np.float32, len(cells))
-    return None
+def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np.ndarray, np.ndarray]:
+    """The rows as numbers, and which columns hold nothing else. `to_table` judges the other columns."""
+    cells = pa.array([row[:width] for row in rows], pa.list_(pa.string())).flatten()
+    cells = pc.ascii_trim_whitespace(cells)
+    digits = rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+" if mark else "[0-9]+"
+    is_number = pc.match_substring_regex(cells, rf"^-?(?:{digits})(?:[eE][-+]?[0-9]+)?$")
+    is_plain = pc.or_(is_number, pc.is_in(cells, pa.array(MISSING)))
+    numbers = pc.if_else(is_number, pc.replace_substring(cells, ",", ".") if mark == "," else cells, "nan")
+    with np.errstate(over="ignore"):  # What overflows is refused later.
+        values = np.array(numbers.cast(pa.float64()), np.float32)
+    return values.reshape(-1, width), np.array(is_plain).reshape(-1, width).all(axis=0)
 
 
 def read_excel(source: Source, options: Options, kinds: frames.Kinds) -> Table:
