@@ -124,7 +124,7 @@ def _csv_table(
     return replace(table, is_named=header.is_named)
 
 
-def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np.ndarray, np.ndarray]:
+def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np.ndarray, list[bool]]:
     """The rows as numbers, and which columns hold nothing else. `to_table` judges the other columns."""
     cells = pa.array([row[:width] for row in rows], pa.list_(pa.string())).flatten()
     cells = pc.ascii_trim_whitespace(cells)
@@ -134,7 +134,7 @@ def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np
     numbers = pc.if_else(is_number, pc.replace_substring(cells, ",", ".") if mark == "," else cells, "nan")
     with np.errstate(over="ignore"):  # What overflows is refused later.
         values = np.array(numbers.cast(pa.float64()), np.float32)
-    return values.reshape(-1, width), np.array(is_plain).reshape(-1, width).all(axis=0)
+    return values.reshape(-1, width), [column.all() for column in np.array(is_plain).reshape(-1, width).T]
 
 
 def read_excel(source: Source, options: Options, kinds: frames.Kinds) -> Table:
