@@ -65,7 +65,7 @@ echo $!
 """
 CANCEL = """#!/bin/sh
 echo "$@" >> cancelled
-for job in "$@"; do kill -TERM "-$job"; done
+for job in "$@"; do kill -KILL "-$job"; done
 """
 # Slurm's commands, as far as Snakemake's plugin uses them. `sbatch` notes its arguments, and runs the job.
 SLURM = {
