@@ -11,10 +11,11 @@ import pandas as pd
 from scipy import sparse
 
 from adios.common.metrics import row_precisions
+from benchmarks.analysis.frame import Frame
 from benchmarks.config import methods
 from benchmarks.data import store
 from benchmarks.jobs import estimators
-from benchmarks.records.results import Entry, Results
+from benchmarks.records.results import Entry
 
 KS, DRAWS = (1, 3, 5), 5
 
@@ -42,12 +43,12 @@ def refitted(entry: Entry, data_folder: Path) -> dict[str, np.ndarray]:
 
 
 if __name__ == "__main__":
-    results = Results.load(Path(sys.argv[1]))
+    results = Frame.load(Path(sys.argv[1]))
     table = {
         (entry.dataset, entry.method): {
             column: " / ".join(f"{100 * value:.1f}" for value in values)
             for column, values in refitted(entry, Path(results.datasets[entry.dataset]["folder"])).items()
         }
-        for entry in results.select("table4")
+        for entry in results.fits("table4")
     }
     print(pd.DataFrame(table).T.to_markdown())

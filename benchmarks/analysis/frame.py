@@ -50,12 +50,13 @@ class Frame(Results):
                     rows += [(place, view, name, metrics[name]) for name in metrics if name not in void]
         keys = [[getattr(entry, key) for key in _KEYS] for entry in self.entries]
         values = pd.DataFrame(rows, columns=["fit", "view", "metric", "value"])
-        return values.astype({"fit": int, "value": float}).join(pd.DataFrame(keys, columns=_KEYS), on="fit")
+        values = values.astype({"fit": int, "view": "category", "value": float})
+        return values.join(pd.DataFrame(keys, columns=_KEYS), on="fit")
 
     @cached_property
     def by_metric(self) -> dict[Any, dict[int, float]]:
         """The values of each view and metric, by fit. A pandas call for each cell would be too slow."""
-        groups = self.table[["view", "metric", "fit", "value"]].groupby(["view", "metric"])
+        groups = self.table[["view", "metric", "fit", "value"]].groupby(["view", "metric"], observed=True)
         return {key: dict(zip(own.fit.tolist(), own.value.tolist(), strict=True)) for key, own in groups}
 
     @cached_property
@@ -65,7 +66,9 @@ class Frame(Results):
 
     @cached_property
     def searches(self) -> dict[Path, Search]:
-        return searches.of_run(self)
+        """By the record of the fit that each tuned: a fold's fit of seed 0."""
+        found = {entry.path: searches.of_fit(self, entry) for entry in self.main.done.where(seed=0)}
+        return {path: search for path, search in found.items() if search and search.trials}
 
     @cached_property
     def whole(self) -> "Frame":

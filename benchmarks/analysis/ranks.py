@@ -1,6 +1,7 @@
 """Comparing methods over several datasets by their ranks (Demšar, JMLR 2006)."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -124,10 +125,13 @@ class Contest:
 
     @cached_property
     def _means(self) -> dict[str, dict[tuple[str, str], float]]:
-        by_fit = self.ranked.table.pivot(index=["method", "dataset", "fit"], columns="metric", values="value")
-        cells = by_fit.groupby(["method", "dataset"])
-        is_whole = cells.count().eq(cells.size(), axis=0)
-        return {metric: own.dropna().to_dict() for metric, own in cells.mean().where(is_whole).items()}
+        n_fits = Counter((entry.method, entry.dataset) for entry in self.ranked)
+        cells = self.ranked.table.groupby(["metric", "method", "dataset"]).value.agg(["mean", "count"])
+        found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
+        for (metric, method, dataset), mean, count in cells.itertuples():
+            if count == n_fits[method, dataset]:
+                found[metric][method, dataset] = mean
+        return found
 
 
 def papers_rankings(alpha: float) -> dict[str, Ranking]:

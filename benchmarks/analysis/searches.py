@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from benchmarks.analysis.columns import Column
@@ -58,13 +57,7 @@ class Search:
         return "lowest" if value <= min(grid) else "highest" if value >= max(grid) else ""
 
 
-def of_run(results: Results) -> dict[Path, Search]:
-    """By the record of the fit that each tuned: a fold's fit of seed 0."""
-    fits = [entry for entry in results.main_entries if entry.state == "done" and entry.seed == 0]
-    return {entry.path: search for entry in fits if (search := _search(results, entry)) and search.trials}
-
-
-def _search(results: Results, entry: Entry) -> Search | None:
+def of_fit(results: Results, entry: Entry) -> Search | None:
     if stored := entry.record.get("search"):
         trials, space = stored["trials"], stored["space"]
         aim = stored["aim"] if "macro_f1" in entry.metrics else "auc"

@@ -6,7 +6,7 @@ Each has:
 - `cells(scope: Scope) -> Iterator[Cell]`: the runs that it needs.
 - `tables(frame: Frame) -> dict[str, Table]`: by file stem, the experiment's own name first.
 - `NEEDS` (optional): the experiments whose fits it reads.
-- `FIGURES` (optional): the modules of `benchmarks.report.figures` that draw it.
+- `FIGURES` (optional): the names of its figures, each a module of `benchmarks.report.figures`.
 - `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
 
 Their titles, notes and captions are in `templates/`. The planner imports these modules, so they load nothing
@@ -30,6 +30,10 @@ def names() -> list[str]:
 
 def load(name: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+
+
+def figures(name: str) -> tuple[str, ...]:
+    return getattr(load(name), "FIGURES", ())
 
 
 def shown(results: Results) -> list[str]:

@@ -10,7 +10,7 @@ from benchmarks.tables import Row, Table, Value, poster, values
 
 NAME = "ssfl-baselines"
 TASK = "binary"
-FIGURES = ("ssfl_rounds",)
+FIGURES = ("ssfl-rounds",)
 
 # The poster's rows before RankBoost's, and after them: a method and its params.
 _K_MEANS: list[tuple[str, Settings]] = [("k-means", {}), ("k-means-projection", {}), ("k-means-network", {})]

@@ -10,7 +10,7 @@ from benchmarks.tables import Row, Table, Value, poster, values
 
 NAME = "ssfl-method"
 TASK = "binary"
-FIGURES = ("ssfl_pipeline",)
+FIGURES = ("ssfl-pipeline",)
 
 
 def cells(scope: Scope) -> Iterator[Cell]:

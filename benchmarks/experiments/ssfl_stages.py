@@ -9,7 +9,7 @@ from benchmarks.tables import Row, Table, Value, poster, values
 
 NAME = "ssfl-stages"
 TASK = "binary"
-FIGURES = ("ssfl_stages",)
+FIGURES = ("ssfl-stages",)
 
 
 def cells(scope: Scope) -> Iterator[Cell]:

@@ -11,7 +11,7 @@ from benchmarks.tables import Row, Table, poster, values
 
 NAME = "ssfl-variance"
 TASK = "binary"
-FIGURES = ("ssfl_variance",)
+FIGURES = ("ssfl-variance",)
 
 _AUC = replace(poster.AUC, digits=5)  # One more than elsewhere, since some spreads are below 0.0001.
 

@@ -14,7 +14,7 @@ from benchmarks.tables import Block, Note, Row, Table, Value, ranks, say, told, 
 
 TASK = "multilabel"
 NEEDS = ("table4",)
-FIGURES = ("critical_difference",)
+FIGURES = ("critical-difference",)
 
 _MISPRINTED = Note("The printed rank is not the one that the paper's own Table 4 gives.", "≠")
 

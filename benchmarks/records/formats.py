@@ -61,7 +61,7 @@ def read_record(path: Path) -> Record:
         _require(pack, record, keys)
     else:
         record = _read(path, keys, _read_own_file)
-        if record.get("has_arrays") and not _is_whole(path.with_suffix(".npz")):
+        if record.get("has_arrays") and not is_whole(path.with_suffix(".npz")):
             raise Damaged(f"{path} is damaged: the .npz file beside it is missing or has changed.")
     if "failure" not in record:
         _require(path, record, {"parts": dict, "skipped": dict, "facts": dict, "hyperparameters": dict})
@@ -189,7 +189,7 @@ def _read_own_file(path: Path) -> Any:
     return storage.unsealed(stored) if "checksum" in stored else stored  # Format 1 has no seal.
 
 
-def _is_whole(archive: Path) -> bool:
+def is_whole(archive: Path) -> bool:
     with suppress(*_UNREADABLE), zipfile.ZipFile(archive) as opened:
         return opened.testzip() is None
     return False

@@ -22,16 +22,15 @@ Arrays = dict[str, "np.ndarray"]
 
 
 def of_dataset(records: Path, dataset: str) -> Path:
-    plain = records / f"{dataset}.json"
-    return plain if plain.exists() else records / f"{dataset}.json.gz"
+    return _existing((*records.parts, dataset))
 
 
 def place(record: Path) -> tuple[Path, str]:
     """The pack that may hold a record, and the record's name in it."""
-    dataset = record.parent.parent
-    return of_dataset(dataset.parent, dataset.name), record.relative_to(dataset).as_posix()
+    return _existing(record.parts[:-2]), "/".join(record.parts[-2:])
 
 
+@lru_cache(32)
 def arrays_file(pack: Path) -> Path:
     return pack.with_name(pack.name.removesuffix(".gz")).with_suffix(".npz")
 
@@ -58,6 +57,16 @@ def arrays(pack: Path) -> dict[str, Arrays]:
     """By record."""
     path = arrays_file(pack)
     return _arrays(path, _version(path))
+
+
+def _existing(folder: tuple[str, ...]) -> Path:
+    plain, compressed = _packs_for(folder)
+    return plain if plain.exists() else compressed
+
+
+@lru_cache(32)  # Making a path for each record takes longer than reading the record.
+def _packs_for(folder: tuple[str, ...]) -> tuple[Path, Path]:
+    return Path(f"{Path(*folder)}.json"), Path(f"{Path(*folder)}.json.gz")
 
 
 def _version(path: Path) -> tuple[int, int]:

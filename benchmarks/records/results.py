@@ -1,24 +1,18 @@
 """A results folder, read: all that tables, figures and the report are drawn from."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from benchmarks.records import formats, indexes
 from benchmarks.records.formats import Damaged, Record
 
-if TYPE_CHECKING:
-    import numpy as np
-
 State = Literal["done", "not run", "failed", "stale", "damaged"]
-_Examine = Callable[[Path], tuple[State, str, Record]]
+_Examine = Callable[[str], tuple[Path, State, str, Record]]
 PROBLEMS: tuple[State, ...] = ("damaged", "failed", "stale")  # The worst first.
 COLUMNS = ("experiment", "dataset", "method", "setting", "seed", "metric", "value", "fold")
-MAIN_EXPERIMENTS = ("table4", "ssfl-baselines")  # They run every method of their task.
 
 
 @dataclass(frozen=True)
@@ -59,11 +53,6 @@ class Entry:
     def facts(self) -> dict[str, Any]:
         return self.record.get("facts", {})
 
-    def replicates(self, metric: str) -> "np.ndarray":
-        """The metric on each bootstrap resample of the test rows; they pair across methods."""
-        name = f"{self.part}|{metric}"
-        return formats.read_arrays(self.path, name)[name].astype(float)
-
 
 @dataclass(frozen=True)
 class Results:
@@ -85,9 +74,10 @@ class Results:
 
     @classmethod
     def from_index(cls, folder: Path, index: Record) -> Self:
-        examine, methods = cache(_examine), index.get("methods", {})
+        methods = index.get("methods", {})
+        examine = cache(lambda name: (path := folder / name, *_examine(path)))
         try:
-            entries = [_entry(folder, cell, index, examine) for cell in index["cells"]]
+            entries = [_entry(cell, index, examine) for cell in index["cells"]]
         except (KeyError, TypeError) as error:
             raise Damaged(f"{folder / formats.INDEX} is damaged: a cell lacks {error}.") from error
         return cls(
@@ -107,33 +97,6 @@ class Results:
         """With the rows and columns that a user left out."""
         return self.narrowed_from or self
 
-    @cached_property
-    def main_entries(self) -> list[Entry]:
-        """The fits that users compare and export: one for each dataset, method, fold and seed.
-
-        Those that the leaderboard adds are given as further rows of Table 4.
-        """
-        return [entry for name in MAIN_EXPERIMENTS for entry in self.select(name, setting="")] + [
-            replace(entry, experiment="table4")
-            for entry in self.select("leaderboard")
-            if not self.select("table4", dataset=entry.dataset, method=entry.method)
-        ]
-
-    def select(self, experiment: str, **wanted: Any) -> list[Entry]:
-        """An experiment's entries in any state, narrowed by `dataset`, `method`, `setting` or `state`."""
-        key = experiment, wanted.pop("dataset", None), wanted.pop("method", None)
-        return [
-            entry
-            for entry in self._grouped.get(key, [])
-            if all(getattr(entry, name) == value for name, value in wanted.items())
-        ]
-
-    def values(self, experiment: str, metric: str, **wanted: Any) -> list[float]:
-        """The measured values of a metric, one for each fold and seed."""
-        return [
-            entry.metrics[metric] for entry in self.select(experiment, **wanted) if metric in entry.metrics
-        ]
-
     def long_rows(self) -> list[tuple[Any, ...]]:
         """Every measured value, under `COLUMNS`."""
         return [
@@ -141,11 +104,6 @@ class Results:
             for e in self.entries
             for metric, value in e.metrics.items()
         ]
-
-    def datasets_in(self, experiment: str) -> list[str]:
-        """The datasets that an experiment has entries for, in the run's order."""
-        present = {entry.dataset for entry in self.select(experiment)}
-        return [name for name in self.datasets if name in present]
 
     def role(self, dataset: str) -> str | None:
         """Generated rows are nothing more, whichever dataset they imitate."""
@@ -164,14 +122,6 @@ class Results:
     def _names(self) -> dict[str, str]:
         return {entry.method: entry.display_name for entry in self.entries if entry.display_name}
 
-    @cached_property
-    def _grouped(self) -> dict[tuple[str, str | None, str | None], list[Entry]]:
-        groups = defaultdict(list)
-        for entry in self.entries:
-            for key in product([entry.experiment], [entry.dataset, None], [entry.method, None]):
-                groups[key].append(entry)
-        return groups
-
 
 def _examine(path: Path) -> tuple[State, str, Record]:
     try:
@@ -188,8 +138,8 @@ def _examine(path: Path) -> tuple[State, str, Record]:
     return "not run", "The run has not reached it.", {}
 
 
-def _entry(folder: Path, cell: Record, index: Record, examine: _Examine) -> Entry:
-    state, reason, record = examine(folder / cell["record"])
+def _entry(cell: Record, index: Record, examine: _Examine) -> Entry:
+    path, state, reason, record = examine(cell["record"])
     if "left_out" in cell and state != "done":
         state, reason = "not run", cell["left_out"]
     elif "stale" in cell and (state == "not run" or cell.get("withdrawn")):
@@ -203,7 +153,7 @@ def _entry(folder: Path, cell: Record, index: Record, examine: _Examine) -> Entr
         index.get("tunings", {}).get(run["dataset"], {}).get(formats.tuning_key(run["method"], run["fold"]))
     )
     if tuning and budget is None and record.get("chosen_by") == "tuned":
-        budget = examine(folder / tuning)[2].get("run", {}).get("options", {}).get("candidates")
+        budget = examine(tuning)[-1].get("run", {}).get("options", {}).get("candidates")
     return Entry(
         experiment=cell["experiment"],
         dataset=run["dataset"],
@@ -211,7 +161,7 @@ def _entry(folder: Path, cell: Record, index: Record, examine: _Examine) -> Entr
         setting=cell["setting"],
         seed=run["seed"],
         part=cell["part"],
-        path=folder / cell["record"],
+        path=path,
         from_reference=bool(cell.get("from_reference")),
         state=state,
         reason=reason,

@@ -1,7 +1,6 @@
 """Writing the tables, figures and page of some results into a folder."""
 
 import importlib
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +25,7 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
         shown = results
         if experiment not in _ABOUT_OTHERS:
             shown = replace(results, experiments=[experiment], entries=list(frame.fits(experiment)))
-        for name in figure_names([experiment]):
+        for name in experiments.figures(experiment):
             if drawings.is_current(name, shown):
                 drawings.copy(name, out)
             else:
@@ -48,12 +47,6 @@ def write_report(results: Results, out: Path) -> None:
     report.write(out)
 
 
-def write_tables(results: Results, experiment: str, out: Path) -> None:
-    """Write `out/tables/<stem>.{md,tex,csv}` for each of the experiment's tables."""
-    for stem, table in experiments.load(experiment).tables(Frame.of(results)).items():
-        write_table(table, stem, out)
-
-
 def write_table(table: Table, stem: str, out: Path) -> None:
     texts = {"md": markdown.render(table), "tex": latex.render(table, stem), "csv": spreadsheet.render(table)}
     for suffix, text in texts.items():
@@ -69,8 +62,3 @@ def write_figure(results: Results, name: str, out: Path, subject: object = None)
         figure = module.draw(subject or Frame.of(results))
         if figure is not None:
             saving.save(figure, out / "figures", name)
-
-
-def figure_names(names: Iterable[str]) -> list[str]:
-    modules = (module for name in names for module in getattr(experiments.load(name), "FIGURES", ()))
-    return list(dict.fromkeys(module.replace("_", "-") for module in modules))

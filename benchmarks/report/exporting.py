@@ -1,8 +1,8 @@
 """A results folder as plain tables: metrics, predictions, and scores by label. One fit is held at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from pyarrow import csv, parquet
 from scipy import sparse
 
 from benchmarks.analysis import loading
+from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.errors import UserError
 from benchmarks.records import formats, storage, written
 from benchmarks.records.results import Entry, Results
@@ -36,21 +37,18 @@ def _write_everything(results: Results, out: Path, suffix: str) -> list[str]:
     else:
         _write(out / "metrics.parquet", [pa.Table.from_pandas(loading.LoadedResults(results).metrics)])
 
-    fits: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in results.main_entries:
-        fits[entry.dataset, entry.method].append(entry)
-    missing, whole = [], []
-    for (dataset, method), entries in fits.items():
-        path = out / "predictions" / dataset / f"{method}.{suffix}"
-        try:
-            _write(path, (batch for entry in entries for batch in _predictions(results, entry, suffix)))
-            whole.append(entries)
-        except UserError as error:
-            missing.append(str(error))
-    by_label = (
-        table for own in whole if own[0].experiment == "table4" for table in _by_label(results, own, suffix)
-    )
-    _write(out / f"labels.{suffix}", by_label)
+    frame, missing, by_label = Frame.of(results), [], []
+    for dataset, own in frame.main.by("dataset").items():
+        for method, fits in own.by("method").items():
+            path = out / "predictions" / dataset / f"{method}.{suffix}"
+            try:
+                _write(path, (batch for entry in fits for batch in _predictions(results, entry, suffix)))
+            except UserError as error:
+                missing.append(str(error))
+                continue
+            if frame.multilabel.where(dataset=dataset, method=method):
+                by_label.append(_by_label(fits, suffix))
+    _write(out / f"labels.{suffix}", chain.from_iterable(by_label))
     return missing
 
 
@@ -82,10 +80,10 @@ def _predictions(results: Results, entry: Entry, suffix: str) -> Iterator[pa.Tab
         )
 
 
-def _by_label(results: Results, entries: list[Entry], suffix: str) -> Iterator[pa.Table]:
-    for seed in sorted({entry.seed for entry in entries}):
-        table = loading.by_label(results, [entry for entry in entries if entry.seed == seed])
-        fit = {"dataset": entries[0].dataset, "method": entries[0].method, "seed": seed}
+def _by_label(fits: Fits, suffix: str) -> Iterator[pa.Table]:
+    for seed, own in sorted(fits.by("seed").items()):
+        table = loading.by_label(fits.frame, list(own))
+        fit = {"dataset": fits.dataset, "method": next(iter(fits)).method, "seed": seed}
         names = {"label": _names(table.index, suffix)}
         yield pa.table(
             {key: [value] * len(table) for key, value in fit.items()} | names | dict(table.items())

@@ -5,6 +5,8 @@ Releases 0.1 and 0.2 kept no list of their files, so a name that they used stays
 
 from collections.abc import Iterable
 
+from benchmarks import experiments
+
 # By experiment. Each also has a table of its own name.
 _FURTHER_TABLES = {
     "table4": ["labels", "ranking", "thresholds"],
@@ -16,26 +18,14 @@ _FURTHER_TABLES = {
     "targets": ["effects"],
     "tuning": ["settings"],
 }
-_FIGURES = {
-    "table4": ["cost"],
-    "table5": ["critical-difference"],
-    "leaderboard": ["leaderboard", "dependence"],
-    "tuning": ["tuning"],
-    "figure1": ["figure1"],
-    "figure2": ["figure2"],
-    "ssfl-baselines": ["ssfl-rounds"],
-    "ssfl-method": ["ssfl-pipeline"],
-    "ssfl-stages": ["ssfl-stages"],
-    "ssfl-variance": ["ssfl-variance"],
-}
 
 
-def of_drawings(experiments: Iterable[str], own_methods: Iterable[str] = ()) -> list[str]:
+def of_drawings(names: Iterable[str], own_methods: Iterable[str] = ()) -> list[str]:
     """Every file that a run of these experiments may draw."""
     tables, figures = ["verdicts", "matches"], ["verdicts"]
-    for name in experiments:
+    for name in names:
         tables += [name, *(f"{name}-{end}" for end in _FURTHER_TABLES.get(name, []))]
-        figures += _FIGURES.get(name, [])
+        figures += experiments.figures(name)
     for method in own_methods:
         tables += [f"compare-{method}{end}" for end in ("", "-across", "-labels")]
     return [

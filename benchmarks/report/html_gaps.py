@@ -1,12 +1,9 @@
 """What a run lacks, and why."""
 
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from benchmarks import experiments
 from benchmarks.analysis.printed import printed_table
@@ -28,7 +25,7 @@ def find(results: Results) -> list[Gap]:
     for entry in results.entries:
         if entry.state != "done":
             lacking[entry.state, entry.reason].append(entry)
-    is_sound = cache(_is_sound)  # A pack serves many records.
+    is_sound = cache(formats.is_whole)  # A pack serves many records.
     for entry in {e.path: e for e in results.entries if e.state == "done"}.values():
         path = formats.arrays_file(entry.path)
         if (entry.record.get("has_arrays") or path.exists()) and not is_sound(path):
@@ -68,11 +65,3 @@ def _left_out(results: Results) -> Iterator[Gap]:
         yield Gap("not asked for", "Datasets of the two works that this run does not include.", datasets)
     if names := [name for name in experiments.names() if name not in experiments.shown(results)]:
         yield Gap("not asked for", "Experiments that this run does not include.", names)
-
-
-def _is_sound(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.testzip() is None
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error):
-        return False

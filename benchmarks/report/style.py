@@ -17,8 +17,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.errors import UserError
-from benchmarks.records.results import Results
 
 WIDTH = 7.0  # Inches: both columns of a paper.
 INK, GREY = "#222222", "#666666"
@@ -59,7 +59,8 @@ def check(users: str) -> None:
 
 
 def figure(height: float, *, width: float = WIDTH) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    """`height` is that of its rows of panels, in inches. `layout.finished` adds the rest."""
+    return Figure(figsize=(width, height))
 
 
 def nth_look(place: int) -> dict[str, Any]:
@@ -72,9 +73,9 @@ def nth_look(place: int) -> dict[str, Any]:
     }
 
 
-def look(results: Results, method: str) -> dict[str, Any]:
+def look(frame: Frame, method: str) -> dict[str, Any]:
     """A method's, the same in every figure of a run."""
-    others = {method, *(e.method for e in results.whole.main_entries if e.experiment == "table4")}
+    others = {method, *(entry.method for entry in frame.whole.multilabel)}
     return nth_look([*_FIRST, *sorted(others.difference(_FIRST))].index(method))
 
 
@@ -100,9 +101,3 @@ def placeholder(axes: Axes, message: str = "Not run") -> None:
     axes.spines[:].set_visible(False)
     text = textwrap.fill(message, 44)
     axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", color=GREY)
-
-
-def caption(figure: Figure, text: str) -> None:
-    """Small print under a figure, so that the file explains itself."""
-    lines = textwrap.fill(text, int(18.5 * figure.get_figwidth()))
-    figure.supxlabel(lines, x=0.01, ha="left", color=GREY)

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.commands import _forecast
 from benchmarks.data import manifest
 from benchmarks.errors import UserError
@@ -17,7 +18,6 @@ from benchmarks.planning.options import to_request
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
 from benchmarks.records import locations, machine
-from benchmarks.records.results import Results
 
 WORKSTATION = Host(16, lambda: ("card",))
 
@@ -107,8 +107,8 @@ def test_the_size_rule_cuts_the_folds_of_a_file_once_it_is_read(ask, tmp_path):
 
 
 def recorded(dataset, method):
-    entries = Results.load(locations.reference()).select("table4", dataset=dataset, method=method)
-    return entries[0].record
+    first, *_ = Frame.load(locations.reference()).fits("table4").where(dataset=dataset, method=method)
+    return first.record
 
 
 def test_a_fit_is_expected_to_take_what_it_took_in_the_reference(ask, monkeypatch):

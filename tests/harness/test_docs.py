@@ -6,6 +6,7 @@ from statistics import fmean
 import pandas as pd
 import pytest
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.records import locations
 from benchmarks.records.results import Results
 from benchmarks.report.redraw import redraw
@@ -147,12 +148,14 @@ def test_the_manuals_leaderboard_is_the_reference_runs():
 
 
 def test_the_readmes_sentences_on_the_poster_hold_in_the_reference_run():
-    results, tables = Results.load(locations.reference()), locations.reference() / "tables"
+    results, tables = Frame.load(locations.reference()), locations.reference() / "tables"
     effects = pd.read_csv(tables / "claims.csv", index_col="key").effect
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
 
     def auc(method):
-        return fmean(results.values("ssfl-baselines", "auc", dataset="phishing-urls", method=method))
+        return fmean(
+            results.fits("ssfl-baselines").where(dataset="phishing-urls", method=method).values("auc")
+        )
 
     assert f"Three kernels lose {-effects['nearly-all']:.4f}" in readme
     neural = pd.read_csv(tables / "verdicts.csv").query("Test == 'neural-20-20'").Effect.item()

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.data import manifest
 from benchmarks.errors import UserError
 from benchmarks.planning.plan import Plan
@@ -96,7 +97,7 @@ def test_a_suite_goes_without_a_method_until_it_is_named(tmp_path):
 
 
 def by_fold(workdir, method):
-    entries = Results.load(workdir / "results/quick").select("table4", method=method)
+    entries = Frame.load(workdir / "results/quick").fits("table4").where(method=method)
     return ["reference" if e.from_reference and e.state == "done" else e.state for e in entries]
 
 
@@ -124,7 +125,8 @@ def test_the_references_one_split_lends_nothing_to_other_folds(tmp_path, referen
     publish(Results.load(tmp_path / "theirs/results/quick"), reference)
     run(tmp_path, ["br"], folds=5, with_reference=True, tune=False)
     chosen = [
-        e.record["chosen_by"] for e in Results.load(tmp_path / "results/quick").select("table4", method="br")
+        e.record["chosen_by"]
+        for e in Frame.load(tmp_path / "results/quick").fits("table4").where(method="br")
     ]
     assert chosen == ["reference"] + 4 * ["default"]
     assert by_fold(tmp_path, "plst") == ["stale"]
@@ -148,7 +150,10 @@ def test_a_lost_index_comes_back_with_every_cell(tmp_path, harm):
 
 
 def published(reference):
-    return {(e.dataset, e.method): e.replicates("p@1").tolist() for e in Results.load(reference).entries}
+    return {
+        (e.dataset, e.method): formats.read_arrays(e.path)["|p@1"].tolist()
+        for e in Results.load(reference).entries
+    }
 
 
 def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):

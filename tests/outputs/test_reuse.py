@@ -27,7 +27,7 @@ def test_a_figure_is_drawn_again_only_if_its_own_results_have_changed(run, saved
     redraw.draw_folder(add(run, "mlcs").folder)
     assert saved == ["cost"] and (run.folder / "figures/figure1.pdf").read_bytes() == first["figure1.pdf"]
 
-    path = run.load().select("figure1")[0].path
+    path = next(iter(run.load().fits("figure1"))).path
     record = formats.read_record(path)
     formats.write(path, record | {"facts": record["facts"] | {"parameters": 7}})
     redraw.draw_folder(run.folder)

@@ -149,6 +149,6 @@ def test_everything_is_drawn_whatever_is_missing(tmp_path, states):
     for name in results.experiments:
         gaps = [value.gap for row in table_of(results, name).rows for value in row]
         assert any(gaps) == (states != ["done"])
-    for figure in draw.figure_names(NAMES):
+    for figure in [figure for name in NAMES for figure in experiments.figures(name)]:
         draw.write_figure(results, figure, tmp_path)
     assert len(list(tmp_path.glob("figures/ssfl-*.png"))) == (4 if "done" in states else len(states))

@@ -40,7 +40,8 @@ def test_results_keep_their_metrics_and_replicates(version, form, tmp_path, monk
     redraw(results, tmp_path)
     assert table(tmp_path / "metrics.csv") == table(HERE / f"format-{version}/metrics.csv")
     for entry in results.entries:
-        assert entry.replicates("p@5").mean() == pytest.approx(entry.metrics["p@5"], abs=0.01)
+        replicates = formats.read_arrays(entry.path)[f"{entry.part}|p@5"]
+        assert replicates.mean() == pytest.approx(entry.metrics["p@5"], abs=0.01)
 
 
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))

@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks import experiments
 from benchmarks.report import draw
 from tests.tables.made_up import MadeUp
 
@@ -38,6 +39,11 @@ SMALLER = {
 }
 
 
+def write_tables(frame, experiment, out):
+    for stem, table in experiments.load(experiment).tables(frame).items():
+        draw.write_table(table, stem, out)
+
+
 @pytest.fixture
 def made_up(tmp_path):
     return MadeUp(tmp_path / "results")
@@ -65,5 +71,5 @@ def everything(tmp_path_factory):
 def drawn(everything, tmp_path_factory):
     out = tmp_path_factory.mktemp("drawn")
     for name in EXPERIMENTS:
-        draw.write_tables(everything, name, out)
+        write_tables(everything, name, out)
     return out

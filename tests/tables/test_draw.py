@@ -8,8 +8,8 @@ from PIL import Image
 
 from benchmarks.analysis.columns import Column
 from benchmarks.report import draw, saving, style
-from benchmarks.report.figures import _panels, cost, figure1, figure2
-from tests.tables.conftest import EXPERIMENTS, METHODS
+from benchmarks.report.figures import _panels, cost, figure1, figure2, leaderboard
+from tests.tables.conftest import EXPERIMENTS, METHODS, write_tables
 
 FIGURES = ["cost", "critical-difference", "figure1", "figure2", "leaderboard", "dependence"]
 
@@ -17,8 +17,9 @@ FIGURES = ["cost", "critical-difference", "figure1", "figure2", "leaderboard", "
 def test_what_the_snakefile_imports_loads_nothing_numerical():
     code = f"""
 import sys
+from benchmarks import experiments
 from benchmarks.report import draw
-assert draw.figure_names({EXPERIMENTS}) == {FIGURES}
+assert [figure for name in {EXPERIMENTS} for figure in experiments.figures(name)] == {FIGURES}
 assert not {{"numpy", "matplotlib", "scipy", "torch"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
@@ -38,6 +39,20 @@ def test_every_figure_is_drawn_small_whatever_the_methods_are_called(everything,
     png, pdf = ((tmp_path / "figures" / f"{name}.{suffix}").read_bytes() for suffix in ("png", "pdf"))
     assert png.startswith(b"\x89PNG") and pdf.startswith(b"%PDF")
     assert len(png) + len(pdf) < 300_000
+
+
+@pytest.mark.parametrize("users", ["", "font.size: 11\nytick.labelsize: 13\nfigure.labelsize: 9"])
+@pytest.mark.parametrize("module", [cost, figure2, leaderboard])
+def test_no_label_leaves_the_figure_or_covers_a_panel_the_legend_or_the_caption(everything, module, users):
+    with style.applied(users):
+        figure = module.draw(everything)
+        figure.draw_without_rendering()
+        around = [each.get_window_extent() for each in (*figure.legends, *figure.texts)]
+        labelled = [axes.get_tightbbox(for_layout_only=True) for axes in figure.axes]
+    for box in labelled + around:
+        assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1)
+    for box, own in zip(labelled, figure.axes, strict=True):
+        assert box.count_overlaps([*around, *(axes.bbox for axes in figure.axes if axes is not own)]) == 0
 
 
 def test_the_png_is_what_matplotlib_would_draw_and_the_pdf_embeds_its_fonts(tmp_path):
@@ -71,7 +86,7 @@ def test_where_nothing_was_measured_the_tables_say_why_and_no_figure_is_drawn(ma
         made_up.fill(name, methods=["mlp", "adios-mbc"], outcome=lambda cell: {"state": state})
     results = made_up.load()
     for name in EXPERIMENTS:
-        draw.write_tables(results, name, tmp_path)
+        write_tables(results, name, tmp_path)
         if name not in ("table2", "table5", "leaderboard"):
             text = (tmp_path / "tables" / f"{name}.md").read_text("utf-8")
             assert ("No network." if state == "no dataset" else "logs/made-up.log") in text
@@ -91,7 +106,7 @@ def test_figure2_plots_the_measured_means(everything):
     line = next(line for line in panels[1].lines if line.get_label() == "adios-mbc")
     wanted = {"dataset": "delicious", "method": "adios-mbc"}
     means = [
-        50 * sum(everything.values("figure2", "macro_f1", setting=s, **wanted))
+        50 * sum(everything.fits("figure2").where(setting=s, **wanted).values("macro_f1"))
         for s in ("train=0.3", "train=1")
     ]
     assert len(panels) == 4

@@ -96,7 +96,7 @@ def test_the_papers_tables_keep_their_methods_and_table5_counts_a_family_once(by
 def test_an_added_method_can_be_compared_and_chosen_and_is_not_counted_twice(by_hand):
     by_hand.add("table4", "last", "ml-knn", scores(0.3))
     results = by_hand.load()
-    assert len(results.main_entries) == 12
+    assert len(results.main) == 12
     found = compare(results, "ml-knn", "br").differences
     assert [each.value for each in found if each.column.name == "p@1"] == pytest.approx(
         [-0.2, 0.1, -0.3, 0.2]
@@ -138,7 +138,7 @@ def test_the_figure_plots_the_tables_numbers(by_hand):
 def test_the_figures_titles_say_how_the_datasets_count(by_hand):
     results, extent = by_hand.load(), "4 datasets, counted as 3, too few to conclude"
     assert figure.draw(results).get_suptitle() == f"The leaderboard: {extent}"
-    assert critical_difference.draw(results).subfigs[0].get_suptitle() == f"Our measurements: {extent}"
+    assert critical_difference.draw(results).axes[0].get_title() == f"Our measurements: {extent}\nmaF1"
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ PROBE = """<!DOCTYPE html><link rel="icon" href="data:,">
 onload = () => {
   const seen = [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
     const root = page.documentElement, claim = page.querySelector("#claim-mlp");
-    const top = page.querySelector(".tally").getBoundingClientRect().bottom;
+    const top = page.querySelector("#found p").getBoundingClientRect().bottom;
     const folded = !claim.querySelector("table").checkVisibility();
     claim.querySelector("summary").click();
     const unfolded = claim.querySelector("table").checkVisibility();
@@ -87,5 +87,5 @@ def test_the_page_works_on_a_phone_and_a_laptop(tmp_path):
         assert seen["overflow"] == 0
         assert seen["cardFits"]
         assert "br on delicious" in seen["card"] and "alpha=1.0" in seen["card"]
-        assert len(seen["images"]) == 1 and seen["images"][0] > 500
+        assert len(seen["images"]) == 2 and min(seen["images"]) > 500
         assert seen["requests"] == []

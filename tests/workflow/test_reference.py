@@ -10,7 +10,6 @@ from benchmarks.analysis import columns
 from benchmarks.analysis.estimates import estimate, lead
 from benchmarks.analysis.frame import Frame
 from benchmarks.records import locations
-from benchmarks.records.results import Results
 from tests.workflow.project import ROOT, WithMirror
 
 
@@ -23,9 +22,11 @@ def tolerance(metric):
 @pytest.mark.parametrize("metric", columns.PAPERS)
 def test_the_manuals_tolerance_covers_a_slightly_disturbed_training(metric):
     """The L1 penalty is so small that it acts as another processor's rounding does."""
-    results = Results.load(locations.reference())
+    results = Frame.load(locations.reference())
     usual, disturbed = (
-        results.values("ablation", metric, dataset="delicious", method="adios-mbc", setting=setting)
+        results.fits("ablation")
+        .where(dataset="delicious", method="adios-mbc", setting=setting)
+        .values(metric)
         for setting in ("", "l1=0")
     )
     assert len(usual) == 5
@@ -56,7 +57,7 @@ def test_the_manuals_command_puts_a_new_method_on_the_leaderboard(mirror, tmp_pa
     project, guide = WithMirror(tmp_path), (ROOT / "docs/baselines.md").read_text(encoding="utf-8")
     project.cli("new-baseline", "knn")
     project.cli(*re.search(r"adios-bench (run paper .+)", guide)[1].split())
-    fits = Results.load(tmp_path / "results/paper").main_entries
+    fits = Frame.load(tmp_path / "results/paper").main
     assert {fit.method for fit in fits if not fit.from_reference} == {"knn"}
     assert len(fits) == 15 * 2 * 5 and all(fit.state == "done" for fit in fits)
     assert re.search(r"\| knn\b[^|]*\| +\d+\.\d\d", project.read("results/paper/tables/leaderboard.md"))

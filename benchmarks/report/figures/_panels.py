@@ -49,7 +49,7 @@ def legend_of_methods(figure: Figure, fits: Fits, **line: Any) -> None:
     labels = [values.label(method, own) for method, own in methods.items()]
     handles = [Line2D([], [], markersize=5.5, **style.look(fits.frame, method) | line) for method in methods]
     names = [f"{label.text} {label.marks}".rstrip() for label in labels]
-    figure.legend(handles, names, loc="outside upper center", ncols=5, handletextpad=0.4)
+    figure.legend(handles, names, loc="upper center", ncols=5, handletextpad=0.4)
 
 
 def legend(figure: Figure, n_columns: int = 4) -> None:
@@ -58,18 +58,16 @@ def legend(figure: Figure, n_columns: int = 4) -> None:
     for axes in figure.axes:
         lines, labels = axes.get_legend_handles_labels()
         handles |= dict(zip(labels, lines, strict=True))
-    figure.legend(list(handles.values()), list(handles), loc="outside upper center", ncols=n_columns)
+    figure.legend(list(handles.values()), list(handles), loc="upper center", ncols=n_columns)
 
 
-def caption(
-    figure: Figure, text: str, fits: Fits, points: Iterable[Point] = (), table: str = "its table"
-) -> None:
+def caption(text: str, fits: Fits, points: Iterable[Point] = (), table: str = "its table") -> str:
     """The text, then the legend's marks, the runs that are missing, and any damaged file."""
     sentences = [text, *(f"{note.mark} {note.text}" for note in values.label("", fits).notes)]
     if missing := len(fits) - len(fits.done):
         sentences.append(f"Missing: {missing} of {len(fits)} results; {table} says why.")
     sentences += dict.fromkeys(each.problem for each in points if each.problem)
-    style.caption(figure, " ".join(sentences))
+    return " ".join(sentences)
 
 
 def time_axis(axes: Axes, times: list[float]) -> None:

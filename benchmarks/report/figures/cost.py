@@ -3,18 +3,15 @@
 import math
 from statistics import fmean
 
-from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.ranks import SHORTEST
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say, values
-
-_PANEL = 1.6  # Inches in height.
 
 
 def draw(frame: Frame) -> Figure | None:
@@ -24,7 +21,7 @@ def draw(frame: Frame) -> Figure | None:
     datasets, looks = fits.by("dataset"), {method: style.look(frame, method) for method in fits.by("method")}
     n_rows = math.ceil(len(datasets) / (3 if len(datasets) < 10 else 4))
     n_columns = math.ceil(len(datasets) / n_rows)
-    figure, points = style.figure(_PANEL), []
+    figure, points = style.figure(1.6 * n_rows), []
     for index, (dataset, own) in enumerate(datasets.items()):
         axes = figure.add_subplot(n_rows, n_columns, index + 1)
         axes.set_title(values.dataset_label(frame, dataset).text.replace(" (", "\n("))
@@ -35,24 +32,7 @@ def draw(frame: Frame) -> Figure | None:
         axes.set_xlabel("Training time (s)" if index + n_columns >= len(datasets) else "")
         axes.set_ylabel("" if index % n_columns else "Quality (%)")
     _panels.legend_of_methods(figure, fits, linestyle="")
-    _panels.caption(figure, say("paper.cost", fits), fits, points, "Table 4")
-    _lay_out(figure, n_rows, n_columns, len(looks))
-    return figure
-
-
-def _lay_out(figure: Figure, n_rows: int, n_columns: int, n_methods: int) -> None:
-    """With margins in lines of text. Measuring the labels of twenty panels takes longer than drawing them."""
-    figure.set_layout_engine(None)
-    line, width = 1.3 * rcParams["font.size"] / 72, figure.get_figwidth()  # Inches.
-    above = (1.2 * math.ceil(n_methods / 5) + 3.5) * line
-    below = (len(figure.get_supxlabel().splitlines()) + 4) * line
-    between = 4.5 * line
-    height = above + n_rows * _PANEL + (n_rows - 1) * between + below
-    figure.set_figheight(height)
-    figure.subplots_adjust(top=1 - above / height, bottom=below / height, hspace=between / _PANEL)
-    figure.subplots_adjust(
-        left=between / width, right=1 - 1.5 * line / width, wspace=n_columns * between / width
-    )
+    return layout.finished(figure, _panels.caption(say("paper.cost", fits), fits, points, "Table 4"))
 
 
 def _panel(axes: Axes, methods: dict[str, Fits], looks: dict[str, dict]) -> list[_panels.Point]:
@@ -64,5 +44,5 @@ def _panel(axes: Axes, methods: dict[str, Fits], looks: dict[str, dict]) -> list
         fill = "white" if methods[method].where(from_reference=True) else looks[method]["color"]
         axes.plot(seconds, quality.mean, markersize=5.5, markerfacecolor=fill, **looks[method])
     _panels.time_axis(axes, times)
-    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
     return points

@@ -1,12 +1,13 @@
 """Table 5 as critical-difference diagrams for the Bonferroni-Dunn test: ours, and the paper's numbers'."""
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 
 from benchmarks.analysis import columns
 from benchmarks.analysis.frame import ADIOS, Frame
 from benchmarks.analysis.ranks import Contest, Ranking, papers_rankings
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
 
@@ -26,25 +27,27 @@ def draw(frame: Frame) -> Figure | None:
         papers := {metric: papers[metric] for metric in ours if metric in papers}
     ):
         halves.append((papers, "The paper's Table 4, ranked again", 5))
-    heights = [1 + 0.16 * max(len(_order(ranked)), 3) for ranked, _, _ in halves]
-    figure = style.figure(sum(heights) + 0.5)
-    parts = figure.subfigures(len(halves), 1, height_ratios=heights, squeeze=False).flat
-    for part, half in zip(parts, halves, strict=True):
-        _diagrams(part, frame, *half)
+    heights = [0.15 * max(len(_order(ranked)), 3) for ranked, _, _ in halves]
+    figure = style.figure(sum(heights))
+    rows = figure.subplots(len(halves), len(ours), height_ratios=heights, squeeze=False)
+    for panels, half in zip(rows, halves, strict=True):
+        _diagrams(list(panels), frame, *half)
     unranked = [column.title for column in shown if column.name not in ours]
-    style.caption(figure, say("paper.critical_difference", contest, unranked))
-    return figure
+    return layout.finished(figure, say("paper.critical_difference", contest, unranked))
 
 
 def _diagrams(
-    figure: SubFigure, frame: Frame, ranked: dict[str, Ranking], title: str, n_datasets: int
+    panels: list[Axes], frame: Frame, ranked: dict[str, Ranking], title: str, n_datasets: int
 ) -> None:
-    panels = figure.subplots(1, len(ranked), sharey=True, squeeze=False)[0]
-    for axes, (metric, ranking) in zip(panels, ranked.items(), strict=True):
-        diagram(axes, frame, ranking, _order(ranked), ADIOS)
-        axes.set_title(columns.title(metric))
+    methods, titles = _order(ranked), list(map(columns.title, ranked))
     extent = say("notes.extent", max(ranking.n_datasets for ranking in ranked.values()), n_datasets)
-    figure.suptitle(f"{title}: {extent}", x=0.01, ha="left", fontweight="bold")
+    titles[0] = f"{title}: {extent}\n{titles[0]}"
+    for axes, ranking, name in zip(panels, ranked.values(), titles, strict=False):
+        diagram(axes, frame, ranking, methods, ADIOS)
+        axes.set_title(name)
+    for unused in panels[len(ranked) :]:  # The paper has only some of the metrics.
+        unused.set_axis_off()
+    panels[0].set_yticks(range(len(methods)), map(frame.name_of, methods))
 
 
 def diagram(axes: Axes, frame: Frame, ranking: Ranking, methods: list[str], around: str) -> None:
@@ -56,11 +59,10 @@ def diagram(axes: Axes, frame: Frame, ranking: Ranking, methods: list[str], arou
         axes.axvline(control, color=colour, linewidth=0.6)
     for place, method in enumerate(methods):
         axes.plot(ranking.mean_ranks[method], place, **style.look(frame, method))
-    axes.set_yticks(range(k), map(frame.name_of, methods))
-    axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 5))
+    axes.hlines(range(k), 0.5, k + 0.5, color=rcParams["grid.color"], linewidth=0.6, zorder=0)
+    axes.set(xlim=(0.5, k + 0.5), ylim=(k - 0.4, -0.6), xticks=range(1, k + 1, 1 + k // 5), yticks=[])
     axes.set_xlabel(f"Mean rank\nCD {difference:.1f}, {_panels.p_text(p)}", fontsize="small")
-    axes.tick_params(axis="y", length=0)
-    axes.grid(visible=False, axis="x")
+    axes.grid(visible=False)
 
 
 def _order(ranked: dict[str, Ranking]) -> list[str]:

@@ -2,13 +2,14 @@
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.comparison import Comparison, dependence, trend
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.ranks import Contest
 from benchmarks.experiments import leaderboard
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
 
@@ -18,7 +19,7 @@ def draw(frame: Frame) -> Figure | None:
     shares = dependence(gains)
     if not (shares and gains.differences):
         return None
-    figure = style.figure(1.4 + 1.7 * len(gains.columns))
+    figure = style.figure(1.5 * len(gains.columns))
     panels = figure.subplots(len(gains.columns), sharex=True, squeeze=False)[:, 0]
     for axes, column in zip(panels, gains.columns, strict=True):
         if gains.counted_in(column):
@@ -26,9 +27,8 @@ def draw(frame: Frame) -> Figure | None:
         else:
             style.placeholder(axes, f"No dataset has {column.title} for both.")
     panels[-1].set_xlabel("Dependence among the labels (%)")
-    figure.suptitle(say("leaderboard.gain", gains), x=0.01, ha="left", fontweight="bold")
-    _panels.caption(figure, say("leaderboard.dependence_caption", gains, shares), gains.fits)
-    return figure
+    caption = _panels.caption(say("leaderboard.dependence_caption", gains, shares), gains.fits)
+    return layout.finished(figure, caption, title=say("leaderboard.gain", gains))
 
 
 def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, float]) -> None:
@@ -42,18 +42,13 @@ def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, floa
             points.append((share, column.scale * each.value, low, high))
             # Neighbours take opposite ends of their bars, so that their numbers stay apart.
             end, shift = (high, 3) if number % 2 else (low, -7)
-            axes.annotate(
-                str(number),
-                (share, end),
-                (0, shift),
-                textcoords="offset points",
-                ha="center",
-                fontsize="x-small",
-            )
+            beside = offset_copy(axes.transData, axes.get_figure(), y=shift, units="points")
+            axes.text(share, end, str(number), transform=beside, ha="center", fontsize="x-small")
     x, y, lows, highs = zip(*points, strict=True) if points else [()] * 4
     axes.vlines(x, lows, highs, color=colour, alpha=0.4, linewidth=0.8)
     axes.plot(x, y, "o", color=colour, markersize=3.5)
     axes.margins(y=0.1)
+    axes.locator_params(axis="y", nbins=6)
     title = column.title
     if correlation := trend(gains, column):
         title += f": ρ = {correlation[0]:.2f}, {_panels.p_text(correlation[1])}"

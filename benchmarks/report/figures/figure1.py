@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 
 from benchmarks.analysis.frame import Frame
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import values
 
@@ -28,7 +28,7 @@ def draw(frame: Frame) -> Figure | None:
     if not trained:
         return None
     datasets, methods = fits.by("dataset"), fits.by("method")
-    figure = style.figure(0.5 + 2.8 * len(datasets), width=6)
+    figure = style.figure(2.5 * len(datasets), width=6)
     top = max(max(_depths(entry.facts["layers"]).values()) for entry in trained)
     for dataset, row in zip(
         datasets, figure.subplots(len(datasets), len(methods), squeeze=False), strict=True
@@ -41,8 +41,8 @@ def draw(frame: Frame) -> Figure | None:
             else:
                 _panels.not_done(axes, methods[method].where(dataset=dataset))
             axes.set_title(title, loc="center")
-    figure.legend(handles=[Patch(**kind) for kind in _KINDS.values()], loc="outside lower center", ncols=3)
-    return figure
+    figure.legend(handles=[Patch(**kind) for kind in _KINDS.values()], loc="upper center", ncols=3)
+    return layout.finished(figure)
 
 
 def _network(axes: Axes, layers: list[Layer], top: int) -> None:

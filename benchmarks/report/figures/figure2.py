@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.frame import Fits, Frame
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say, values
 
@@ -20,7 +20,7 @@ def draw(frame: Frame) -> Figure | None:
     if not fits.done:
         return None
     rows = list(product(fits.by("dataset").values(), fits.columns(["macro_f1"])))
-    figure, points = style.figure(0.8 + 2.3 * len(rows)), []
+    figure, points = style.figure(1.8 * len(rows)), []
     for (own, column), panels in zip(rows, figure.subplots(len(rows), 2, squeeze=False), strict=True):
         for (curve, (xlabel, step, labels)), axes in zip(_CURVES.items(), panels, strict=True):
             ylabel = _panels.axis_label(f"{say('paper.figure2_subject', [column])} on {labels}", column)
@@ -28,8 +28,7 @@ def draw(frame: Frame) -> Figure | None:
             axes.set_title(values.dataset_label(frame, own.dataset).text)
             points += _panel(axes, own, curve, column)
     _panels.legend_of_methods(figure, fits)
-    _panels.caption(figure, say("paper.figure2_caption", fits), fits, points)
-    return figure
+    return layout.finished(figure, _panels.caption(say("paper.figure2_caption", fits), fits, points))
 
 
 def _panel(axes: Axes, fits: Fits, curve: str, column: Column) -> list[_panels.Point]:

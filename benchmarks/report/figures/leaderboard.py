@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.ranks import Contest
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels, critical_difference
 from benchmarks.tables import say
 from benchmarks.tables.ranks import developed_label
@@ -17,7 +17,7 @@ def draw(frame: Frame) -> Figure | None:
         return None
     methods, times = ranking.best_first, contest.mean("fit_seconds")
     labels = {method: developed_label(contest, method, contest.datasets) for method in methods}
-    figure = style.figure(2.2 + 0.17 * max(len(methods), 8))
+    figure = style.figure(0.21 * max(len(methods), 8))
     ranks, costs = figure.subplots(1, 2)
     critical_difference.diagram(ranks, frame, ranking, methods, methods[0])
     half, places = ranking.critical_difference / 2, range(len(methods))
@@ -29,11 +29,10 @@ def draw(frame: Frame) -> Figure | None:
 
     title = "The leaderboard" + say("notes.generated", frame, contest.datasets)
     extent = say("notes.extent", ranking.n_datasets, len(contest.datasets))
-    figure.suptitle(f"{title}: {extent}", x=0.01, ha="left", fontweight="bold")
     developed = [f"¶ {note.text}" for label in labels.values() for note in label.notes if note.mark == "¶"]
     text = " ".join([say("leaderboard.caption", contest, learners != times), *developed])
-    _panels.caption(figure, text, contest.fits, table="the table by dataset")
-    return figure
+    caption = _panels.caption(text, contest.fits, table="the table by dataset")
+    return layout.finished(figure, caption, title=f"{title}: {extent}")
 
 
 def _quality_against_time(axes: Axes, contest: Contest, times: dict[str, float]) -> None:

@@ -6,7 +6,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.pipelines import STAGES, arrows
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.tables import say
 
 # Each stage's name, what it does, the rows that it is fitted on, and its colour.
@@ -24,7 +24,7 @@ _HALF_WIDTH, _TOP, _BOTTOM = 0.32, 5.2, 2.9
 def draw(frame: Frame) -> Figure | None:
     if not frame.fits("ssfl-method"):
         return None
-    figure = style.figure(3.1)
+    figure = style.figure(2.7)
     axes = figure.subplots()
     axes.set(xlim=(-0.75, 3.7), ylim=(-0.6, 6.4))
     axes.set_axis_off()
@@ -36,8 +36,7 @@ def draw(frame: Frame) -> Figure | None:
         axes.text(x - 0.5, middle + 0.15, flow, ha="center", va="bottom", fontsize=6.5)
     for place, stages in enumerate(reversed(STAGES)):
         _route(axes, 2.1 - 0.75 * place, stages)
-    style.caption(figure, say("poster.pipeline_caption"))
-    return figure
+    return layout.finished(figure, say("poster.pipeline_caption"))
 
 
 def _stage(axes: Axes, x: int, stage: str) -> None:

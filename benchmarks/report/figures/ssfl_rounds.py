@@ -7,7 +7,7 @@ from matplotlib.ticker import LogLocator
 
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.pipelines import Pipeline, baseline_rows
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import poster, say, values
 
@@ -19,7 +19,7 @@ def draw(frame: Frame) -> Figure | None:
     if not fits.done:
         return None
     datasets, rows = fits.by("dataset"), baseline_rows(frame.settings("ssfl-baselines"))
-    figure = style.figure(0.9 + 2.3 * len(datasets))
+    figure = style.figure(1.8 * len(datasets))
     drawn: list[_panels.Point] = []
     later = max(max(row.rounds or 0 for row in rows) // CLOSE_UP, 1)
     for own, panels in zip(datasets.values(), figure.subplots(len(datasets), 2, squeeze=False), strict=True):
@@ -29,8 +29,7 @@ def draw(frame: Frame) -> Figure | None:
             axes.set_title(f"{values.dataset_label(frame, own.dataset).text}\nfrom round {first:,}")
             _panel(axes, own, points, first)
     _panels.legend(figure)
-    _panels.caption(figure, say("poster.rounds_caption", frame), fits, drawn)
-    return figure
+    return layout.finished(figure, _panels.caption(say("poster.rounds_caption", frame), fits, drawn))
 
 
 def _panel(axes: Axes, fits: Fits, points: dict[Pipeline, _panels.Point], first: int) -> None:

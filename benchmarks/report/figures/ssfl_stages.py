@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.pipelines import POSTER_SETTINGS, SCALES, STAGES, Pipeline, arrows, stage_rows
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.report.figures._panels import Point
 from benchmarks.tables import poster, say, values
@@ -24,7 +24,7 @@ def draw(frame: Frame) -> Figure | None:
     if not fits.done:
         return None
     datasets, rows = fits.by("dataset"), stage_rows(frame.settings(NAME))
-    figure, drawn = style.figure(1.0 + 2.0 * (len(datasets) + 1)), []
+    figure, drawn = style.figure(1.5 * (len(datasets) + 1)), []
     *ours, posters = figure.subplots(len(datasets) + 1, 2, sharey="row")
     for (dataset, own), panels in zip(datasets.items(), ours, strict=True):
         series = [(row, [_panels.point(each.among(own), poster.AUC) for each in row]) for row in rows]
@@ -34,8 +34,7 @@ def draw(frame: Frame) -> Figure | None:
     series = [(row, [Point(float(each.printed(NAME)["auc"])) for each in row]) for row in rows]
     _row(posters, series, _panels.POSTER, published=True)
     _panels.legend(figure, 3)
-    _panels.caption(figure, say("poster.stages_caption", frame), fits, drawn)
-    return figure
+    return layout.finished(figure, _panels.caption(say("poster.stages_caption", frame), fits, drawn))
 
 
 def _row(panels: list[Axes], series: list[Series], title: str, *, published: bool) -> None:

@@ -11,7 +11,7 @@ from scipy.special import chdtri
 from benchmarks.analysis.estimates import pooled_spread
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.pipelines import POSTER_SETTINGS, Pipeline, arrows, variance_rows
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.report.figures._panels import Point
 from benchmarks.tables import say, values
@@ -24,7 +24,7 @@ def draw(frame: Frame) -> Figure | None:
     if not fits.done:
         return None
     datasets, rows = fits.by("dataset"), variance_rows(frame.settings(NAME))
-    figure = style.figure(1.0 + 2.1 * (len(datasets) + 1))
+    figure = style.figure(1.6 * (len(datasets) + 1))
     *ours, posters = figure.subplots(len(datasets) + 1, 2, sharey="row")
     for (dataset, own), panels in zip(datasets.items(), ours, strict=True):
         _row(panels, rows, partial(_measured, own), values.dataset_label(frame, dataset).text)
@@ -35,8 +35,7 @@ def draw(frame: Frame) -> Figure | None:
         _panels.POSTER,
     )
     _panels.legend(figure)
-    _panels.caption(figure, say("poster.variance_caption", frame), fits)
-    return figure
+    return layout.finished(figure, _panels.caption(say("poster.variance_caption", frame), fits))
 
 
 def _measured(fits: Fits, pipeline: Pipeline) -> Point:

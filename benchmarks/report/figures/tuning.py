@@ -13,9 +13,11 @@ from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.searches import PARTS
 from benchmarks.experiments.tuning import searched
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
+
+_HANDLE = 22  # Points, for the line before a name in the legend.
 
 
 def draw(frame: Frame) -> Figure | None:
@@ -24,23 +26,22 @@ def draw(frame: Frame) -> Figure | None:
         return None
     aims = list(map(fits.column, dict.fromkeys(search.aim for search in fits.searches)))
     parts = [part for part in PARTS if any(part in search.trials[0] for search in fits.searches)]
-    figure = style.figure(0.7 + 2.7 * len(aims))
+    tuned = fits.by("method")
+    figure, names = style.figure(2.3 * len(aims)), []
     for aim, panels in zip(aims, figure.subplots(len(aims), len(parts), squeeze=False), strict=True):
-        methods = [(method, own) for method, own in fits.by("method").items() if curve(own, aim, parts[0])]
+        methods = [method for method, own in tuned.items() if aim.name in {each.aim for each in own.searches}]
         for part, axes in zip(parts, panels, strict=True):
-            for place, (method, own) in enumerate(methods):
-                look = (
-                    style.look(frame, method)
-                    if frame.multilabel.where(method=method)
-                    else style.nth_look(place)
-                )
-                if scores := curve(own, aim, part):
+            for place, method in enumerate(methods):
+                is_multilabel = frame.multilabel.where(method=method)
+                look = style.look(frame, method) if is_multilabel else style.nth_look(place)
+                if scores := curve(tuned[method], aim, part):
                     axes.plot(range(1, len(scores) + 1), scores, label=frame.name_of(method), **look)
             axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        panels[-1].legend(handles=panels[0].lines, loc="center left", bbox_to_anchor=(1, 0.5))
-    _panels.caption(figure, say("tuning.caption", fits.searches, frame), fits, table="the report")
-    return figure
+        legend = panels[-1].legend(handles=panels[0].lines, loc="center left", bbox_to_anchor=(1, 0.5))
+        names += legend.get_texts()
+    caption = _panels.caption(say("tuning.caption", fits.searches, frame), fits, table="the report")
+    return layout.finished(figure, caption, right=layout.widest(names) + _HANDLE)
 
 
 def curve(fits: Fits, aim: Column, part: str) -> list[float]:

@@ -5,7 +5,7 @@ from statistics import fmean
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.report import style
+from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
 from benchmarks.verdicts.claims import Assessment, Summary
@@ -31,14 +31,13 @@ def draw(judgement: Judgement) -> Figure:
                 label = labels.setdefault(summary.kind, "Ours, on " + say("verdicts.basis", summary))
                 _effect(axes, y, assessment, summary, label)
             statements[fmean(lines)], top = assessment.claim.statement, lines[-1] + 1.8
-    figure.set_figheight(1.6 + _LINE * top)
+    figure.set_figheight(_LINE * top)
     axes.set_yticks(list(statements), statements.values())
     axes.set(ylim=(top - 0.9, -0.9), xlabel="Effect, in points")
     axes.grid(False, axis="y")
-    axes.tick_params(axis="y", length=0)
     _panels.legend(figure, 2)
-    style.caption(figure, say("verdicts.caption", judgement.rules, judgement.is_partial))
-    return figure
+    caption = say("verdicts.caption", judgement.rules, judgement.is_partial)
+    return layout.finished(figure, caption, right=layout.widest(list(axes.texts)))
 
 
 def _summaries(assessment: Assessment) -> list[Summary]:
