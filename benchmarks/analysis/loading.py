@@ -139,7 +139,7 @@ def _read(entry: Entry) -> dict[str, Predictions]:
     if not entry.scores_file.exists():
         raise UserError(
             f"The predictions of {what} are not in this folder's cache. "
-            "`adios-bench run --refit` makes them again, and keeps them unless `limits.scores_mb` is set."
+            "`adios-bench run` makes them again, unless `limits.scores_mb` is set."
         )
     return dict(predictions.read(entry.scores_file, entry.part, thresholds.VALIDATION))
 

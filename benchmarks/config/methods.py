@@ -48,7 +48,8 @@ class Method:
 def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
     """The project's baselines, those under `workdir`, and those that the configuration defines."""
     found: dict[str, Settings] = {}
-    for root in dict.fromkeys([BUILT_IN.resolve(), (workdir / "baselines").resolve()]):
+    users = workdir.resolve() / "baselines"  # It keeps that name, though it may be a link.
+    for root in [BUILT_IN] if users.resolve() == BUILT_IN.resolve() else [BUILT_IN, users]:
         for task, folder in TASK_FOLDERS.items():
             for name, file in _method_files(root / folder):
                 if name in found:

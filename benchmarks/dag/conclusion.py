@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
-from benchmarks.records import locations
+from benchmarks.records import indexes, locations
 from benchmarks.records.reference import Reference
 from benchmarks.records.results import PROBLEMS, Entry, Results
 
@@ -56,6 +56,7 @@ def conclude(plan: Plan) -> list[str]:
 
     asked = {request.folder / record for record in plan.tasks}
     failed = [entry for entry in results.entries if entry.path in asked and entry.state == "failed"]
+    edited = [cell for cell in indexes.read(request.folder)["cells"] if cell.get("previous") in plan.to_do]
     others = [entry for entry in results.entries if entry.path not in asked or entry.state != "failed"]
     for remark in dict.fromkeys([*_remarks(request, plan, others), *_metrics_left_out(results)]):
         print(remark, end="\n\n")
@@ -68,6 +69,7 @@ def conclude(plan: Plan) -> list[str]:
     return [
         *problems,
         *(f"{entry.method} failed on {entry.dataset}. {entry.reason}" for entry in failed),
+        *(f"{cell['run']['method']} went stale while it ran. {cell['stale']}" for cell in edited),
         *(f"None of these experiments runs {name} on these datasets." for name in sorted(idle)),
     ]
 

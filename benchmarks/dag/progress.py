@@ -20,11 +20,11 @@ class Progress(logging.Handler):
         self.ended: set[str] = set()  # The first outputs of all jobs that have ended.
         self._started: dict[int, tuple[str, str, float]] = {}
         self._expected: dict[str, tuple[str, float]] = {}
-        self._since = time.monotonic()
+        self._since, self._cores = time.monotonic(), 1
 
-    def expect(self, jobs: dict[str, tuple[str, float]]) -> None:
+    def expect(self, jobs: dict[str, tuple[str, float]], cores: int) -> None:
         """The jobs to tell of: by output, each one's name and its estimated seconds."""
-        self._expected, self._since = jobs, time.monotonic()
+        self._expected, self._since, self._cores = jobs, time.monotonic(), cores
 
     def emit(self, record: Any) -> None:
         event = getattr(record, "event", None)
@@ -47,10 +47,12 @@ class Progress(logging.Handler):
         if output not in self._expected or not is_news:
             return
         done = [seconds for key, (_, seconds) in self._expected.items() if key in self.ended]
-        rest = sum(seconds for _, seconds in self._expected.values()) - sum(done)
+        whole = sum(seconds for _, seconds in self._expected.values())
+        # The pace so far, as if a tenth of the work had gone to plan, or the first small jobs would set it.
+        pace = (time.monotonic() - self._since + whole / 10 / self._cores) / (sum(done) + whole / 10)
         line = f"{self._expected[output][0]}: {news}. {len(done)} of {len(self._expected)}"
         if len(done) < len(self._expected):
-            line += f", about {duration((time.monotonic() - self._since) * rest / sum(done))} left"
+            line += f", about {duration(pace * (whole - sum(done)))} left"
         print(line + ".", flush=True)
 
 

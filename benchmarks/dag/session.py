@@ -119,7 +119,7 @@ class Session:
 
     def fit(self, record: str, log: Path, threads: int) -> None:
         task, demand = self._order(record)
-        arguments = task, self.folder, self.request.scoring, self._limits["matrix_mb"], demand.is_kept_to_cpu
+        arguments = task, self.folder, self.request.scoring, demand.is_kept_to_cpu
         with (
             failures.noted(self.folder / record, log),
             self._cards.taken(demand.gpus, demand.device) as cards,
@@ -210,9 +210,8 @@ class Session:
         self.request.remember()
         if plan.to_do:
             conclusion.announce(plan)
-        self._progress.expect(
-            {str(self.folder / r): (task.label, plan.demand(r).seconds) for r, task in plan.to_do.items()}
-        )
+        jobs = {str(self.folder / r): (task.label, plan.demand(r).seconds) for r, task in plan.to_do.items()}
+        self._progress.expect(jobs, self._host.cores)
         if self._host.is_cluster:
             for record, task in plan.to_do.items():
                 order = {"task": asdict(task), "demand": asdict(plan.demand(record))}

@@ -55,7 +55,7 @@ def _value(setting: Any, if_accepted: dict[str, Any]) -> Any:
 def _import_file(file: Path) -> ModuleType:
     root = next(folder for folder in file.parents if folder.name == "baselines")
     parts = [part for part in file.relative_to(root).with_suffix("").parts if part != "__init__"]
-    if root.parent == locations.PACKAGE.parent.resolve():
+    if root.parent == locations.CODE:
         return importlib.import_module(".".join(["baselines", *parts]))
     # A user's folder shares the installed package's name, so it is imported under another.
     package = sys.modules.setdefault(_USER_PACKAGE, ModuleType(_USER_PACKAGE))

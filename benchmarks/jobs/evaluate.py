@@ -2,6 +2,7 @@
 
 import logging
 import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,20 +23,18 @@ _TAKEN = ("fit_seconds", "peak_rss_mb", *scoring.AIMS, *BUILT_IN)
 
 
 class OwnMetrics:
-    """The user's metrics, and the files that they have used so far."""
+    """The user's metrics, and the files that each has used so far."""
 
     def __init__(self, files: dict[str, Path], aim: str) -> None:
         self.files, self._aim = files, aim
-        self._observer = Observer(
-            lambda name: not usage.is_ours(name) and not name.startswith("./baselines/")
-        )
+        self._observers = {name: Observer(partial(self._can_change, name)) for name in files}
 
     def values(self, name: str, parts: dict[str, Predictions]) -> dict[str, float]:
         """On each part where it has a finite one."""
         if name in _TAKEN:
             raise UserError("It has the name of a built-in metric. Rename it.")
         parts = thresholds.at_aim(parts, self._aim)
-        with self._observer:
+        with self._observers[name]:
             function = own.load(self.files[name])
             found = {part: scoring.own_value(function, parts[part]) for part in parts}
         return {part: value for part, value in found.items() if value is not None and math.isfinite(value)}
@@ -43,8 +42,14 @@ class OwnMetrics:
     def better(self, name: str) -> str:
         return own.load(self.files[name]).metric["better"]
 
-    def usage(self) -> usage.Usage:
-        return self._observer.usage(with_foundations=False)
+    def usage(self, name: str) -> usage.Usage:
+        return self._observers[name].usage(with_foundations=False)
+
+    def _can_change(self, name: str, file: str) -> bool:
+        """The process has loaded other metrics and perhaps a method, which this one may not use."""
+        if file in (f"./metrics/{other}.py" for other in self.files if other != name):
+            return Path(file).stem in self.files[name].read_text(encoding="utf-8", errors="replace")
+        return not usage.is_ours(file) and not file.startswith("./baselines/")
 
 
 def evaluate(path: Path, wanted: Scoring) -> None:
@@ -55,7 +60,10 @@ def evaluate(path: Path, wanted: Scoring) -> None:
     for name in filter(None, wanted.outdated(record)):
         _forget(record, name)
     if Scoring.BUILT_IN in due:
-        formats.write(path, record, add_built_in(record, path, wanted))
+        before = dict(record["parts"].get("", {}))
+        replicates = add_built_in(record, path, wanted)
+        _drop_from_trials(record, {name for name in before if before[name] != record["parts"][""].get(name)})
+        formats.write(path, record, replicates)
     metrics, failures = OwnMetrics(wanted.own, wanted.aim), []
     for name in filter(None, due):
         parts = _read(path, record)
@@ -99,7 +107,7 @@ def _add_own(record: Record, metrics: OwnMetrics, name: str, parts: dict[str, Pr
     elif any(found.scores is not None and part not in values for part, found in parts.items()):
         described["left_out"] = "it gave NaN or infinity"
     record["metrics"][name] = described
-    record["scored_by"][name] = metrics.usage()
+    record["scored_by"][name] = metrics.usage(name)
 
 
 def _read(path: Path, record: Record) -> dict[str, Predictions]:
@@ -114,6 +122,20 @@ def _read(path: Path, record: Record) -> dict[str, Predictions]:
 def _forget(record: Record, name: str) -> None:
     for by_name in (*record["parts"].values(), record["metrics"], record["scored_by"]):
         by_name.pop(name, None)
+
+
+def _drop_from_trials(record: Record, moved: set[str]) -> None:
+    """The built-in metrics that an edit has `moved` for the winner are wrong for the other trials too."""
+    if "search" not in record or not moved:
+        return
+    search = record["search"]
+    if moved & {search["aim"], "macro_f1", "micro_f1", "p@5"}:
+        search["trials"] = []
+    for trial in search["trials"]:
+        trial["dropped"] = sorted({*trial.get("dropped", ()), *moved})
+        for name in moved:
+            trial["validation"].pop(name, None)
+            trial["test"].pop(name, None)
 
 
 def _forget_in_trials(record: Record, workdir: Path) -> None:

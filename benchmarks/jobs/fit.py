@@ -8,10 +8,10 @@ from benchmarks.records import formats
 from benchmarks.records.storage import digest
 
 
-def carry_out(task: Task, folder: Path, scoring: Scoring, matrix_mb: float, on_cpu: bool = False) -> None:
+def carry_out(task: Task, folder: Path, scoring: Scoring, on_cpu: bool = False) -> None:
     """A record that others rest on has an `outcome`, which changes only if they must."""
     # The folder is absolute, since a user's method may change the working directory.
-    fitter = Fitter(task, folder.absolute(), matrix_mb, on_cpu=on_cpu)
+    fitter = Fitter(task, folder.absolute(), on_cpu=on_cpu)
     if task.search:
         from benchmarks.jobs.search import search
 
@@ -26,3 +26,4 @@ def carry_out(task: Task, folder: Path, scoring: Scoring, matrix_mb: float, on_c
 
         replicates = evaluate.add_built_in(record, fitter.path, scoring)
     formats.write(fitter.path, record, replicates)
+    formats.unfinished_file(fitter.path).unlink(missing_ok=True)

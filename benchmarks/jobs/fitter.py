@@ -17,13 +17,14 @@ from benchmarks.jobs.task import Task
 from benchmarks.records import formats, predictions, usage
 from benchmarks.records.formats import Record
 from benchmarks.records.machine import peak_mb, processor
+from benchmarks.records.predictions import BestScores
 from benchmarks.records.runs import Settings
 from benchmarks.records.storage import digest, plain
 
 _SEEDS_A_FOLD = 1000
 _MEASURED = (
     *("python", "hardware", "threads", "precision", "fit_seconds", "cpu_seconds", "peak_rss_mb"),
-    *("has_scores", "skipped", "facts"),
+    *("matrix_mb", "has_scores", "skipped", "facts"),
 )
 _NOT_PART_OF_A_FIT = ("adios/common/files.py", "adios/common/saving/", "./data/prepared/", "./metrics/")
 
@@ -39,10 +40,10 @@ class Pick:
 class Fitter:
     """Its methods take `changes`: settings over the task's own, each a plain value or a `Pick`."""
 
-    def __init__(self, task: Task, folder: Path, matrix_mb: float, *, on_cpu: bool) -> None:
+    def __init__(self, task: Task, folder: Path, *, on_cpu: bool) -> None:
         self.task, self.path = task, folder / task.record
         self.observer = Observer(_can_change_a_fit)
-        self._data, self._matrix_mb, self._on_cpu = Path(task.data).absolute(), matrix_mb, on_cpu
+        self._workdir, self._data, self._on_cpu = Path.cwd(), Path(task.data).absolute(), on_cpu
         self._needed = {record: formats.read_record(folder / record) for record in task.needs}
         self._order = np.array(self._needed[task.partition]["facts"]["order"]) if task.partition else None
         # With the same random draws, the spread between folds would miss that between trainings.
@@ -104,24 +105,28 @@ class Fitter:
         def same_fit(path: Path, record: Record) -> Record | None:
             if record["key"] != key or not formats.has_predictions(path, record):
                 return None
+            if record["matrix_mb"] not in (None, self.task.matrix_mb):
+                return None
             scores = formats.scores_file(path, record).stem
             return {name: record[name] for name in _MEASURED} | {"scores": scores, "parts": {}}
 
         measured = self.earlier(same_fit) or self._fit(changes, finish)
         with self.observer:
             described = self._described(changes)
+        return self.heading() | {"key": key} | described | measured
+
+    def heading(self) -> Record:
+        """What a record says of its task, and of all that has been used so far."""
         return {
             "made_by": formats.THIS_RELEASE,
             "run": plain(vars(self.task.run)),
             "fingerprints": dict(self.task.fingerprints),
-            "key": key,
+            "project": usage.project(self._workdir),
             "used": self._usage(),
             "rests_on": [record["outcome"] for record in self._needed.values()],
             "networks": self._networks,
             "versions": self.observer.versions(),
             "imports": sorted(self.observer.imports),
-            **described,
-            **measured,
         }
 
     def _fit(self, changes: Settings, finish: Callable[[], Outcome] | None) -> Record:
@@ -130,6 +135,7 @@ class Fitter:
             outcome = finish() if finish else self._kind.run(self._job(changes))
         if outcome.predictions:
             predictions.write(formats.scores_file(self.path), outcome.predictions)
+        is_cut = any(isinstance(found.scores, BestScores) for found in outcome.predictions.values())
         return {
             "python": platform.python_version(),
             "hardware": ", ".join(filter(None, [processor(), outcome.facts.get("device")])),
@@ -139,6 +145,7 @@ class Fitter:
             # With its predictions. It is what a later plan expects such a fit to take.
             "cpu_seconds": round(time.process_time() - started + (outcome.fit_seconds if finish else 0), 3),
             "peak_rss_mb": round(peak_mb()),
+            "matrix_mb": self.task.matrix_mb if is_cut else None,
             "has_scores": bool(outcome.predictions),
             "parts": plain(outcome.measured),
             "skipped": outcome.skipped,
@@ -149,7 +156,7 @@ class Fitter:
         def estimator(**more: Any) -> Any:
             return self.estimator(changes | more)
 
-        return Job(self._data, self._seed, self.task.run.options, estimator, self._order, self._matrix_mb)
+        return Job(self._data, self._seed, self.task.run.options, estimator, self._order, self.task.matrix_mb)
 
     def _resolved(self) -> Settings:
         settings: Settings = {}
@@ -164,7 +171,7 @@ class Fitter:
         search = self._needed[layer["tuning"]].get("search")
         if search is None:  # Its grid has one point.
             return {}
-        point = search["trials"][search["chosen"]]["point"]
+        point = search["point"]
         space = layer["search_space"] or estimators.search_space(layer["source"])
         wanted = point.keys() & layer.get("only", point)
         return picks(space, {name: point[name] for name in wanted})
@@ -178,7 +185,7 @@ class Fitter:
         found = {}
         for path in sorted(self.path.parent.glob(formats.same_rows_and_seed(self.path))):
             record = formats.result(path) if path != self.path else None
-            if record and "used" in record and not usage.changes(record["used"], Path.cwd()):
+            if record and "used" in record and not usage.since(record, self._workdir):
                 found[path] = record
         return found
 

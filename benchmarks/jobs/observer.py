@@ -6,6 +6,7 @@ import os
 import site
 import sys
 import sysconfig
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -42,7 +43,7 @@ class Observer:
         self._hashes: dict[Path, str] = {}
         self._seen: set[str] = set()
         self._written: set[Path] = set()
-        self._is_watching = False
+        self._started, self._is_watching = time.time_ns(), False
         sys.addaudithook(self._audit)
 
     def __enter__(self) -> Self:
@@ -63,7 +64,8 @@ class Observer:
         files = {
             usage.name_of(file, self._workdir): hashed
             for file, hashed in sorted(self._hashes.items())
-            if file not in self._written and file.exists()  # The others were the job's own scratch files.
+            # The others were the job's own scratch files.
+            if file not in self._written and file.exists() == (hashed != usage.ABSENT)
         }
         return {"files": files, "libraries": self.versions(with_foundations=with_foundations)}
 
@@ -97,11 +99,11 @@ class Observer:
             if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
                 self._written.add(Path(path).absolute())
             else:
-                self._note(path)
+                self._note(path, may_be_absent=True)
         elif event == "os.rename":
             self._written.add(Path(os.fsdecode(arguments[1])).absolute())
 
-    def _note(self, path: str) -> None:
+    def _note(self, path: str, *, may_be_absent: bool = False) -> None:
         """A file is hashed when it is first used, so that an edit while the job runs makes it stale."""
         # A link is not resolved, since it may later point elsewhere.
         path = os.path.abspath(path)  # noqa: PTH100
@@ -112,8 +114,14 @@ class Observer:
         is_systems = _is_under(path, _SYSTEM) and not file.is_relative_to(self._workdir)
         if is_systems or _is_installed(path) or file.suffix in _NO_SOURCES:
             return
-        if os.access(file, os.R_OK) and file.is_file() and self._counts(usage.name_of(file, self._workdir)):
-            self._hashes[file] = usage.file_hash(file)
+        if not self._counts(usage.name_of(file, self._workdir)):
+            return
+        if os.access(file, os.R_OK) and file.is_file():
+            # Compiled code writes unobserved, as `torch.save` does.
+            if file.suffix == ".py" or file.stat().st_mtime_ns < self._started:
+                self._hashes[file] = usage.file_hash(file)
+        elif may_be_absent and not os.path.lexists(file):
+            self._hashes[file] = usage.ABSENT
 
 
 @cache

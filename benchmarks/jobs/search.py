@@ -2,6 +2,7 @@
 
 import logging
 import time
+from itertools import product
 from pathlib import Path
 
 from benchmarks.errors import UserError
@@ -31,7 +32,7 @@ def search(fitter: Fitter, scoring: Scoring) -> Record:
         estimator = fitter.estimator({})
         grid = Grid(estimator, fitter.task.search_space, asked["pinned"])
     if grid.size == 1:
-        return fitter.record({}) | {"outcome": digest({})}
+        return fitter.record({}) | {"outcome": digest({}), "tuned_with": asked}
     while_tuning = getattr(estimator, "while_tuning", {})
     judge = _Judge(fitter, scoring, asked["aim"])
     points = grid.points(asked["trials"])
@@ -43,6 +44,8 @@ def search(fitter: Fitter, scoring: Scoring) -> Record:
         trials.append(scored | {"point": point, "settings": plain(grid.defaults | grid.settings(point))})
         score = scored["validation"][judge.aim]
         logger.info("trial %d of %d scores %.4f: %s", number + 1, len(points), score, trials[-1]["settings"])
+        if trial:
+            judge.keep(trials)
         if number == 0 or (number < asked["budget"] and judge.prefers(scored, trials[chosen])):
             chosen, finish = number, trial.finish if trial and not while_tuning else None
         del trial  # Only the best model stays in memory.
@@ -51,11 +54,13 @@ def search(fitter: Fitter, scoring: Scoring) -> Record:
     record = fitter.record(changes, finish)
     if judge.aim in trials[chosen]["own"]:  # An edit to it could change the choice.
         record["used"]["files"] |= trials[chosen]["own"][judge.aim]["used"]["files"]
+    winner = {"chosen": chosen, "point": points[chosen], "settings": plain(grid.settings(points[chosen]))}
     summary = {"space": plain(grid.space), "size": grid.size, "aim": judge.aim, "budget": asked["budget"]}
     return record | {
         "outcome": digest(identity(changes)),
+        "tuned_with": asked,
         "budget": asked["budget"],
-        "search": summary | {"chosen": chosen, "trials": trials},
+        "search": summary | winner | {"trials": trials},
     }
 
 
@@ -63,7 +68,7 @@ class _Judge:
     """Scores trials. Each keeps enough to be judged by any aim later, without its predictions."""
 
     def __init__(self, fitter: Fitter, scoring: Scoring, aim: str) -> None:
-        self.aim, self._fitter, self._workdir = aim, fitter, scoring.workdir
+        self.aim, self._fitter, self._scoring = aim, fitter, scoring
         self._own = OwnMetrics(scoring.own_for(fitter.task.run.job), aim)
 
     def scored(self, changes: Settings) -> tuple[Record, Trial | None]:
@@ -75,12 +80,20 @@ class _Judge:
             trial = self._fitter.trial(changes)
             stored = self._measured(key, trial) | {"cpu_seconds": round(time.process_time() - started, 3)}
         parts = trial_at(stored["values"], self.aim)
+        for name, metrics in product(stored.get("dropped", ()), parts.values()):
+            metrics.pop(name, None)
         for name, own in stored["own"].items():
             for part in parts.keys() & own.keys():
                 parts[part][name] = own[part]
         if self.aim not in parts["validation"]:
             raise UserError(f"Tuning aims at {self.aim}, which has no value on the validation rows.")
         return stored | parts, trial
+
+    def keep(self, trials: list[Record]) -> None:
+        """So that a failure or a kill later in the search does not lose them."""
+        nothing = {"key": None, "parts": {}, "skipped": {}, "facts": {}, "hyperparameters": {}}
+        so_far = {"search": {"trials": trials}, "scored_by": {Scoring.BUILT_IN: self._scoring.built_in_usage}}
+        formats.write(formats.unfinished_file(self._fitter.path), self._fitter.heading() | nothing | so_far)
 
     def prefers(self, trial: Record, best: Record) -> bool:
         better = trial["own"][self.aim]["better"] if self.aim in trial["own"] else AIMS[self.aim]
@@ -90,8 +103,12 @@ class _Judge:
     def _in_record(self, key: str, path: Path, record: Record) -> Record | None:
         """The same trial from an earlier search, or from a fit that was not tuned."""
         for stored in record.get("search", {}).get("trials", []):
-            if stored["key"] == key:
-                own = {n: v for n, v in stored["own"].items() if not usage.changes(v["used"], self._workdir)}
+            if stored["key"] == key and self._is_scored_as_today(stored, record):
+                own = {
+                    n: v
+                    for n, v in stored["own"].items()
+                    if not usage.changes(v["used"], self._scoring.workdir)
+                }
                 if self.aim in own or self.aim not in self._own.files:
                     return stored | {"own": own}
         if record["key"] == key and "validation" in record["parts"] and formats.has_predictions(path, record):
@@ -99,6 +116,10 @@ class _Judge:
             trial = Trial(parts["validation"], parts[""], record["fit_seconds"])
             return self._measured(key, trial) | {"cpu_seconds": record["cpu_seconds"]}
         return None
+
+    def _is_scored_as_today(self, stored: Record, record: Record) -> bool:
+        edited = usage.changes(record["scored_by"][Scoring.BUILT_IN], self._scoring.workdir)
+        return not edited and self.aim not in stored.get("dropped", ())
 
     def _measured(self, key: str, trial: Trial) -> Record:
         own: Record = {}
@@ -111,6 +132,6 @@ class _Judge:
                 continue  # The rule `evaluate` meets the same fault in the winner, and reports it.
             if values.keys() == {"validation", ""}:
                 own[name] = {"validation": values["validation"], "test": values[""]}
-                own[name] |= {"better": self._own.better(name), "used": self._own.usage()}
+                own[name] |= {"better": self._own.better(name), "used": self._own.usage(name)}
         values = trial_values(trial.validation, trial.test)
         return {"key": key, "fit_seconds": round(trial.fit_seconds, 3), "values": values, "own": own}

@@ -1,5 +1,6 @@
 """What the jobs are told: the task of a fit or a partition, and how to score predictions."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,7 @@ class Task:
     is_own: bool = False  # Whether the method is the user's.
     layers: tuple[Settings, ...] = ()  # Its settings, as `config.settings.resolve` gives them.
     networks: Settings | None = None  # That section of the configuration.
+    matrix_mb: float = math.inf  # That key of `limits`.
     chosen_by: str = ""
     search_space: Settings | None = None  # In place of the class's.
     search: Settings | None = None  # If it tunes: its `trials`, `budget`, `aim` and `pinned` parameters.

@@ -12,7 +12,11 @@ from benchmarks.records.runs import Settings
 
 def choose(wanted: str, methods: dict[str, Method]) -> Method:
     """By its name, or by the path of its file."""
-    by_file = (method for method in methods.values() if method.file == Path(wanted).resolve())
+    by_file = (
+        method
+        for method in methods.values()
+        if method.file and method.file.resolve() == Path(wanted).resolve()
+    )
     method = methods.get(wanted) or next(by_file, None)
     if method is None:
         raise unknown("method", wanted, (name for name in methods if methods[name].task == "multilabel"))
@@ -28,6 +32,6 @@ def build(method: Method, settings: Settings, offered: Settings) -> Any:
 
 def own_code(method: Method) -> str | None:
     """A hash of a user's baseline, and None for any other method."""
-    if method.file is None or method.file.is_relative_to(BUILT_IN.resolve()):
+    if method.file is None or method.file.is_relative_to(BUILT_IN):
         return None
     return hashlib.sha256(method.file.read_text(encoding="utf-8", errors="replace").encode()).hexdigest()

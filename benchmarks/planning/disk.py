@@ -7,6 +7,8 @@ from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
 from benchmarks.planning.plan import Plan
 
+_BYTES_A_SCORE = 8
+
 
 def predictions_mb(plan: Plan, tasks: Iterable[Task]) -> float:
     """A tuning keeps only its winner's."""
@@ -17,10 +19,10 @@ def predictions_mb(plan: Plan, tasks: Iterable[Task]) -> float:
 
             summary = plan.datasets.listed[task.run.dataset]
             rows = sum(summary["split"].get(part, 0) for part in ("validation", "test"))
-            columns = summary.get("labels", 1) if summary["task"] == "multilabel" else 1
-            total += estimated_mb(rows, columns, limits["matrix_mb"]) * len(
-                task.run.options.get("parts", [""])
-            )
+            if summary["task"] == "multilabel":
+                total += estimated_mb(rows, summary["labels"], limits["matrix_mb"])
+            else:  # One score a row, for each of a kernel's pipelines.
+                total += rows * _BYTES_A_SCORE * len(task.run.options.get("parts", [""])) / 1e6
     return total if limits["scores_mb"] is None else min(total, limits["scores_mb"])
 
 

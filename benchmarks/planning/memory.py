@@ -1,17 +1,20 @@
 """What a results folder remembers of its latest request, with paths that hold when the project moves."""
 
+import uuid
 from pathlib import Path
 from typing import Any
 
 from benchmarks import config
 from benchmarks.errors import UserError
-from benchmarks.records import storage
+from benchmarks.records import storage, usage
 from benchmarks.records.runs import Settings
 
 REQUEST = "request.json"
 
 
 def store(folder: Path, given: Settings, workdir: Path) -> None:
+    if not usage.project(workdir):
+        storage.write_text(workdir / usage.PROJECT, uuid.uuid4().hex)
     with_paths = {key: given[key] for key in ("configfile", "datasets", "style") if key in given}
     storage.write_json(folder / REQUEST, given | portable(with_paths, workdir))
 

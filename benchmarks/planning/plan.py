@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from benchmarks import experiments
 from benchmarks.jobs.task import Scoring, Task
 from benchmarks.planning import demands, presentation, selection, staleness
 from benchmarks.planning.availability import Availability, Summaries
@@ -14,7 +15,7 @@ from benchmarks.planning.tasks import TaskBook
 from benchmarks.records import formats, indexes, locations
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import PARTITION, Cell, Run
+from benchmarks.records.runs import PARTITION, Cell, Run, Scope
 
 _DRAWN_WITH = ("protocol", "verdicts")
 _JUDGEMENTS = ("stale", "withdrawn", "outdated")  # What each plan says of a cell anew.
@@ -42,7 +43,7 @@ class Plan:
         self.datasets = Availability(request, self._earlier, summary_of, asks=asks)
         self._book = TaskBook(request, self.datasets.listed, self._reference, self._earlier)
         self.result = self._book.result
-        self.demand = cache(self._demand)
+        self.demand, self._offered = cache(self._demand), cache(self._offered_by)
 
         asked = self._asked_for()
         self.tasks = self._with_needs([cell["record"] for cell in asked if "left_out" not in cell])
@@ -88,14 +89,14 @@ class Plan:
     def _placed(self, experiment: str, cell: Cell) -> Record:
         """The cell as the index holds it: with its record's path, and why its last record is stale."""
         task = self._book.place(cell.run)
-        placed = {"experiment": experiment, **vars(cell), "run": {**vars(cell.run)}, "record": task.record}
+        placed = _stored(experiment, cell) | {"record": task.record}
         earlier = self._earlier_cells.get(cell_key(placed), {})
         if self.result(task.record):
             return placed | self._as_scored(task.record)
         if not earlier.get("from_reference"):
             for previous in filter(None, [earlier.get("record"), earlier.get("previous")]):
                 if record := self.result(previous):
-                    reason = staleness.explain(record, task, self.request.workdir)
+                    reason = self._book.why_stale(record, task) or "Its predictions are to be made again."
                     return placed | {"stale": reason, "previous": previous}
         return placed
 
@@ -178,11 +179,10 @@ class Plan:
             "experiments": names,
             "searches": self._book.searches,
             "refits": self._book.refits,
-            "tunings": self._tunings(cells),
+            "tunings": earlier.get("tunings", {}),  # Their records, from before format 3.
             "cells": [cell for cell in cells if self._has_its_fold(cell)],
-            "shelved": [
-                cell for cell in cells if not self._has_its_fold(cell)
-            ],  # Until their folds are back.
+            # Until their folds are back.
+            "shelved": [cell for cell in cells if not self._has_its_fold(cell)],
         }
 
     def _carried_over(self, earlier: Record) -> Iterator[Record]:
@@ -196,10 +196,23 @@ class Plan:
         elif record and (is_absent or record["made_by"] != formats.THIS_RELEASE):
             yield cell | self._as_kept(cell, record)
         elif run.fold == 0 and not is_absent:
-            for each in selection.in_every_fold(
-                experiment, Cell(run, cell["setting"], cell["part"]), summary
-            ):
+            # The experiment's settings may have changed what it fits for this cell.
+            first = self._offered(experiment).get(cell_key(cell), Cell(run, cell["setting"], cell["part"]))
+            for each in selection.in_every_fold(experiment, first, summary):
                 yield self._carried(self._placed(experiment, each))
+
+    def _offered_by(self, experiment: str) -> dict[tuple, Cell]:
+        earlier = [cell["run"] for cell in self._earlier_cells.values() if cell["experiment"] == experiment]
+        listed, names = self.datasets.listed, {run["dataset"] for run in earlier}
+        datasets = {
+            name: listed[name] for name in listed if name in names and "unavailable" not in listed[name]
+        }
+        seeds = range(1 + max(run["seed"] for run in earlier))
+        methods = [name for name in self.request.methods if any(run["method"] == name for run in earlier)]
+        scope = Scope(datasets, methods, seeds, self.request.settings(experiment))
+        return {
+            cell_key(_stored(experiment, cell)): cell for cell in experiments.load(experiment).cells(scope)
+        }
 
     def _carried(self, cell: Record) -> Record:
         """With the reason why it was not started, for as long as it has not been."""
@@ -244,13 +257,6 @@ class Plan:
         cell = {key: value for key, value in cell.items() if key not in _JUDGEMENTS}
         return cell | {"stale": reason, "withdrawn": True} if reason else cell
 
-    def _tunings(self, cells: list[Record]) -> dict[str, dict[str, str]]:
-        """The records of tunings, by dataset, for the cells that are kept from before format 3."""
-        tunings: dict[str, dict[str, str]] = {}
-        for cell in cells:
-            run = cell["run"]
-            key = formats.tuning_key(run["method"], run["fold"])
-            earlier = self._earlier.get("tunings", {}).get(run["dataset"], {}).get(key)
-            if earlier and cell["record"] not in self._book.tasks and not cell.get("from_reference"):
-                tunings.setdefault(run["dataset"], {})[key] = earlier
-        return tunings
+
+def _stored(experiment: str, cell: Cell) -> Record:
+    return {"experiment": experiment, **vars(cell), "run": dict(vars(cell.run))}

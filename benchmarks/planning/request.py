@@ -91,7 +91,9 @@ class Request:
         """Whether a method is the user's. In a checkout, their baselines lie among ours."""
         if method.name in configuration.shipped_methods() or method.name in reference.methods:
             return False
-        return method.file is None or method.file.is_relative_to((self.workdir / "baselines").resolve())
+        return method.file is None or method.file.resolve().is_relative_to(
+            (self.workdir / "baselines").resolve()
+        )
 
     @property
     def with_reference(self) -> bool:

@@ -1,6 +1,6 @@
 """A results folder as it stands now, judged as `run` would judge it. Nothing is written."""
 
-from os import PathLike
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from benchmarks.analysis.loading import LoadedResults
 
 
-def load_results(folder: str | PathLike[str]) -> "LoadedResults":
+def load_results(folder: str | os.PathLike[str]) -> "LoadedResults":
     """Open a results folder, such as "results/quick". It gives no number that is stale."""
     from benchmarks.analysis.loading import LoadedResults  # Here, because it loads pandas.
 
@@ -30,7 +30,8 @@ def current(folder: Path, configfile: Path | None = None, *, or_spare: bool = Fa
     index = index or indexes.read(folder)
     if "searches" in index and (folder / memory.REQUEST).exists():
         # A folder that was taken out of its project finds none of that project's files.
-        resolved = folder.resolve()
-        workdir = resolved.parents[1] if resolved.parent.name == "results" else resolved
-        index = Plan(Request.to_review(resolved, workdir, configfile), asks=False).index
+        # Only the project's own path is resolved, since `results` may be a link to another disk.
+        given = Path(os.path.abspath(folder))  # noqa: PTH100
+        workdir = (given.parents[1] if given.parent.name == "results" else given).resolve()
+        index = Plan(Request.to_review(given, workdir, configfile), asks=False).index
     return Results.from_index(folder, index)

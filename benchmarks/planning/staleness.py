@@ -1,43 +1,46 @@
-"""Saying why a record no longer stands."""
+"""Whether a record still stands, and if not, why."""
 
 from pathlib import Path
 
 from benchmarks.jobs.task import Task
 from benchmarks.records import usage
-from benchmarks.records.formats import THIS_RELEASE, Record
+from benchmarks.records.formats import Record
 
 _ROWS = {"data": "the data", "features": "the learned features", "split": "the split"}
+_GIVEN = {
+    "settings": "its settings or their tuning (by an edit, or another --configfile)",
+    "search": "the aim, or the number of trials",
+    "refit": "whatever --refit was given for",
+}
 
 
-def explain(record: Record, task: Task, workdir: Path) -> str:
-    """What changed between a record and the task that would replace it."""
+def of_record(record: Record, task: Task, outcomes: list[str | None], workdir: Path) -> str | None:
+    """Why a record is not a task's result, if it is not. `outcomes` are those of the task's needs."""
     before, now = record["fingerprints"], task.fingerprints
     changed = _of_rows(before, now)
-    if record["made_by"] != THIS_RELEASE:
+    if "used" not in record:
         return _sentence([f"adios-bench itself ({record['made_by']} made it)", *changed])
-    if before.get("refit") != now.get("refit"):
-        return "It is to be fitted again, as --refit asked."
-    edited = usage.changes(record["used"], workdir)
-    # Other rows or code have their own tuning, so that needs no mention.
-    if not (changed or edited):
-        if before["settings"] != now["settings"] or record["networks"] not in (None, task.networks):
-            changed.append("its settings or their tuning (by an edit, or another --configfile)")
-        elif before.get("search") != now.get("search"):
-            changed.append("the aim, or the number of trials")
-    return _sentence(edited + changed or ["the tuning or the partition that it rests on"])
+    changed = usage.since(record, workdir) + changed
+    if not changed:  # Other code or rows have their own tuning, so that needs no mention.
+        changed = [cause for key, cause in _GIVEN.items() if before.get(key) != now.get(key)][:1]
+    if record["networks"] not in (None, task.networks):
+        changed.append("the settings under `networks`")
+    if record["matrix_mb"] not in (None, task.matrix_mb):
+        changed.append("`limits.matrix_mb`")
+    if not changed and record["rests_on"] != outcomes:
+        changed.append("the tuning or the partition that it rests on")
+    return _sentence(changed)
 
 
 def of_kept(record: Record, rows: dict[str, str], workdir: Path) -> str | None:
-    """Why a record that cannot be made again here is stale, if it is. `rows` are its fold's fingerprints.
+    """The same for a record that nothing here could make again, since its method or release is another's.
 
-    An earlier release's results stand under its name, however our own code has changed since.
+    It is judged by its fold's fingerprints, `rows`, and by those of the user's files that are here.
     """
-    edited = usage.changes(record["used"], workdir) if "used" in record else []
-    if record["made_by"] != THIS_RELEASE:
-        edited = [name for name in edited if name not in filter(usage.is_ours, record["used"]["files"])]
+    files = record.get("used", {}).get("files", {})
+    users = {"files": {name: files[name] for name in files if not usage.is_ours(name)}, "libraries": {}}
     shared = {key: value for key, value in rows.items() if key in record["fingerprints"]}
-    changed = edited + _of_rows(record["fingerprints"], shared)
-    return _sentence(changed) if changed else None
+    return _sentence(usage.changes(users, workdir) + _of_rows(record["fingerprints"], shared))
 
 
 def disagreement(theirs: dict[str, str], ours: dict[str, str]) -> str | None:
@@ -54,5 +57,5 @@ def _of_rows(before: dict[str, str], now: dict[str, str]) -> list[str]:
     return [cause for key, cause in _ROWS.items() if key in now and before.get(key) != now[key]]
 
 
-def _sentence(changed: list[str]) -> str:
-    return f"Changed since it ran: {', '.join(changed)}."
+def _sentence(changed: list[str]) -> str | None:
+    return f"Changed since it ran: {', '.join(changed)}." if changed else None

@@ -8,7 +8,7 @@ from itertools import count
 from benchmarks.config import settings
 from benchmarks.config.methods import Method
 from benchmarks.jobs.task import Task
-from benchmarks.planning import sizes
+from benchmarks.planning import sizes, staleness
 from benchmarks.planning.request import Request
 from benchmarks.records import formats, usage
 from benchmarks.records.formats import Record
@@ -17,6 +17,7 @@ from benchmarks.records.runs import PARTITION, Run, Settings, partition_run
 from benchmarks.records.storage import digest
 
 _PARTITION_PARAMS = ("gain", "k")
+_OF_THE_TRIALS = ("data", "split", "settings")
 
 
 class TaskBook:
@@ -28,11 +29,11 @@ class TaskBook:
         """`earlier` is the folder's index."""
         self.tasks: dict[str, Task] = {}  # By record.
         # By dataset: the tunings in force, and how often each method has been fitted again on demand.
-        self._earlier_searches = earlier.get("searches", {})
-        self.searches: dict[str, dict[str, Settings]] = copy.deepcopy(self._earlier_searches)
+        self.searches: dict[str, dict[str, Settings]] = copy.deepcopy(earlier.get("searches", {}))
         self.refits: dict[str, dict[str, int]] = copy.deepcopy(earlier.get("refits", {}))
         self.result = cache(lambda record: formats.result(request.folder / record))
         self._request, self._summaries, self._reference = request, summaries, reference
+        self._tunings = earlier.get("tunings", {})  # From before format 3.
         self._asked: set[tuple[str, str]] = set()
         self._records: dict[str, str] = {}  # By their names without an edition.
 
@@ -41,10 +42,9 @@ class TaskBook:
         named = {(run.dataset, run.method) for run in runs}
         for dataset, name in named:
             method = self._request.methods.get(name)
-            self._asked |= {
-                (dataset, name),
-                (dataset, method.borrow["method"] if method and method.borrow else name),
-            }
+            self._asked.add((dataset, name))
+            if method and method.borrow:
+                self._asked.add((dataset, method.borrow["method"]))
             if self._request.refit:
                 refits = self.refits.setdefault(dataset, {})
                 refits[name] = refits.get(name, 0) + 1
@@ -62,42 +62,66 @@ class TaskBook:
                 if search.run == run:
                     own_search = search
                 return {"tuning": search.record, "source": tuned.source, "search_space": tuned.search_space}
-            values = self._reference.settings(tuned.name, self._summary(run)["fingerprints"])
-            chosen_by = "default" if values is None else "reference"
-            return None if values is None else {"values": values}
+            values, chosen_by = self._chosen_before(tuned, run)
+            return {"values": values} if values else None
 
         layers = settings.resolve(method, run.dataset, self._request.methods, tuner)
         return own_search or self._entered(self._task(run, [*layers, {"values": run.params}], chosen_by))
 
+    def why_stale(self, record: Record, task: Task) -> str | None:
+        outcomes = [(self.result(need) or {}).get("outcome") for need in task.needs]
+        return staleness.of_record(record, task, outcomes, self._request.workdir)
+
     def _search(self, method: Method, dataset: str, fold: int, layers: settings.Layers) -> Task | None:
         """The task that tunes a method, if it is tuned. It is also its main fit for the first seed."""
         main, request = Run(method.task, dataset, method.name, fold=fold), self._request
+        if not self._summary(main)["has_features"]:
+            return None
         searches, key = self.searches.setdefault(dataset, {}), formats.tuning_key(method.name, fold)
         is_asked = (dataset, method.name) in self._asked
-        earlier = self._earlier_searches.get(dataset, {}).get(key)
-        budget = self._budget(dataset) if is_asked and request.tune else earlier
-        if budget is None or not self._summary(main)["has_features"]:
+        pinned = settings.pinned(method, dataset)
+        if method.partition:
+            pinned += _PARTITION_PARAMS
+
+        def task_of(budget: Settings) -> Task:
+            search = {"trials": budget["trials"], "budget": budget["budget"], "pinned": pinned}
+            return self._task(main, layers, "tuned", search | {"aim": request.aim_of(method.task)})
+
+        budget = searches.get(key)
+        if is_asked and request.tune:
+            budget = self._budget(dataset)
+        elif is_asked or budget is None:  # A run that was not told to tune starts no search.
+            budget = self._finished_search(task_of({"trials": 0, "budget": 0}), budget)
+        if budget is None:
+            searches.pop(key, None)
             return None
-        search = {"trials": budget["trials"], "budget": budget["budget"], "aim": request.aim_of(method.task)}
-        search["pinned"] = settings.pinned(method, dataset) + list(
-            _PARTITION_PARAMS if method.partition else ()
-        )
-        task = self._task(main, layers, "tuned", search)
-        if is_asked and not request.tune and not self._has_its_trials(budget["record"], task):
-            searches.pop(key, None)  # A run that was not told to tune does not start a search.
-            return None
-        task = self._entered(task)
-        if is_asked:
-            searches[key] = budget | {"record": task.record}
+        task = self._entered(task_of(budget))
+        searches[key] = {"trials": budget["trials"], "budget": budget["budget"], "record": task.record}
         return task
 
-    def _has_its_trials(self, earlier: str, task: Task) -> bool:
-        record = self.result(earlier)
-        if record is None or usage.changes(record["used"], self._request.workdir):
-            return False
-        return all(
-            record["fingerprints"][key] == task.fingerprints[key] for key in ("data", "split", "settings")
-        )
+    def _finished_search(self, task: Task, in_force: Settings | None) -> Settings | None:
+        """The budget of a tuning whose trials still hold: the one in force, or else the latest."""
+        path = self._request.folder / self._name(task)
+        files = sorted(path.parent.glob(formats.same_rows_and_seed(path)), key=lambda f: -f.stat().st_mtime)
+        names = [file.relative_to(self._request.folder).as_posix() for file in files]
+        if in_force:
+            names.insert(0, in_force["record"])
+        for record in filter(None, map(self.result, names)):
+            is_same = all(record["fingerprints"][key] == task.fingerprints[key] for key in _OF_THE_TRIALS)
+            if "tuned_with" in record and is_same and not usage.since(record, self._request.workdir):
+                return record["tuned_with"]
+        return None
+
+    def _chosen_before(self, method: Method, run: Run) -> tuple[Settings | None, str]:
+        """The settings that an earlier release's tuning chose in this folder, or else the reference's."""
+        prints = self._summary(run)["fingerprints"]
+        path = self._tunings.get(run.dataset, {}).get(formats.tuning_key(method.name, run.fold))
+        # A user's class may have changed its parameters since, and that cannot be seen.
+        tuning = self.result(path) if path and not self._request.is_own(method, self._reference) else None
+        if tuning and all(tuning["fingerprints"][key] == prints[key] for key in ("data", "split")):
+            return tuning["facts"]["chosen"], "tuned"
+        values = self._reference.settings(method.name, prints)
+        return values, "default" if values is None else "reference"
 
     def _budget(self, dataset: str) -> Settings:
         """How many `trials` to make, and how many may be chosen. Beside the reference, its budget holds."""
@@ -143,6 +167,7 @@ class TaskBook:
             is_own=self._request.is_own(method, self._reference),
             layers=tuple(layers),
             networks=self._request.config["networks"],
+            matrix_mb=self._request.config["limits"]["matrix_mb"],
             chosen_by=chosen_by,
             search_space=method.search_space,
             search=search,
@@ -156,11 +181,14 @@ class TaskBook:
         needed = partition_run(run.dataset, seed=run.seed, train_fraction=fraction, **choices)
         return self.place(replace(needed, fold=run.fold)).record
 
-    def _entered(self, task: Task) -> Task:
-        """With the latest of its records that is current, or else with a name that is free."""
+    def _name(self, task: Task) -> str:
         run = task.run
         stem = formats.record_name("fit" if task.is_fit else "partition", run.seed, task.fingerprints)
-        name = f"records/{run.dataset}/{run.method}/{stem}"
+        return f"records/{run.dataset}/{run.method}/{stem}"
+
+    def _entered(self, task: Task) -> Task:
+        """With the latest of its records that is current, or else with a name that is free."""
+        name = self._name(task)
         if name not in self._records:
             editions = self._editions(name)
             current = (record for record in reversed(editions[:-1]) if self._is_current(record, task))
@@ -178,13 +206,11 @@ class TaskBook:
 
     def _is_current(self, edition: str, task: Task) -> bool:
         record, request = self.result(edition), self._request
-        if record is None or usage.changes(record["used"], request.workdir):
+        if record is None or self.why_stale(record, task):
             return False
-        if record["rests_on"] != [(self.result(need) or {}).get("outcome") for need in task.needs]:
-            return False
-        if record["networks"] not in (None, task.networks):
-            return False
-        # Only another fit can give a metric that is asked for, once the predictions are gone.
-        is_asked = (task.run.dataset, task.run.method) in self._asked
-        lacks_metric = is_asked and request.scoring.due(record)
-        return not lacks_metric or formats.has_predictions(request.folder / edition, record)
+        if (task.run.dataset, task.run.method) not in self._asked or not record.get("has_scores"):
+            return True
+        # Under a cap, predictions that are gone are made again only for a metric that the record lacks.
+        is_capped = request.config["limits"]["scores_mb"] is not None
+        can_do_without = is_capped and not request.scoring.due(record)
+        return can_do_without or formats.has_predictions(request.folder / edition, record)

@@ -93,6 +93,11 @@ def same_rows_and_seed(path: Path) -> str:
     return f"{rule}-{seed}-{fingerprint[:_OF_THE_ROWS]}*.json"
 
 
+def unfinished_file(path: Path) -> Path:
+    """Where a tuning keeps its trials until it has its winner, as a record without a result."""
+    return path.with_name(f"{path.stem}-unfinished.json")
+
+
 def failure_file(path: Path) -> Path:
     """Where the note is that says why the last try at a record failed."""
     return path.with_suffix(".failed")

@@ -39,10 +39,7 @@ class Reference:
         """A method's tuning: its `budget`, its grid's `size`, its `trials`, and the chosen `settings`."""
         key = formats.tuning_key(method, fold)
         if entry := self.index.get("searches", {}).get(dataset, {}).get(key):
-            if (search := self.record(entry["record"]).get("search")) is None:
-                return None
-            winner = search["trials"][search["chosen"]]
-            return search | {"settings": {name: winner["settings"][name] for name in winner["point"]}}
+            return self.record(entry["record"]).get("search")
         if path := self.index.get("tunings", {}).get(dataset, {}).get(key):
             return _as_search(self.record(path))
         return None

@@ -9,6 +9,7 @@ import importlib.metadata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from benchmarks.records import locations
 from benchmarks.records.storage import digest
@@ -16,17 +17,32 @@ from benchmarks.records.syntax import essentials
 
 Usage = dict[str, dict[str, str]]
 
+ABSENT = "absent"  # The hash of a file that a job tried to read, and did not find.
+PROJECT = "data/project-id"
+
 
 def of_files(files: Iterable[Path], workdir: Path) -> Usage:
     return {"files": {name_of(file, workdir): file_hash(file) for file in files}, "libraries": {}}
 
 
-def changes(used: Usage, workdir: Path) -> list[str]:
-    """The files and libraries that are no longer as they were. What is absent has not changed."""
+def since(record: dict[str, Any], workdir: Path) -> list[str]:
+    """What has changed of all that a fit used. Where it was made, a file that is gone was deleted."""
+    return changes(record["used"], workdir, is_whole=record["project"] == project(workdir))
+
+
+def project(workdir: Path) -> str:
+    """A name for the working folder that moves with it, and is not sent along with its results."""
+    file = workdir / PROJECT
+    return file.read_text(encoding="ascii") if file.exists() else ""
+
+
+def changes(used: Usage, workdir: Path, *, is_whole: bool = False) -> list[str]:
+    """The files and libraries that are not as they were. Unless the folder `is_whole`, any may be absent."""
     found = []
     for name, before in used["files"].items():
         file = _file_of(name, workdir)
-        if file.is_file() and not _has_hash(file, before):
+        is_changed = not _has_hash(file, before) if file.is_file() else is_whole and before != ABSENT
+        if is_changed:
             found.append(name.removeprefix("./"))
     for name, before in used["libraries"].items():
         now = version(name)

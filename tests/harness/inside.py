@@ -29,7 +29,7 @@ def run(workdir, *, only=None, **options):
             for need in task.needs:
                 carry_out(plan.tasks[need])
             if not (request.folder / task.record).exists():
-                fit.carry_out(task, request.folder, request.scoring, matrix_mb=100)
+                fit.carry_out(task, request.folder, request.scoring)
 
         for task in filter(only, plan.to_do.values()):
             carry_out(task)

@@ -43,9 +43,10 @@ def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
         record |= {"made_by": formats.THIS_RELEASE, "run": vars(task.run), "chosen_by": task.chosen_by}
         record |= {"fingerprints": task.fingerprints | protocol, "used": {"files": {}, "libraries": {}}}
         record |= {"outcome": "same", "rests_on": ["same" for _ in task.needs], "networks": None}
+        record |= {"project": "", "matrix_mb": None}
         if task.search:
-            trial = {"point": {}, "settings": {}, "cpu_seconds": 1}
-            record["search"] = {"budget": task.search["budget"], "size": 1, "chosen": 0, "trials": [trial]}
+            record["search"] = {"budget": task.search["budget"], "size": 1, "settings": {}, "trials": []}
+            record["tuned_with"] = task.search
         arrays = {"|p@1": np.full(3, len(task.run.dataset + task.run.method)), "unused|p@1": np.ones(3)}
         formats.write(request.folder / task.record, record | {"has_arrays": True}, arrays)
     entries = Results.load(request.folder).entries

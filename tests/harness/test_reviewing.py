@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ from benchmarks import load_results
 from benchmarks.config import methods
 from benchmarks.errors import UserError
 from benchmarks.planning import review
-from benchmarks.records import locations, storage
+from benchmarks.records import formats, indexes, locations, storage, usage
 from tests.harness.inside import entries, run, states
 from tests.metrics.test_evaluate import SOUND as SOUND_METRIC
 
 ROWS = (np.random.default_rng(0).random((60, 5)) < 0.6).astype(int)
 TEXT = "a,b,c,L1,L2\n" + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
+OF_THEIR_OWN = "from baselines import prior\nclass T(prior.LabelPrior): pass"
 MINE = """
 protocol: {replicates: 20}
 datasets: {mine: {path: rows.csv, labels: 'L*'}}
@@ -27,6 +29,8 @@ methods:
 
 @pytest.fixture
 def work(tmp_path, monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("user_")]:
+        monkeypatch.delitem(sys.modules, name)
     monkeypatch.setattr(locations, "reference", lambda: tmp_path / "none")
     (work := tmp_path / "project").mkdir()
     (work / "rows.csv").write_text(TEXT)
@@ -83,12 +87,17 @@ def test_a_forgotten_configuration_file_is_used_again_whole(work, capsys):
     assert states(work) == {"plst": "stale", "ridge": "done", "prior": "done"}
 
 
-def test_a_colleagues_folder_opens_whole_and_can_be_added_to(work, tmp_path):
+def test_a_colleagues_folder_opens_whole_and_can_be_added_to(work, tmp_path, monkeypatch):
     (work / "baselines").mkdir()
-    (work / "baselines/theirs.py").write_text("from baselines import prior\nclass T(prior.LabelPrior): pass")
+    (work / "baselines/theirs.py").write_text(OF_THEIR_OWN)
     (work / "mine.yaml").write_text(MINE + "  theirs: {display_name: Theirs}\n")
     configured(work, methods="plst,ridge,theirs", folds=2)
     whole = load_results(work / "results/demo").metrics
+
+    shutil.copytree(work / "results/demo", other := tmp_path / "with-other-libraries")
+    with monkeypatch.context() as patch:
+        patch.setattr(usage, "version", lambda _: "99")
+        assert {e.method for e in review.current(other).entries if e.state == "done"} == {"plst", "theirs"}
 
     for copy in tmp_path / "Downloads/demo", tmp_path / "mine/results/demo":
         shutil.copytree(work / "results/demo", copy)
@@ -99,6 +108,39 @@ def test_a_colleagues_folder_opens_whole_and_can_be_added_to(work, tmp_path):
     )
     run(tmp_path / "mine", methods="prior", configfile="few.yaml")
     assert load_results(copy).metrics.query("dataset == 'mine'").reset_index(drop=True).equals(whole)
+
+
+def test_a_link_in_place_of_results_or_baselines_hides_no_edit(work, tmp_path):
+    for name in "results", "baselines":
+        (tmp_path / f"linked-{name}").mkdir()
+        (work / name).symlink_to(tmp_path / f"linked-{name}")
+    (work / "baselines/linked.py").write_text(OF_THEIR_OWN)
+    on_the_file(work, methods="linked")
+    (work / "baselines/linked.py").write_text(OF_THEIR_OWN + "\nEDITED = 1")
+    assert states(work) == {"linked": "stale"}
+
+
+def test_an_experiments_settings_reach_the_cells_that_are_not_asked_for(work):
+    small = "methods: {mlp: {params: {hidden: 4, max_epochs: 1}}}\nprotocol: {replicates: 20}\n"
+    (work / "mine.yaml").write_text(small + "experiments: {table3: {g1_sizes: {digits: 5}}}")
+    run(work, experiments="table3", configfile="mine.yaml")
+    assert states(work) == {"mlp": "done"}
+    (work / "mine.yaml").write_text(small + "experiments: {table3: {g1_sizes: {digits: 12}}}")
+    assert states(work) == {"mlp": "stale"}
+
+
+def test_an_earlier_releases_tuning_still_gives_its_settings(work):
+    plan = on_the_file(work, methods="plst")
+    (task,) = plan.tasks.values()
+    tuning = formats.read_record(work / "results/demo" / task.record) | {"facts": {"chosen": {"alpha": 30.0}}}
+    formats.write(work / "results/demo/records/rows/plst/tune-0-old.json", tuning | {"has_arrays": False})
+    indexes.store(
+        work / "results/demo",
+        plan.index | {"tunings": {"rows": {"plst": "records/rows/plst/tune-0-old.json"}}},
+    )
+    on_the_file(work, methods="plst")
+    (entry,) = entries(work)
+    assert (entry.record["chosen_by"], entry.record["hyperparameters"]["alpha"]) == ("tuned", 30)
 
 
 def test_an_edited_metric_is_not_shown_until_it_is_worked_out_again(work):

@@ -12,6 +12,7 @@ from adios.base import MultiLabelEstimator
 from benchmarks import config, load_results
 from benchmarks.errors import UserError
 from benchmarks.jobs.fits import multilabel
+from benchmarks.jobs.task import Scoring
 from benchmarks.metrics.built_in import BUILT_IN
 from benchmarks.records import locations
 from benchmarks.records.publishing import publish
@@ -171,6 +172,44 @@ def test_a_run_that_is_not_told_to_tune_starts_no_search(tmp_path):
     assert tune(tmp_path).record["chosen_by"] == "default" and len(FITS) == 1
     tune(tmp_path, trials=3)
     assert tune(tmp_path).record["chosen_by"] == "tuned" and len(FITS) == 3
+
+
+def test_a_finished_tuning_is_found_again_after_another_split_or_an_unfinished_one(tmp_path):
+    tune(tmp_path, trials=2, folds=2)
+    tune(tmp_path)
+    tune(tmp_path, trials=5, folds=2, only=lambda task: False)
+    FITS.clear()
+    tune(tmp_path, folds=2)
+    assert [entry.budget for entry in entries(tmp_path)] == [2, 2] and not FITS
+
+
+def test_a_trial_that_fails_loses_none_of_those_before_it(tmp_path, monkeypatch):
+    fit = Counted._fit
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Counted, "_fit", lambda *given: 1 / (len(FITS) - 3) and fit(*given))
+        tune(tmp_path, trials=5)
+    assert len(tune(tmp_path, trials=5).record["search"]["trials"]) == 5
+    assert len(FITS) <= 6 and not list(tmp_path.rglob("*unfinished*"))
+
+
+def test_deleted_predictions_cost_one_fit_and_no_search(tmp_path):
+    tune(tmp_path, trials=3).scores_file.unlink()
+    assert tune(tmp_path, trials=3).scores_file.exists() and len(FITS) == 4
+
+
+@pytest.mark.parametrize(("metric", "n_trials"), [("coverage", 3), ("micro_f1", 0)])
+def test_an_edit_to_a_built_in_metric_leaves_no_old_value_among_the_trials(
+    tmp_path, monkeypatch, metric, n_trials
+):
+    before = tune(tmp_path, trials=3).metrics[metric]
+    halved = replace(BUILT_IN[metric], values=lambda sample, old=BUILT_IN[metric].values: old(sample) / 2)
+    monkeypatch.setitem(BUILT_IN, metric, halved)
+    monkeypatch.setattr(
+        Scoring, "outdated", lambda self, record: [""] * (record["parts"][""][metric] == before)
+    )
+    assert tune(tmp_path, trials=3).metrics[metric] == before / 2 and len(FITS) == 3
+    trials = load_results(tmp_path / "results/demo").trials
+    assert trials.trial.nunique() == n_trials and metric not in set(trials.metric)
 
 
 def test_beside_the_reference_a_method_is_chosen_from_as_many_trials(tmp_path):

@@ -133,10 +133,14 @@ def test_no_command_shows_a_stale_result_as_current(project):
 
 
 USES = """
-import importlib.util, pathlib, sys
+import contextlib, importlib, pathlib, sys
 import numpy as np
 from adios.base import MultiLabelEstimator
 {head}
+
+def tried(name):
+    with contextlib.suppress(FileNotFoundError):
+        open(name).close()
 
 class Mine(MultiLabelEstimator):
     def _fit(self, X, Y):
@@ -154,6 +158,9 @@ HIDDEN_USES = {
     "by-name": ("", "importlib.import_module('baselines.mlcs')", "../source/baselines/mlcs.py", "1.0", "2.0"),
     "prints": ("", "print(f'--depth {1}', file=sys.stderr)", "baselines/prints.py", "depth", "width"),
     "upgraded": ("import sklearn", "pass", "../source/scikit_learn-1.dist-info/METADATA", ": 1", ": 2"),
+    "finds-later": ("", "tried('later.txt')", "later.txt", "", "1"),
+    "loses": ("", "tried('lost.txt')", "lost.txt", "1", None),
+    "checkpoints": ("import os", "os.system('date +%N > best.pt'); open('best.pt')", "best.pt", "1", "2"),
     "untouched": ("", "pathlib.Path('notes.txt').write_text('1')", "notes.txt", "1", "2"),
 }
 
@@ -161,6 +168,7 @@ HIDDEN_USES = {
 def test_whatever_a_fit_used_makes_it_stale_however_it_was_reached(tmp_path):
     project = Project.copied(tmp_path)
     project.write("depth.yaml", "depth: 1")
+    project.write("lost.txt", "1")
     project.write("lib/helper.py", "DEPTH = 1")
     project.write("../source/scikit_learn-1.dist-info/METADATA", "Name: scikit-learn\nVersion: 1")
     for name, (head, body, *_) in HIDDEN_USES.items():
@@ -173,12 +181,16 @@ def test_whatever_a_fit_used_makes_it_stale_however_it_was_reached(tmp_path):
 
     def edit(name):
         file, before, after = HIDDEN_USES[name][2:]
-        project.write(file, project.read(file).replace(before, after))
+        if after is None:
+            (project.work / file).unlink()
+        else:
+            project.write(file, project.read(file).replace(before, after) if before else after)
 
+    unmoved = {"upgraded", "checkpoints", "untouched"}
     for name in HIDDEN_USES.keys() - {"upgraded"}:
         edit(name)
-    assert {name for name, state in states().items() if state == "done"} == {"prior", "upgraded", "untouched"}
-    assert trained(project.run(*command)) == HIDDEN_USES.keys() - {"upgraded", "untouched"}
+    assert {name for name, state in states().items() if state == "done"} == {"prior", *unmoved}
+    assert trained(project.run(*command)) == HIDDEN_USES.keys() - unmoved
 
     edit("upgraded")
     assert "upgraded: 1 stale. Changed since it ran: scikit-learn (1 to 2)" in project.cli("status")
