@@ -190,7 +190,7 @@ def trend(comparison: Comparison, column: Column) -> tuple[float, float] | None:
 
     None where the families are too few, or all alike.
     """
-    from scipy import stats
+    from benchmarks.analysis.rank_tests import spearman
 
     found, shares = comparison.counted_in(column), dependence(comparison)
     known = [name for name in found if name in shares]
@@ -198,10 +198,7 @@ def trend(comparison: Comparison, column: Column) -> tuple[float, float] | None:
     y = means.of_families(comparison.frame, {name: found[name].value for name in known})
     if len(x) < comparison.enough_datasets or len(set(x)) == 1 or len(set(y)) == 1:
         return None
-    # By permutation, since the usual p is too small for a few points. The seed keeps a table's bytes.
-    by_chance = stats.PermutationMethod(random_state=0)
-    rho, p = stats.pearsonr(stats.rankdata(x), stats.rankdata(y), method=by_chance)
-    return float(rho), float(p)
+    return spearman(x, y)
 
 
 def dependence(comparison: Comparison) -> dict[str, float]:

@@ -95,12 +95,12 @@ class Frame(Results):
         """Table 4 takes in the leaderboard's methods where the user names them."""
         if experiment == "table4" and "rows" in self.config:
             return self.multilabel
-        return self._all.where(experiment=experiment)
+        return self._by_experiment.get(experiment, Fits(self))
 
     @cached_property
     def multilabel(self) -> "Fits":
         """One fit for each dataset, method, fold and seed: Table 4's, and those that the leaderboard adds."""
-        table4 = self._all.where(experiment="table4", setting="")
+        table4 = self._by_experiment.get("table4", Fits(self)).where(setting="")
         ran = {(entry.dataset, entry.method) for entry in table4}
         return table4 + self.fits("leaderboard").only(lambda entry: (entry.dataset, entry.method) not in ran)
 
@@ -123,8 +123,8 @@ class Frame(Results):
         return list(found.values())
 
     @cached_property
-    def _all(self) -> "Fits":
-        return Fits(self, range(len(self.entries)))
+    def _by_experiment(self) -> dict[str, "Fits"]:
+        return Fits(self, range(len(self.entries))).by("experiment")
 
     @cached_property
     def _inapplicable(self) -> dict[str, list[str]]:

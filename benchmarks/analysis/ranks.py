@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 from benchmarks.analysis import columns, means
@@ -32,16 +32,18 @@ class Ranking:
 
         The critical difference is Bonferroni-Dunn's, or Nemenyi's for `any_pair`.
         """
-        from scipy import special, stats
+        from scipy import special
+
+        from benchmarks.analysis.rank_tests import range_quantile, ranks_of
 
         k = len(scores)
-        ranks = k + 1 - stats.rankdata(list(scores.values()), axis=0)
+        ranks = ranks_of(list(scores.values()))
         n = ranks.shape[1]
         # Written as a ratio of sums of squares, the statistic needs no separate correction for ties.
         centred = ranks - (k + 1) / 2
         total = (centred**2).sum()
         statistic = (k - 1) * (centred.sum(axis=1) ** 2).sum() / total if total else 0.0
-        q = _nemenyi_quantile(k, alpha) if any_pair else special.ndtri(1 - alpha / (2 * (k - 1)))
+        q = range_quantile(k, alpha) / math.sqrt(2) if any_pair else special.ndtri(1 - alpha / (2 * (k - 1)))
         mean_ranks = dict(zip(scores, ranks.mean(axis=1).tolist(), strict=True))
         p = float(special.chdtrc(k - 1, statistic))
         return cls(mean_ranks, n, p, float(q) * math.sqrt(k * (k + 1) / (6 * n)), alpha)
@@ -141,10 +143,3 @@ def papers_rankings(alpha: float) -> dict[str, Ranking]:
         metric: Ranking.of({method: [float(row[metric]) for row in rows[method]] for method in rows}, alpha)
         for metric in columns.PAPERS
     }
-
-
-@cache
-def _nemenyi_quantile(k: int, alpha: float) -> float:
-    from scipy import stats
-
-    return float(stats.studentized_range.ppf(1 - alpha, k, math.inf)) / math.sqrt(2)

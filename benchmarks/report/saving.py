@@ -16,10 +16,12 @@ from benchmarks.report.layout import POINTS_AN_INCH
 _METADATA = {"CreationDate": None, "Creator": None, "Producer": None}
 
 
-def _without_layout_tables(*arguments: Any, load: Any = subset.load_font, **options: Any) -> Any:
-    """A PDF places each glyph itself, and cutting a font's rules for that down to size takes long."""
+def _bare_font(*arguments: Any, load: Any = subset.load_font, **options: Any) -> Any:
+    """A PDF numbers and places each glyph itself. Cutting down a font's tables for that takes long."""
     font = load(*arguments, **options)
-    for table in ("GDEF", "GPOS", "GSUB", "MATH", "kern"):
+    if "glyf" in font:
+        font.setGlyphOrder([".notdef", *map("g{}".format, range(1, font["maxp"].numGlyphs))])
+    for table in ("GDEF", "GPOS", "GSUB", "MATH", "kern", "post"):
         if table in font:
             del font[table]
     # Of its several maps from characters to glyphs, the last is the widest.
@@ -30,7 +32,7 @@ def _without_layout_tables(*arguments: Any, load: Any = subset.load_font, **opti
 def save(figure: Figure, folder: Path, name: str) -> None:
     """Call it inside `style.applied`."""
     pdf = folder / f"{name}.pdf"
-    with storage.atomic(pdf) as scratch, patch.object(subset, "load_font", _without_layout_tables):
+    with storage.atomic(pdf) as scratch, patch.object(subset, "load_font", _bare_font):
         figure.savefig(scratch, metadata=_METADATA)
 
     # Rendering the PDF is many times quicker than having Matplotlib draw the figure again.

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.analysis.rank_tests import range_quantile, spearman
 from benchmarks.analysis.ranks import Ranking
 
 
@@ -40,3 +41,19 @@ def test_equal_methods_are_seldom_told_apart():
 def test_for_any_pair_it_follows_the_tabulated_nemenyi_values(k, q):
     ranking = Ranking.of({method: [method] * 14 for method in range(k)}, 0.05, any_pair=True)
     assert ranking.critical_difference == pytest.approx(q * (k * (k + 1) / (6 * 14)) ** 0.5, rel=3e-4)
+
+
+@pytest.mark.parametrize("k", [2, 3, 14, 60])
+@pytest.mark.parametrize("alpha", [0.001, 0.05, 0.3])
+def test_the_quantile_of_the_range_is_scipys(k, alpha):
+    assert range_quantile(k, alpha) == pytest.approx(
+        stats.studentized_range.ppf(1 - alpha, k, np.inf), rel=1e-9
+    )
+
+
+@pytest.mark.parametrize("n", [6, 7, 8, 18])
+def test_spearmans_correlation_and_its_p_are_scipys_with_ties_too(n):
+    x, y = np.random.default_rng(n).integers(6, size=(2, n))
+    by_chance = stats.PermutationMethod(random_state=0)
+    theirs = stats.pearsonr(stats.rankdata(x), stats.rankdata(x + y), method=by_chance)
+    assert spearman(x, x + y) == pytest.approx(tuple(theirs))

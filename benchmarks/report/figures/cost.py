@@ -44,5 +44,6 @@ def _panel(axes: Axes, methods: dict[str, Fits], looks: dict[str, dict]) -> list
         fill = "white" if methods[method].where(from_reference=True) else looks[method]["color"]
         axes.plot(seconds, quality.mean, markersize=5.5, markerfacecolor=fill, **looks[method])
     _panels.time_axis(axes, times)
+    axes.margins(y=0.08)
     axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
     return points
