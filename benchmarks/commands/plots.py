@@ -23,7 +23,8 @@ def plots(
     """Redraw the tables, figures and report from a results folder."""
     from benchmarks.config import read_style
 
-    loaded = opened(results, metrics=metrics, methods=methods, datasets=datasets)
+    with redraw.without_collecting():
+        loaded = opened(results, metrics=metrics, methods=methods, datasets=datasets)
     if style:
         from benchmarks.report.style import check
 

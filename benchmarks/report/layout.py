@@ -4,6 +4,7 @@ Matplotlib's own layouts measure every artist of every panel, which takes as lon
 """
 
 import textwrap
+from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -21,31 +22,18 @@ _GAP = 4
 
 def finished(figure: Figure, caption: str = "", *, title: str = "", right: float = 0) -> Figure:
     """Its height so far is that of its panels. It grows by their labels, its legend, title and caption."""
-    width, panels = POINTS_AN_INCH * figure.get_size_inches()
-    n_rows, n_columns = figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
-    lefts = [_place_ylabel(figure, axes) for axes in figure.axes]
-    below = max(_place_xlabel(figure, axes) for axes in figure.axes)
-    titles = [axes.get_title() or axes.get_title("left") or axes.get_title("right") for axes in figure.axes]
-    above = max(_height(text, "axes.titlesize") for text in titles) + rcParams["axes.titlepad"]
+    width = POINTS_AN_INCH * figure.get_figwidth()
     caption = textwrap.fill(caption, int(1.8 * width / _size("figure.labelsize")))
     legend_width = legend_height = 0.0
     for legend in figure.legends:
-        legend_width, legend_height = legend.get_window_extent().size * POINTS_AN_INCH / figure.dpi
-
-    top = _height(title, "figure.titlesize") + legend_height + above + 2 * _GAP
-    bottom = _height(caption, "figure.labelsize") + below + 2 * _GAP
-    left, right = max(lefts[::n_columns]) + _GAP, right + 4 * _GAP
-    between_rows = below + above + _GAP
-    between_columns = max((each for i, each in enumerate(lefts) if i % n_columns), default=0) + 2 * _GAP
-    height = top + panels + (n_rows - 1) * between_rows + bottom
-    # Long names widen the figure, where they would leave the panels no room.
-    margins = left + right + (n_columns - 1) * between_columns
-    width = max(width, margins + width / 3, legend_width + 2 * _GAP)
-    figure.set_size_inches(width / POINTS_AN_INCH, height / POINTS_AN_INCH)
-    figure.subplots_adjust(left / width, bottom / height, 1 - right / width, 1 - top / height)
-    figure.subplots_adjust(
-        hspace=n_rows * between_rows / panels, wspace=n_columns * between_columns / (width - margins)
-    )
+        legend_width, legend_height = (
+            POINTS_AN_INCH * side / figure.dpi for side in legend.get_window_extent().size
+        )
+    n_rows, n_columns = figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
+    top = _height(title, "figure.titlesize") + legend_height
+    # The rows first, since a panel's height decides its ticks.
+    height = _space_rows(figure, n_rows, top, _height(caption, "figure.labelsize"))
+    width = _space_columns(figure, n_columns, max(width, legend_width + 2 * _GAP), right)
     figure.suptitle(title, x=_GAP / width, y=1 - _GAP / height, ha="left")
     figure.supxlabel(caption, x=_GAP / width, y=_GAP / height, ha="left", color=GREY)
     return figure
@@ -56,11 +44,38 @@ def widest(texts: list[Text]) -> float:
     return max((measure(text.get_text(), text.get_fontproperties(), False)[0] for text in texts), default=0)
 
 
+def _space_rows(figure: Figure, n_rows: int, top: float, bottom: float) -> float:
+    """Returns the new height."""
+    titles = [axes.get_title(side) for axes in figure.axes for side in ("left", "center", "right")]
+    above = max(_height(text, "axes.titlesize") for text in titles) + rcParams["axes.titlepad"]
+    below = max(_place_xlabel(figure, axes) for axes in figure.axes)
+    top, between, bottom = top + above + 2 * _GAP, above + below + _GAP, bottom + below + 2 * _GAP
+    panels = POINTS_AN_INCH * figure.get_figheight()
+    height = top + panels + (n_rows - 1) * between + bottom
+    figure.set_figheight(height / POINTS_AN_INCH)
+    figure.subplots_adjust(top=1 - top / height, bottom=bottom / height, hspace=n_rows * between / panels)
+    return height
+
+
+def _space_columns(figure: Figure, n_columns: int, width: float, right: float) -> float:
+    """Returns the new width, which is more only where long names would leave the panels no room."""
+    labels = [_place_ylabel(figure, axes) for axes in figure.axes]
+    left, right = max(labels[::n_columns]) + _GAP, right + 4 * _GAP
+    del labels[::n_columns]
+    between = max(labels, default=0) + 2 * _GAP
+    margins = left + (n_columns - 1) * between + right
+    panels = max(width - margins, width / 3)
+    width = margins + panels
+    figure.set_figwidth(width / POINTS_AN_INCH)
+    figure.subplots_adjust(left=left / width, right=1 - right / width, wspace=n_columns * between / panels)
+    return width
+
+
 def _place_ylabel(figure: Figure, axes: Axes) -> float:
     """Returns the room that the ticks and the label take."""
     if not axes.axison:
         return 0
-    ticks = _ticks("y") + widest(axes.get_yticklabels())
+    ticks = rcParams["ytick.major.size"] + rcParams["ytick.major.pad"] + widest(axes.get_yticklabels())
     axes.yaxis.set_label_coords(0, 0.5, offset_copy(axes.transAxes, figure, x=-ticks - _GAP, units="points"))
     return ticks + _GAP + _height(axes.get_ylabel(), "axes.labelsize")
 
@@ -68,18 +83,14 @@ def _place_ylabel(figure: Figure, axes: Axes) -> float:
 def _place_xlabel(figure: Figure, axes: Axes) -> float:
     if not axes.axison:
         return 0
-    ticks = _ticks("x") + _height("0", "xtick.labelsize")
+    ticks = rcParams["xtick.major.size"] + rcParams["xtick.major.pad"] + _height("0", "xtick.labelsize")
     axes.xaxis.set_label_coords(0.5, 0, offset_copy(axes.transAxes, figure, y=-ticks - 2, units="points"))
     return ticks + _height(axes.get_xlabel(), "axes.labelsize")
 
 
-def _ticks(axis: str) -> float:
-    return rcParams[f"{axis}tick.major.size"] + rcParams[f"{axis}tick.major.pad"]
-
-
-def _height(text: str, size: str) -> float:
+def _height(text: str, size: Any) -> float:
     return 1.25 * _size(size) * len(text.splitlines())
 
 
-def _size(setting: str) -> float:
+def _size(setting: Any) -> float:
     return FontProperties(size=rcParams[setting]).get_size_in_points()

@@ -45,7 +45,7 @@ def redraw(results: Results, out: Path) -> None:
         return
 
     unlisted = file_names.of_drawings(results.experiments, results.own_methods) if _is_our_own(out) else []
-    with _without_collecting(), written.replacing(out, GROUP, unlisted=unlisted) as staging:
+    with without_collecting(), written.replacing(out, GROUP, unlisted=unlisted) as staging:
         from benchmarks.report import draw  # Only now, since a run that changed nothing should end at once.
 
         draw.write_everything(results, staging, drawings)
@@ -54,7 +54,7 @@ def redraw(results: Results, out: Path) -> None:
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """Drawing makes little garbage, and the collector would search all the records for it again and again."""
     gc.disable()
     try:

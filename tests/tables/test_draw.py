@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.analysis.columns import Column
-from benchmarks.report import draw, saving, style
+from benchmarks.report import draw, layout, saving, style
 from benchmarks.report.figures import _panels, cost, figure1, figure2, leaderboard
 from tests.tables.conftest import EXPERIMENTS, METHODS, write_tables
 
@@ -41,7 +41,9 @@ def test_every_figure_is_drawn_small_whatever_the_methods_are_called(everything,
     assert len(png) + len(pdf) < 300_000
 
 
-@pytest.mark.parametrize("users", ["", "font.size: 11\nytick.labelsize: 13\nfigure.labelsize: 9"])
+@pytest.mark.parametrize(
+    "users", ["", "font.size: 11\nytick.labelsize: 13\nfigure.labelsize: 9\nfigure.autolayout: True"]
+)
 @pytest.mark.parametrize("module", [cost, figure2, leaderboard])
 def test_no_label_leaves_the_figure_or_covers_a_panel_the_legend_or_the_caption(everything, module, users):
     with style.applied(users):
@@ -53,6 +55,16 @@ def test_no_label_leaves_the_figure_or_covers_a_panel_the_legend_or_the_caption(
         assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1)
     for box, own in zip(labelled, figure.axes, strict=True):
         assert box.count_overlaps([*around, *(axes.bbox for axes in figure.axes if axes is not own)]) == 0
+
+
+def test_an_axis_name_clears_the_ticks_that_the_panels_final_height_gives():
+    with style.applied():
+        figure = style.figure(2.3)
+        axes = figure.subplots()
+        axes.set(ylabel="Quality", ylim=(89.75, 90.17))  # In the default margins, ticks have one decimal.
+        layout.finished(figure).draw_without_rendering()
+        ticks = [label.get_window_extent().x0 for label in axes.get_yticklabels()]
+        assert 0 < axes.yaxis.label.get_window_extent().x1 < min(ticks) - 3
 
 
 def test_the_png_is_what_matplotlib_would_draw_and_the_pdf_embeds_its_fonts(tmp_path):

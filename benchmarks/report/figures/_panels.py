@@ -74,7 +74,10 @@ def time_axis(axes: Axes, times: list[float]) -> None:
     style.log_axis(axes)
     # Out to whole decades, so that there are always two labelled ticks.
     lowest, highest = math.floor(math.log10(min(times) / 1.3)), math.ceil(math.log10(max(times) * 1.3))
-    axes.set(xlim=(10**lowest, 10**highest), xlabel="Training time (s)")
+    decades = range(lowest, highest + 1, 1 + (highest - lowest) // 4)
+    axes.set(
+        xticks=[10**each for each in decades], xlim=(10**lowest, 10**highest), xlabel="Training time (s)"
+    )
 
 
 def axis_label(name: str, column: Column) -> str:

@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.comparison import Comparison, dependence, trend
@@ -42,7 +42,9 @@ def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, floa
             points.append((share, column.scale * each.value, low, high))
             # Neighbours take opposite ends of their bars, so that their numbers stay apart.
             end, shift = (high, 3) if number % 2 else (low, -7)
-            beside = offset_copy(axes.transData, axes.get_figure(), y=shift, units="points")
+            beside = axes.transData + ScaledTranslation(
+                0, shift / layout.POINTS_AN_INCH, axes.figure.dpi_scale_trans
+            )
             axes.text(share, end, str(number), transform=beside, ha="center", fontsize="x-small")
     x, y, lows, highs = zip(*points, strict=True) if points else [()] * 4
     axes.vlines(x, lows, highs, color=colour, alpha=0.4, linewidth=0.8)
