@@ -60,7 +60,7 @@ def check(users: str) -> None:
 
 def figure(height: float, *, width: float = WIDTH) -> Figure:
     """`height` is that of its rows of panels, in inches. `layout.finished` adds the rest."""
-    return Figure(figsize=(width, height), layout="none")
+    return Figure(figsize=(width, height), layout="none")  # type: ignore[arg-type]
 
 
 def nth_look(place: int) -> dict[str, Any]:
