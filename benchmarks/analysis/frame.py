@@ -12,6 +12,7 @@ from benchmarks.analysis.columns import Column
 from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.rules import Rules
 from benchmarks.analysis.searches import Search
+from benchmarks.records import formats
 from benchmarks.records.results import Entry, Results
 from benchmarks.records.runs import Settings
 
@@ -42,10 +43,13 @@ class Frame(Results):
         """A row for each value: `fit` (its entry's place), `view`, `metric`, `value` and the `_KEYS`."""
         import pandas as pd
 
-        rows = []
+        scored = [entry.record for entry in self.entries if "macro_f1" in entry.metrics]
+        rows, is_mixed = [], not all(map(formats.lacks_own_thresholds, scored))
         for place, entry in enumerate(self.entries):
             if entry.state == "done":
                 void = {*entry.outdated, *self._inapplicable[entry.dataset]}
+                if is_mixed and formats.lacks_own_thresholds(entry.record):
+                    void.update(formats.AT_THEIR_OWN)  # They would lose unfairly.
                 for view, metrics in views.of(entry):
                     rows += [(place, view, name, metrics[name]) for name in metrics if name not in void]
         keys = [[getattr(entry, key) for key in _KEYS] for entry in self.entries]

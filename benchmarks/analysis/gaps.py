@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from benchmarks.analysis import columns
 from benchmarks.analysis.frame import Fits
 from benchmarks.analysis.shareable import for_a_footnote
+from benchmarks.records import formats
 from benchmarks.records.results import Entry
 
 
@@ -30,5 +31,7 @@ def lacking(fits: Fits, metric: str) -> str:
         why = entry.record.get("metrics", {}).get(metric, {}).get("left_out")
         if metric in entry.outdated:
             why = "it has been edited since they were scored"
+        if metric in formats.AT_THEIR_OWN and formats.lacks_own_thresholds(entry.record):
+            why = f"adios-bench {entry.record['made_by']} did not score it at thresholds of its own"
         return f"Some fits have no {metric}: {why or 'it was not recorded when they were scored'}."
     return ""

@@ -12,8 +12,8 @@ from benchmarks.metrics.bands import by_band
 from benchmarks.metrics.bootstrap import bootstrap_weights
 from benchmarks.metrics.built_in import BUILT_IN, auc_of_rows
 from benchmarks.metrics.sample import RankedByDecisions, Sample
-from benchmarks.metrics.thresholds import AT_THEIR_OWN, VALIDATION
-from benchmarks.records.formats import by_decisions
+from benchmarks.metrics.thresholds import VALIDATION
+from benchmarks.records.formats import AT_THEIR_OWN, by_decisions
 from benchmarks.records.predictions import BestScores, Predictions
 
 Parts = Mapping[str, Predictions] | Iterable[tuple[str, Predictions]]

@@ -18,7 +18,6 @@ from benchmarks.metrics.sample import Sample, is_marked
 from benchmarks.records.predictions import BestScores, Predictions
 
 VALIDATION = "validation"  # The one part that is not of test rows. Nothing is compared on it.
-AT_THEIR_OWN = ("hamming_loss", "subset_accuracy", "example_f1")  # Whatever the aim is.
 
 # The cuts tried predict these multiples of the number of true labels, so they suit scores of any scale.
 _MULTIPLES = 2 ** (np.arange(-60, 37) / 12)

@@ -25,6 +25,7 @@ FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
 # Parts of a multi-label record.
 LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
+AT_THEIR_OWN = ("hamming_loss", "subset_accuracy", "example_f1")  # Thresholds, whatever the aim is.
 _OF_THE_ROWS = 4  # How many digits of the fingerprint in a record's name stand for its data and split.
 _UNREADABLE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -75,6 +76,12 @@ def scores_file(path: Path, record: Record | None = None) -> Path:
     """Where a record's predictions are. A record that repeats an earlier fit shares that one's."""
     name = (record or {}).get("scores", path.stem)
     return Path(*path.parts[:-4], "scores", *path.parts[-3:-1], f"{name}.npz")
+
+
+def lacks_own_thresholds(record: Record) -> bool:
+    """Whether it was last scored before format 3, when `AT_THEIR_OWN` were at the thresholds that suit F1."""
+    is_earlier = record.get("made_by") in (FIRST_RELEASE, "0.2.0")
+    return is_earlier and not isinstance(record.get("scored_by", {}).get(""), dict)
 
 
 def has_predictions(path: Path, record: Record) -> bool:

@@ -4,11 +4,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from benchmarks.records import formats
-from benchmarks.records.formats import Record
+from benchmarks.records.formats import AT_THEIR_OWN, Record
 from benchmarks.records.runs import Settings
-
-# Before format 3 these were scored at the thresholds that suit F1, so they do not compare with today's.
-_SINCE_AT_THEIR_OWN = ("hamming_loss", "subset_accuracy", "example_f1")
 
 
 class Reference:
@@ -61,19 +58,12 @@ class Reference:
     def copy_record(self, path: str, target: Path) -> None:
         """For a table of today's, so without the scores that mean something else there."""
         record = self.record(path)
-        if record["format_version"] < 3:
+        if formats.lacks_own_thresholds(record):
             parts = {
-                part: {name: value for name, value in metrics.items() if name not in _SINCE_AT_THEIR_OWN}
+                part: {name: value for name, value in metrics.items() if name not in AT_THEIR_OWN}
                 for part, metrics in record["parts"].items()
             }
-            reason = {
-                "left_out": f"the reference run, made by {record['made_by']}, has it at other thresholds"
-            }
-            described = {
-                name: entry | reason if name in _SINCE_AT_THEIR_OWN else entry
-                for name, entry in record.get("metrics", {}).items()
-            }
-            record = record | {"parts": parts, "metrics": described}
+            record = record | {"parts": parts}
             if record.get("chosen_by") == "tuned":
                 record["budget"] = self.budget(record["run"]["dataset"])
         arrays = formats.read_arrays(self.folder / path) if record.get("has_arrays") else {}

@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from benchmarks.analysis import columns
 from benchmarks.analysis.ranks import ENOUGH_DATASETS
 from benchmarks.analysis.shareable import for_a_footnote
+from benchmarks.records import formats
 from benchmarks.tables import provenance
 from benchmarks.tables.model import Block, Table
 
@@ -60,5 +61,6 @@ def _environment() -> Environment:
         "name_in": lambda method, frame: frame.name_of(method),
         "shareable": for_a_footnote,
     }
+    environment.tests["lacking_own_thresholds"] = formats.lacks_own_thresholds
     environment.globals |= {"provenance": provenance, "ENOUGH_DATASETS": ENOUGH_DATASETS}
     return environment

@@ -137,7 +137,9 @@ def test_shuffled_test_labels_change_no_choice(tmp_path, monkeypatch):
     assert choices(other) == choices(true)
 
 
-@pytest.mark.parametrize("value", [np.inf, {0: 1, 1: 5}, (1, 2), lambda: 0], ids=str)
+@pytest.mark.parametrize(
+    "value", [np.inf, {0: 1, 1: 5}, (1, 2), lambda: 0], ids=["inf", "dict", "tuple", "lambda"]
+)
 def test_a_chosen_value_reaches_every_fit_as_it_was_given(tmp_path, monkeypatch, value):
     monkeypatch.setattr(Counted, "search_space", {"extra": [value]})
     borrower = {"estimator": f"{__name__}.Counted", "borrow": {"method": "mine"}}

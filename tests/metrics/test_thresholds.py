@@ -107,7 +107,7 @@ def test_a_rows_best_label_is_kept_where_no_cut_finds_it():
 def test_three_metrics_are_at_their_own_thresholds_and_the_rest_at_the_methods():
     parts, (Y, scores) = fit(), drawn(1)
     found = values(parts)
-    for metric in thresholds.AT_THEIR_OWN:
+    for metric in ("hamming_loss", "subset_accuracy", "example_f1"):
         P = decided(metric, parts["validation"], parts[""])
         assert found[""][metric] == pytest.approx(abs(GAINS[metric](Y, P)))
         assert found["g2"][metric] == pytest.approx(abs(GAINS[metric](Y[:, G2], P[:, G2])))

@@ -12,11 +12,14 @@ import pytest
 from sklearn.metrics import f1_score
 
 from benchmarks import load_results
-from benchmarks.metrics.thresholds import AT_THEIR_OWN
+from benchmarks.analysis.frame import Frame
+from benchmarks.analysis.loading import LoadedResults
+from benchmarks.commands.status import describe
+from benchmarks.planning import review
 from benchmarks.records import formats
 from benchmarks.records.results import Results
-from benchmarks.report.redraw import redraw
-from tests.workflow.project import SMALL, Project
+from benchmarks.report.redraw import draw_folder, redraw
+from tests.harness.inside import run
 
 HERE = Path(__file__).parent
 
@@ -47,22 +50,37 @@ def test_results_keep_their_metrics_and_replicates(version, form, tmp_path, monk
 @pytest.mark.parametrize("version", range(1, formats.FORMAT_VERSION + 1))
 def test_a_stored_run_is_reviewed_and_added_to(version, tmp_path):
     shutil.copytree(HERE / f"format-{version}/run", tmp_path / "results/demo")
-    project = Project(tmp_path)
-    project.run(*SMALL, "--methods", "plst")
-    assert "digits plst: 1 done." in (status := project.cli("status"))
+    run(tmp_path, methods="plst")
+    draw_folder(tmp_path / "results/demo")
+    assert "digits plst: 1 done." in (status := "".join(describe(review.current(tmp_path / "results/demo"))))
     if version < formats.FORMAT_VERSION:  # Today's records are judged by the code that made them.
         release = f"0.{version}.0"
         assert f"digits br: 1 done by {release}." in status and f"prior: 1 done by {release}." in status
         now = {tuple(row[:6]): row[6] for row in table(tmp_path / "results/demo/metrics.csv")}
         for *key, value in table(HERE / f"format-{version}/metrics.csv"):
             # A run scores stored predictions anew, and these three now have thresholds of their own.
-            is_rescored = version == 2 and key[2] == "br" and key[5] in AT_THEIR_OWN
+            is_rescored = version == 2 and key[2] == "br" and key[5] in formats.AT_THEIR_OWN
             assert now[tuple(key)] == value or is_rescored
+
+
+def test_a_metric_is_not_compared_between_the_old_thresholds_and_its_own(tmp_path):
+    folder = shutil.copytree(HERE / "format-2/run", tmp_path / "results/demo")
+    shutil.rmtree(folder / "scores")
+
+    def methods_with(metric):
+        return set(Frame.load(folder).table.query("metric == @metric").method)
+
+    assert methods_with("hamming_loss") == {"br", "prior"}
+    run(tmp_path, methods="plst")
+    assert methods_with("hamming_loss") == {"plst"} and methods_with("micro_f1") == {"br", "prior", "plst"}
 
 
 @pytest.mark.parametrize("version", range(2, formats.FORMAT_VERSION + 1))
 def test_stored_predictions_still_give_their_metric(version):
-    results = load_results(HERE / f"format-{version}/run")
+    # Today's format is not judged, since today's code may have been edited since the sample was made.
+    folder = HERE / f"format-{version}/run"
+    is_earlier = version < formats.FORMAT_VERSION
+    results = load_results(folder) if is_earlier else LoadedResults(Results.load(folder))
     found = results.predictions("digits", "br")
     (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
     assert f1_score(found.truth, found.decisions, average="micro") == pytest.approx(stored)

@@ -135,4 +135,5 @@ def test_the_note_on_thresholds_holds_for_the_aim_and_for_each_column(made_up):
     said = notes(table(made_up.load(), "table4"))
     assert "again for the run's aim, miF1. Hamming loss has other thresholds, chosen for that metric" in said
     made_up.add("table4", "d", "mlp", scores(0.5) | {"hamming_loss": 0.1}, made_by="0.2.0")
-    assert "may lack" in notes(table(made_up.load(), "table4")) and "may lack" not in said
+    why = "0.2.0 did not score it at thresholds of its own"
+    assert why in notes(table(made_up.load(), "table4")) and why not in said
