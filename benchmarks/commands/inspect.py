@@ -7,23 +7,28 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
+from benchmarks.commands import _reading as reading
 
 
 def inspect(
+    context: typer.Context,
     file: Path,
-    labels: Labels = None,
+    labels: reading.Labels = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    text: Text = None,
-    group: Group = None,
-    encoding: Encoding = None,
-    tag_separator: TagSeparator = None,
+    text: reading.Text = None,
+    images: reading.Images = None,
+    features: reading.Features = None,
+    drop_unlabelled: reading.DropUnlabelled = False,
+    min_label_count: reading.MinLabelCount = None,
+    ignore_repeats: reading.IgnoreRepeats = False,
+    group: reading.Group = None,
+    encoding: reading.Encoding = None,
+    tag_separator: reading.TagSeparator = None,
 ) -> None:
     """Say what a data file holds."""
     from benchmarks.data import inspection
+    from benchmarks.data.catalogue import reading_keys
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    facts = inspection.inspect(
-        file, labels, text=text, group=group, encoding=encoding, tag_separator=tag_separator
-    )
+    facts = inspection.inspect(file, **reading_keys(context.params))
     print(json.dumps(facts, indent=1) if as_json else inspection.describe(facts))

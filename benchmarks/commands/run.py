@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.commands import _reading as reading
 from benchmarks.commands._options import Configfile, Metrics, Names, Workdir
-from benchmarks.commands._reading import Encoding, Group, Labels, TagSeparator, Text
 from benchmarks.commands._request import (
     Aim,
     Cores,
@@ -37,11 +37,17 @@ def run(
     trials: Trials = None,
     aim: Aim = None,
     with_reference: WithReference = False,
-    labels: Labels = None,
-    text: Text = None,
-    group: Group = None,
-    encoding: Encoding = None,
-    tag_separator: TagSeparator = None,
+    labels: reading.Labels = None,
+    text: reading.Text = None,
+    images: reading.Images = None,
+    features: reading.Features = None,
+    encoder: reading.Encoder = None,
+    drop_unlabelled: reading.DropUnlabelled = False,
+    min_label_count: reading.MinLabelCount = None,
+    ignore_repeats: reading.IgnoreRepeats = False,
+    group: reading.Group = None,
+    encoding: reading.Encoding = None,
+    tag_separator: reading.TagSeparator = None,
     refit: Annotated[bool, typer.Option("--refit", help="Fit these again, current or not.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan, and run nothing.")] = False,
     cores: Cores = None,

@@ -26,7 +26,8 @@ def announce(plan: Plan) -> None:
     lacking = [
         name
         for name, summary in plan.datasets.in_use.items()
-        if request.with_reference and reference.n_folds(name) < summary["splitting"]["folds"]
+        if request.with_reference
+        and (reference.n_folds(name) < summary["splitting"]["folds"] or "stratified" in summary["splitting"])
     ]
     if lacking:
         options = [f"--{key} {request.config[key]}" for key in ("folds", "split") if key in request.config]
@@ -90,6 +91,7 @@ def _remarks(request: Request, plan: Plan, earlier: list[Entry]) -> Iterator[str
             yield f"{name}: {summary['incomplete']}"
     for name, before in plan.datasets.split_before.items():
         option = "--split standard" if before["standard"] else f"--folds {before['folds']}"
+        option += " --split stratified" if before.get("stratified") else ""
         yield f"{name} is now split as this run asked. Its earlier results come back with `{option}`."
     yield from (f"Not run: {obstacle}" for obstacle in plan.obstacles)
     for name in plan.datasets.filling_in:

@@ -43,10 +43,7 @@ def from_articles(articles: Articles, entry: Entry) -> Rows:
         Y=sparse.csr_array(Y[chosen], dtype=np.float32).sorted_indices(),
         label_names=sorted(names),
         texts=compress((text for text, _ in eligible("Reading abstracts")), chosen),
-        notes=[
-            f"Kept {len(names):,} of {len(counts):,} tags and {n_rows:,} of {n_articles:,} abstracts.",
-            "Features are doc2vec vectors, fitted on train.",
-        ],
+        notes=[f"Kept {len(names):,} of {len(counts):,} tags and {n_rows:,} of {n_articles:,} abstracts."],
     )
 
 

@@ -28,7 +28,7 @@ def audit(parts: Mapping[str, tuple[Any, Any]]) -> dict[str, Any]:
     features = {name: X for name, (X, _) in parts.items() if X is not None and X.shape[1]}
     if any(map(sparse.issparse, features.values())):
         features = {name: sparse.csr_matrix(X) for name, X in features.items()}
-    digests = {name: _row_digests(X) for name, X in features.items()}
+    digests = {name: row_digests(X) for name, X in features.items()}
     duplicates = leaked = None
     if digests:
         every = np.concatenate(list(digests.values()))
@@ -96,7 +96,7 @@ def _batches(X: Any) -> Iterator[Any]:
             yield np.ascontiguousarray(batch + np.float32(0))  # -0.0 + 0 is 0.0
 
 
-def _row_digests(X: Any) -> np.ndarray:
+def row_digests(X: Any) -> np.ndarray:
     """64 bits a row: among ten million rows, a false match has a chance of three in a million."""
     digests = bytearray()
     for batch in _batches(X):

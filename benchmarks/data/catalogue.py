@@ -13,10 +13,34 @@ from benchmarks.errors import UserError
 Entry = dict[str, Any]
 
 PATH_KEYS = ("path", "features", "train", "validation", "test", "unlabelled", "train_labels", "test_labels")
+_READING_OPTIONS = [
+    "labels",
+    "test",
+    "text",
+    "images",
+    "feature_columns",
+    "group",
+    "encoding",
+    "tag_separator",
+]
+_READING_OPTIONS += ["drop_unlabelled", "min_label_count", "ignore_repeats"]
 LABEL_FILES = (".xml", ".npy", ".npz", ".txt")
 COMPRESSED = (".gz", ".bz2", ".xz")
 BINARY_ROW = re.compile(rb"([^\s,:]++)((?:\s++\d++:\S++)*+)\s*")
 BYTES_TO_SNIFF = 2**23
+
+
+def flag(key: str) -> str:
+    """The option that sets an entry's key. The key `features` is a file of arrays, hence the longer one."""
+    return "--features" if key == "feature_columns" else f"--{key.replace('_', '-')}"
+
+
+def reading_keys(options: dict[str, Any]) -> Entry:
+    """What a command's options, by name, say of how to read a file."""
+    keys = {key: options.get(flag(key)[2:].replace("-", "_")) for key in _READING_OPTIONS}
+    if texts := keys.pop("text"):
+        keys["text"] = texts[0] if len(texts) == 1 else list(texts)
+    return {key: value for key, value in keys.items() if value is not None and value is not False}
 
 
 def with_defaults(entry: Entry) -> Entry:
@@ -37,7 +61,7 @@ def entry_for_file(
 ) -> tuple[str, Entry]:
     """The name and entry of a data file given on the command line.
 
-    `reading` holds any of text, group, encoding and tag_separator; None means not given.
+    `reading` holds other keys of the entry; None means not given.
     With a `test` file, both are read now: the entry pools them, and its `test_rows` are the second's.
     """
     files = [Path(file).expanduser().absolute() for file in (path, test) if file is not None]
@@ -51,7 +75,7 @@ def entry_for_file(
     if labels is not None:
         entry["labels"] = _label_files(str(labels), files) or labels
     elif path.match("allMeSH*.zip") or re.match(rb'(?s)[\s\[]*+\{.*"meshMajor"', _start(path)):
-        if test is None and entry.keys() <= {"path", "encoding"}:
+        if test is None and entry.keys() <= {"path", "encoding", "encoder"}:
             entry["recipe"] = "bioasq"
         else:
             entry.setdefault("text", "abstractText")
@@ -85,8 +109,10 @@ def resolve_paths(entry: Entry, base: Path) -> Entry:
     for key in _path_keys(entry):
         absolute = [str((base / path.expanduser()).absolute()) for path in paths(entry, key)]
         resolved[key] = absolute if isinstance(entry[key], list) else absolute[0]
-    if str(entry.get("encoder")).startswith((".", "~")):
-        resolved["encoder"] = str((base / Path(entry["encoder"]).expanduser()).absolute())
+    if encoder := entry.get("encoder"):
+        folder = (base / Path(str(encoder)).expanduser()).absolute()
+        if str(encoder).startswith((".", "~")) or (folder / "config.json").is_file():
+            resolved["encoder"] = str(folder)
     return resolved
 
 

@@ -14,8 +14,6 @@ from benchmarks.errors import Unavailable, UserError
 
 logger = logging.getLogger(__name__)
 
-MODEL_FILES = ["config.json", "preprocessor_config.json", "model*.safetensors*"]
-
 
 def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     """Locate and verify all that `prepare` reads.
@@ -28,23 +26,28 @@ def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
         raise UserError(f"{name} needs {missing[0]}, which is not a file.")
     fetched = _Search(name, entry, cache.absolute()).fetched()
     keys.check(name, entry, fetched["settings"])
-    if (encoder := needs.encoder_of(entry)) == "googlenet":
-        weights = _Search(name, {"sources": [needs.GOOGLENET]}, cache.absolute()).fetched()
-        fetched["settings"]["weights"] = weights["files"][needs.GOOGLENET_WEIGHTS]
-    elif encoder:
-        fetched["settings"]["weights"] = _hugging_face(encoder)
+    if encoder := needs.network_of(entry):
+        fetched["settings"]["weights"] = weights_of(encoder, cache, name=name)
     return fetched
 
 
-def _hugging_face(encoder: str) -> str:
-    """The model's folder: the user's own, or one in Hugging Face's cache."""
+def weights_of(encoder: str, cache: Path, *, name: str = "googlenet", revision: str | None = None) -> str:
+    """GoogLeNet's file, or a model's folder: the user's own, or one in Hugging Face's cache."""
+    if encoder == "googlenet":
+        found = _Search(name, {"sources": [needs.GOOGLENET]}, cache.absolute()).fetched()
+        return found["files"][needs.GOOGLENET_WEIGHTS]
     if Path(encoder).is_dir():
         return str(Path(encoder).absolute())
+    if Path(encoder).is_absolute():
+        raise UserError(f"There is no folder {encoder}, which is named as the encoder.")
     from huggingface_hub import snapshot_download
 
     offline = places.is_offline()
     try:
-        return str(snapshot_download(encoder, allow_patterns=MODEL_FILES, local_files_only=offline))
+        files = needs.MODEL_FILES
+        return str(
+            snapshot_download(encoder, revision=revision, allow_patterns=files, local_files_only=offline)
+        )
     # The hub's errors are of these two kinds, and a name that cannot be a model's is of the second.
     except (OSError, ValueError) as error:
         reason = places.DOWNLOADS_ARE_OFF if offline else str(error).partition("\n")[0]

@@ -1,4 +1,4 @@
-"""What a dataset needs besides its files: libraries, and the weights of an image encoder.
+"""What a dataset needs besides its files: libraries, and the weights of an encoder.
 
 Nothing here imports what it looks for.
 """
@@ -8,10 +8,16 @@ import importlib.util
 import os
 import sys
 from importlib import metadata
+from pathlib import Path
 
 from benchmarks.data.catalogue import Entry, recipe_of
 
-DEFAULT_ENCODER = "googlenet"
+FITTED_ENCODERS = ("tfidf", "doc2vec")  # Of text. Any other encoder is pretrained.
+IMAGE_ENCODER = "microsoft/resnet-50"
+# What transformers and sentence-transformers read of a model. None of it is code or pickle.
+MODEL_FILES = ["config*.json", "*_config.json", "modules.json", "model*.safetensors*"]
+MODEL_FILES += ["tokenizer.json", "*tokens*.json", "vocab.*", "merges.txt", "*.model"]
+MODEL_FILES += ["[0-9]_*/*.json", "[0-9]_*/*.safetensors"]
 GOOGLENET_WEIGHTS = "googlenet-1378be20.pth"
 GOOGLENET: Entry = {
     "files": {
@@ -21,11 +27,33 @@ GOOGLENET: Entry = {
         }
     }
 }
-OTHER_ENCODER = "or set `encoder` to a Hugging Face model, such as microsoft/resnet-50"
+OTHER_ENCODER = f"or set `encoder` to a Hugging Face model, such as {IMAGE_ENCODER}"
 
 
-def encoder_of(entry: Entry) -> str | None:
-    return entry.get("encoder", DEFAULT_ENCODER) if recipe_of(entry) == "sun2012" else None
+def has_pictures(entry: Entry) -> bool:
+    return "images" in entry or recipe_of(entry) == "sun2012"
+
+
+def encoder_of(entry: Entry) -> str:
+    """What encodes the entry's texts or pictures, if it turns out to have any. The papers' keep theirs."""
+    if "encoder" in entry:
+        return entry["encoder"]
+    if has_pictures(entry):
+        return IMAGE_ENCODER if "images" in entry else "googlenet"
+    is_doc2vec = recipe_of(entry) in ("bioasq", "pubmed") or entry.keys() & {"dimensions", "epochs"}
+    return "doc2vec" if is_doc2vec else "tfidf"
+
+
+def network_of(entry: Entry) -> str | None:
+    """The entry's encoder, if that is a pretrained network."""
+    return None if (encoder := encoder_of(entry)) in FITTED_ENCODERS else encoder
+
+
+def model_files(weights: Path) -> list[Path]:
+    """Those of a model's folder that decide its vectors."""
+    if weights.is_file():
+        return [weights]
+    return sorted({file for pattern in MODEL_FILES for file in weights.glob(pattern) if file.is_file()})
 
 
 def lacking(entry: Entry, source: Entry) -> str:
@@ -34,10 +62,12 @@ def lacking(entry: Entry, source: Entry) -> str:
     steps = [_rar()] if "libarchive" in source.get("needs", []) else []
     if (encoder := encoder_of(entry)) == "googlenet":
         steps.append(_torchvision())
-    elif encoder and not _is_installed("transformers"):
-        steps.append("transformers: pip install transformers (the `images` extra)")
-    elif recipe_of(entry) in ("bioasq", "pubmed") or "text" in entry:
+    elif encoder == "doc2vec":
         steps.append(_gensim())
+    elif has_pictures(entry) and not _is_installed("transformers"):
+        steps.append("transformers: pip install transformers (the `images` extra)")
+    elif network_of(entry) and not has_pictures(entry) and not _is_installed("sentence_transformers"):
+        steps.append("sentence-transformers: pip install sentence-transformers (the `sentences` extra)")
     return " and ".join(f"needs {step}" for step in steps if step)
 
 

@@ -14,7 +14,8 @@ from benchmarks.data.catalogue import Entry, own_files
 
 # A user's file, of which only the size is known.
 SECONDS_TO_START, MB_TO_START = 2.0, 200.0
-MB_READ_A_SECOND, MEMORY_PER_MB = 8.0, 4.0
+COSTS_A_MB = {"numbers": (1 / 8, 4.0), "text": (3.0, 40.0)}  # Seconds, and MB of memory.
+MB_FOR_A_NETWORK = 1500.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def outlook(name: str, entry: Entry, cache: Path) -> Outlook:
 
     own_mb = sum(path.stat().st_size for path in own_files(entry) if path not in missing) / 1e6
     known = entry.get("expected", {}) | way.source.get("expected", {})
+    seconds_a_mb, memory_a_mb = COSTS_A_MB["text" if "text" in entry else "numbers"]
+    least_mb = MB_FOR_A_NETWORK if needs.network_of(entry) else 0
     share_absent = len(way.wanted) / max(len(way.source["files"]), 1)
     return Outlook(
         available=available,
@@ -55,8 +58,8 @@ def outlook(name: str, entry: Entry, cache: Path) -> Outlook:
         reason=reason,
         download_mb=share_absent * known.get("download_mb", 0),
         disk_mb=known.get("disk_mb", own_mb),
-        prepare_seconds=known.get("prepare_seconds", SECONDS_TO_START + own_mb / MB_READ_A_SECOND),
-        prepare_mb=known.get("prepare_mb", MB_TO_START + MEMORY_PER_MB * own_mb),
+        prepare_seconds=known.get("prepare_seconds", SECONDS_TO_START + own_mb * seconds_a_mb),
+        prepare_mb=max(known.get("prepare_mb", MB_TO_START + memory_a_mb * own_mb), least_mb),
         counts=expected_counts(entry | {"expected": known}, has_features=not labels_only),
     )
 
@@ -90,7 +93,7 @@ def _why_not(name: str, ways: list[places.Way], cache: Path) -> str:
 
 
 def _why_no_encoder(name: str, entry: Entry, cache: Path) -> str:
-    encoder = needs.encoder_of(entry)
+    encoder = needs.network_of(entry)
     if encoder is None or not places.is_offline() or Path(encoder).is_dir():
         return ""
     if encoder == "googlenet":

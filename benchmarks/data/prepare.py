@@ -3,19 +3,18 @@
 import importlib
 import logging
 import shutil
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.data import hashes, manifest, store
+from benchmarks.data import encoders, hashes, keys, manifest, needs, parts, repeats, store
 from benchmarks.data.archives import UNPACKED
 from benchmarks.data.audit import audit, label_dependence
-from benchmarks.data.catalogue import Entry, own_files, recipe_module, with_defaults
+from benchmarks.data.catalogue import Entry, own_files, recipe_module, recipe_of, with_defaults
 from benchmarks.data.impute import impute
 from benchmarks.data.rows import Rows, check_counts, labelled, side_by_side
-from benchmarks.data.split import BINARY_PARTS, PARTS, split_rows, validation_fifth
+from benchmarks.data.split import BINARY_PARTS, PARTS, validation_fifth
 from benchmarks.data.writing import save_part
 from benchmarks.errors import UserError
 from benchmarks.records.storage import write_text
@@ -24,11 +23,17 @@ logger = logging.getLogger(__name__)
 
 # Coarse features collide now and then. Below this share of the test rows, that is only counted.
 LEAKED_SHARE = 0.02
+AS_THE_PAPER = {"drop_unlabelled": True, "ignore_repeats": True}  # The defaults of the catalogue's datasets.
 
 
-def build(name: str, entry: Entry, fetched: dict[str, Any], work: Path) -> Rows:
-    """The entry's rows, split, embedded and held to its `shape`. `fetched` comes from `fetch`."""
-    entry = with_defaults(entry) | fetched.get("settings", {})
+def build(name: str, entry: Entry, fetched: dict[str, Any], work: Path, *, for_model: bool = False) -> Rows:
+    """The entry's rows, split, embedded and held to its `shape`. `fetched` comes from `fetch`.
+
+    A model is not tested, so `for_model` moves the test rows to train.
+    """
+    entry = (
+        (AS_THE_PAPER if keys.is_shipped(name) else {}) | with_defaults(entry) | fetched.get("settings", {})
+    )
     if "cost" in entry and not fetched.get("incomplete"):
         logger.warning("Preparing %s. %s", name, entry["cost"])
     files = {file: Path(path) for file, path in fetched.get("files", {}).items()}
@@ -36,14 +41,15 @@ def build(name: str, entry: Entry, fetched: dict[str, Any], work: Path) -> Rows:
         rows = importlib.import_module(recipe_module(entry)).build(entry, files, work)
     finally:
         shutil.rmtree(work / UNPACKED, ignore_errors=True)
+    n_labels = len(rows.label_names)  # `shape` is that of the files, whichever labels stay.
     if entry["task"] == "multilabel":
-        _finish_multilabel(rows, entry, work)
+        _finish_multilabel(rows, entry, work, for_model=for_model)
 
     counts = {"rows": rows.Y.shape[0]}
     if rows.X is not None:
         counts["features"] = rows.X.shape[1]
-    if rows.label_names:
-        counts["labels"] = len(rows.label_names)
+    if n_labels:
+        counts["labels"] = n_labels if "min_label_count" in entry else len(rows.label_names)
     if counts.get("features") == 0:
         raise UserError(f"{name} has no feature columns. Name a column of text with --text (`text`).")
     read_from = own_files(entry) or list(files.values())
@@ -56,36 +62,35 @@ def build(name: str, entry: Entry, fetched: dict[str, Any], work: Path) -> Rows:
     return rows
 
 
-def _finish_multilabel(rows: Rows, entry: Entry, work: Path) -> None:
-    train, _, test = rows.split = rows.split or split_rows(labelled(rows.Y), rows.groups, entry)
-    if rows.groups is not None and (shared := len(np.intersect1d(rows.groups[train], rows.groups[test]))):
-        rows.warnings.append(f"{shared:,} groups are in both train and test, which may flatter every score.")
-    if rows.texts is not None:
-        from benchmarks.data import doc2vec  # Here, since gensim is optional.
-
-        vectors, made_from = doc2vec.embed(rows.texts, train=train, entry=entry, work=work)
+def _finish_multilabel(rows: Rows, entry: Entry, work: Path, *, for_model: bool) -> None:
+    parts.divide(rows, entry)
+    train = np.concatenate(rows.split[::2]) if for_model else rows.split[0]
+    if not rows.Y[train].nnz:
+        raise UserError("There are too few labelled rows: no training row has a label.")
+    if (inputs := rows.pictures or rows.texts) is not None:
+        encoder = needs.encoder_of(entry)
+        vectors, made_from, rows.embedder = encoders.load(encoders.kind_of(encoder)).embed(
+            inputs, train=train, entry=entry, work=work
+        )
         rows.made_from = (
             made_from if rows.X is None else hashes.of_values(made_from, hashes.of_matrix(rows.X))
         )
         rows.X = side_by_side(rows.X, vectors)
+        how = "pretrained" if needs.network_of(entry) else "fitted on train"
+        rows.notes.append(f"The encoder {Path(encoder).name}, {how}, gave {vectors.shape[1]:,} features.")
+    # The recipes of abstracts count a label's rows themselves, over all parts, as the paper does.
+    if "min_label_count" in entry and recipe_of(entry) not in ("bioasq", "pubmed"):
+        parts.keep_common_labels(rows, train, entry)
     if rows.only_shared_labels or entry.get("shared_labels"):
-        _keep_shared_labels(rows)
-
-
-def _keep_shared_labels(rows: Rows) -> None:
-    """Keep the labels that occur in all three parts, and the rows that still have one."""
-    shared = np.all([rows.Y[part].sum(axis=0) > 0 for part in rows.split], axis=0)
-    rows.Y = rows.Y[:, np.flatnonzero(shared)]
-    rows.label_names = list(compress(rows.label_names, shared))
-    kept = labelled(rows.Y)
-    rows.split = tuple(part[kept[part]] for part in rows.split)
-    rows.notes.append(f"Kept the {shared.sum():,} of {len(shared):,} labels that occur in all three parts.")
+        parts.keep_shared_labels(rows, entry)
+    if for_model:
+        rows.split = np.concatenate(rows.split[::2]), rows.split[1]
 
 
 def prepare(name: str, entry: Entry, fetched: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Write the dataset's arrays into `folder` and return its summary. `fetched` comes from `fetch`."""
     entry = with_defaults(entry)
-    rows = build(name, entry, fetched, folder / "work")
+    rows = build(name, entry | {"shared": str(folder.parent / "shared")}, fetched, folder / "work")
     if rows.X is not None:
         rows.X, missing = impute(rows.X, rows.split[0])
         if missing:
@@ -131,23 +136,24 @@ def _store_multilabel(name: str, rows: Rows, arrays: dict[str, Any], folder: Pat
     Y, files = rows.Y, []
     for part, chosen in zip(PARTS, rows.split, strict=True):
         if not len(chosen):
-            raise UserError(f"{name} has too few labelled rows: its {part} part would be empty.")
+            raise UserError(f"{name} has too few rows: its {part} part would be empty.")
         files += save_part(folder, part, arrays | {"Y": Y}, chosen)
     manifest.save(folder, "multilabel", files, rows.label_names)
-    n_labelled = sum(map(len, rows.split))
-    if dropped := Y.shape[0] - n_labelled:
-        rows.notes.append(f"Dropped {dropped:,} rows without labels.")
+    n_labelled = int(labelled(Y).sum())
 
     stored = store.load(folder)
     findings = audit({part: (getattr(stored, part).X, getattr(stored, part).Y) for part in PARTS})
+    if (codes := parts.input_codes(rows)) is not None:  # Different texts may get the same features.
+        findings |= repeats.counted(codes, *rows.split[::2])
     content = None if rows.X is None else hashes.of_matrix(rows.X)
     return {
         "labelled_rows": n_labelled,
+        "used_rows": sum(map(len, rows.split)),
         "labels": int(Y.shape[1]),
-        "cardinality": int(Y.count_nonzero()) / n_labelled,
+        "cardinality": int(Y.count_nonzero()) / max(n_labelled, 1),
         "label_dependence": label_dependence(stored.train.Y),
         "split": dict(zip(PARTS, map(len, rows.split), strict=True)),
-        "audit": findings | {"unlabelled_rows": dropped},
+        "audit": findings | {"unlabelled_rows": Y.shape[0] - n_labelled},
         "fingerprints": {
             "data": hashes.of_values(rows.made_from or content, hashes.of_matrix(Y), rows.label_names),
             "split": hashes.of_integers(rows.split),

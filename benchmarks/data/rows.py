@@ -12,7 +12,6 @@ from benchmarks.errors import UserError
 
 # Copies of one dataset differ by a few rows. A count further off than this share is another dataset's.
 COUNT_TOLERANCE = 0.01
-EMBEDDER = "embedder.npz"  # What turned the texts into features, left in the folder of work for a model.
 
 
 @dataclass(kw_only=True)
@@ -21,9 +20,10 @@ class Rows:
     Y: Any  # CSR, rows × labels. Of a binary task, 0 or 1 for each row, never read on unlabelled ones
     label_names: list[str] = field(default_factory=list)
     texts: Iterable[str] | None = None  # one a row, read once; their vectors will follow X's columns
+    pictures: list[Any] | None = None  # in place of texts: a `Picture` a row, or None where it is missing
     groups: np.ndarray | None = None
     # Train, validation and test; of a binary task, train, test and unlabelled. A multi-label recipe
-    # gives one only if its files fix it.
+    # gives one only if its files fix it, and may leave out validation.
     split: tuple[np.ndarray, ...] = ()
     only_shared_labels: bool = False  # as the key `shared_labels`
     notes: list[str] = field(default_factory=list)
@@ -31,6 +31,7 @@ class Rows:
     # A network's outputs differ in their last digits between machines. Such features are
     # fingerprinted by this hash of the network's inputs and settings.
     made_from: str | None = None
+    embedder: dict[str, np.ndarray] | None = None  # the state of the encoder, for a model
     columns: dict[str, Any] = field(default_factory=dict)  # of a file; see `Dataset.columns`
 
 
@@ -39,12 +40,12 @@ def labelled(Y: sparse.csr_array) -> np.ndarray:
     return Y.sum(axis=1) > 0
 
 
-def side_by_side(X: Any, vectors: np.ndarray) -> Any:
+def side_by_side(X: Any, vectors: Any) -> Any:
     """The columns of X, if it has any, and then those of `vectors`."""
     if X is None or not X.shape[1]:
         return vectors
-    if sparse.issparse(X):
-        return sparse.hstack([X, sparse.csr_array(vectors)], format="csr")
+    if sparse.issparse(X) or sparse.issparse(vectors):
+        return sparse.hstack([sparse.csr_array(X), sparse.csr_array(vectors)], format="csr")
     return np.hstack([X, vectors])
 
 

@@ -1,19 +1,17 @@
-"""The rows that a model is fitted on: a run's validation rows, and all the other labelled ones."""
+"""The rows that a model is fitted on: a run's validation rows, and all the others."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 from scipy import sparse
 
-from benchmarks.data import catalogue
+from benchmarks.data import catalogue, encoders, needs
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.fetch import fetch
 from benchmarks.data.impute import column_means, impute
 from benchmarks.data.prepare import build
-from benchmarks.data.rows import EMBEDDER
 from benchmarks.errors import UserError, unknown
 from benchmarks.models.features import Features, plain_columns, tell
 from benchmarks.records.runs import Settings
@@ -27,17 +25,16 @@ class Rows:
     label_names: list[str]
 
 
-def choose(data: str, reading: Settings, known: dict[str, Entry]) -> Entry:
-    """The entry of a dataset in the catalogue, or of a file to read with the options in `reading`."""
+def choose(data: str, reading: Settings, known: dict[str, Entry], encoder: str | None = None) -> Entry:
+    """The entry of a dataset in the catalogue, or of a file to read with the keys in `reading`."""
     if data in known:
-        for option, value in reading.items():
-            if value is not None:
-                raise UserError(
-                    f"--{option.replace('_', '-')} describes a data file, but {data} is a dataset."
-                )
+        for key in reading:
+            raise UserError(f"{catalogue.flag(key)} describes a data file, but {data} is a dataset.")
         entry = catalogue.with_defaults(known[data])
+        if encoder is not None:
+            entry = catalogue.resolve_paths(entry | {"encoder": encoder}, Path.cwd())
     elif Path(data).is_file() or Path(data).suffix or "/" in data:
-        entry = catalogue.entry_for_file(data, **reading)[1]
+        entry = catalogue.entry_for_file(data, encoder=encoder, **reading)[1]
     else:
         raise unknown("dataset", data, known)
     if entry["task"] != "multilabel":
@@ -50,23 +47,20 @@ def read(name: str, entry: Entry, workdir: Path) -> Rows:
     if fetched.get("incomplete"):
         raise UserError(f"{name} has no features here. {fetched['incomplete']}")
     with TemporaryDirectory(prefix="adios-fit-") as work:
-        rows = build(name, entry, fetched, Path(work))
-        embedder = None if rows.texts is None else dict(np.load(Path(work, EMBEDDER)))
-    train, validation, test = rows.split
-    train = np.concatenate([train, test])
+        rows = build(name, entry, fetched, Path(work), for_model=True)
+    train, validation = rows.split
     if len(train) < 2 or not len(validation):
-        raise UserError(f"{name} has too few labelled rows to train on some and validate on others.")
-    if dropped := rows.Y.shape[0] - len(train) - len(validation):
-        rows.notes.append(f"Left out {dropped:,} rows without labels.")
+        raise UserError(f"{name} has too few rows to train on some and validate on others.")
     tell(rows.notes, rows.warnings)
 
     X, Y = impute(rows.X, train)[0], rows.Y
-    unnamed = plain_columns([], text="abstractText") if embedder else plain_columns(X.shape[1])
+    unnamed = plain_columns([], text="abstractText") if rows.embedder else plain_columns(X.shape[1])
     features = Features(
         columns=rows.columns or unnamed,
         means=column_means(X, train),
         is_sparse=sparse.issparse(X),
-        embedder=embedder,
+        embedder=rows.embedder,
+        encoder=encoders.kind_of(needs.encoder_of(entry)),
     )
     return Rows(
         train=(X[train], Y[train]),

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from benchmarks.data import catalogue, manifest
+from benchmarks.data import catalogue, manifest, needs
 from benchmarks.data.outlook import Outlook, outlook
 from benchmarks.planning import preparations
 from benchmarks.planning.preparations import DOWNLOADS, ONE_SPLIT, Preparation
@@ -11,6 +11,8 @@ from benchmarks.records import formats, indexes, locations
 from benchmarks.records.runs import Settings
 
 _SAMPLE_BYTES = 2**20
+_NEWER_COUNTS = ("values_a_row", "cardinality", "used_rows")
+_TERMS, _TERMS_A_BYTE, _NETWORK_WIDTH = 50_000, 2, 1000  # Guesses at what an encoder gives.
 _LABELS, _LABELS_A_ROW, _VALUES_A_ROW, _BYTES_A_VALUE = 50, 3, 100, 4  # Guesses at a user's file.
 
 
@@ -63,7 +65,7 @@ class Foresight:
                 for other, summary in zip(theirs, formats.folds_of(known), strict=False):
                     if other.entry == fold.entry:
                         counts = {key: known[key] for key in ("rows", "labelled_rows", "features", "labels")}
-                        counts |= {key: known[key] for key in ("values_a_row", "cardinality") if key in known}
+                        counts |= {key: known[key] for key in _NEWER_COUNTS if key in known}
                         return counts | {key: summary[key] for key in ("fingerprints", "split")}
         return {}
 
@@ -101,5 +103,10 @@ def _guessed(entry: Settings, features: int | None) -> Settings:
         if (lines := sample.count(b"\n")) and b"\0" not in sample:
             rows = sum(lengths.values()) * lines // len(sample)
             values = 1 + round(max(map(sample.count, (b",", b";", b"\t", b":"))) / lines)
-    rows, values = max(rows, 1), features or values
-    return {"rows": rows, "labelled_rows": rows, "features": values, "values_a_row": values}
+    rows = max(rows, 1)
+    width = values = features or values
+    if not features and entry.keys() & {"text", "images", "encoder"}:
+        width = values = _NETWORK_WIDTH
+        if needs.encoder_of(entry) == "tfidf":
+            width, values = _TERMS, min(_TERMS_A_BYTE * sum(lengths.values()) // rows, _TERMS)
+    return {"rows": rows, "labelled_rows": rows, "features": width, "values_a_row": values}

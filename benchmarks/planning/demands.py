@@ -75,12 +75,12 @@ def of_task(task: Task, cost: Cost, summary: Settings, request: Request, host: H
 def of_preparation(preparation: Preparation, request: Request, host: Host) -> Demand:
     entry = preparation.entry
     seen = outlook(preparation.name, entry, Path(preparation.workdir, DOWNLOADS))
-    usual = request.config["networks"].get("device", "auto") if needs.encoder_of(entry) else "cpu"
+    usual = request.config["networks"].get("device", "auto") if needs.network_of(entry) else "cpu"
     device = entry.get("device", usual)
     gpus = _gpus(device, request, host)
     threads = min(_THREADS_TO_PREPARE, host.cores) if "cost" in entry and not seen.labels_only else 1
     # Of the preparations, only the encoding of pictures gains much from threads.
-    share = _share_left(threads) if needs.encoder_of(entry) else 1
+    share = _share_left(threads) if needs.network_of(entry) else 1
     seconds = seen.prepare_seconds * (1 / _GPU_SPEED_UP if gpus else share)
     return Demand(threads, gpus, device, seconds, seen.prepare_mb, _minutes(seen.prepare_seconds, 24 * 60))
 

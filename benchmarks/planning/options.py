@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from benchmarks import config
-from benchmarks.data import catalogue
+from benchmarks.data import catalogue, keys
 from benchmarks.errors import UserError
 from benchmarks.planning import memory, presentation
 from benchmarks.planning.request import Request
@@ -14,14 +14,6 @@ from benchmarks.records.storage import digest
 _VALUES = ("suite", "seeds", "folds", "split")
 _FLAGS = ("with_reference", "refit")
 _LISTS = ("datasets", "methods", "experiments")
-_READING = (
-    "labels",
-    "test",
-    "text",
-    "group",
-    "encoding",
-    "tag_separator",
-)
 
 
 def to_request(options: Settings) -> Request:
@@ -59,17 +51,35 @@ def _given(given: Settings, workdir: Path) -> Settings:
     if "configfile" not in given and (configfile := _remembered(folder, workdir)):
         changes["configfile"] = configfile
     only = {kind: _split(kind, given[kind]) for kind in _LISTS if kind in given}
-    reading = {name: given[name] for name in _READING if name in given}
+    reading = catalogue.reading_keys(given)
     files: Settings = {}
+    encoded: Settings = {}
     if "datasets" in only:
         known, earlier = config.load(config.flattened(changes))["datasets"], memory.datasets(folder, workdir)
         only["datasets"] = [_dataset(item, reading, known, earlier, files) for item in only["datasets"]]
+        if "encoder" in given:
+            encoded = _with_encoder(only["datasets"], given["encoder"], known, earlier | files)
+    if "encoder" in given and not encoded:
+        raise UserError("--encoder is for text or pictures, but --datasets names no dataset that has them.")
     if reading and not files:
-        option = next(iter(reading)).replace("_", "-")
-        raise UserError(f"--{option} describes a data file, but --datasets names none.")
+        raise UserError(
+            f"{catalogue.flag(next(iter(reading)))} describes a data file, but --datasets names none."
+        )
     if "test" in reading and len(files) > 1:
         raise UserError(f"--test holds the test rows of one file, but --datasets names {len(files)}.")
-    return changes | {"only": only, "datasets": files}
+    return changes | {"only": only, "datasets": files | encoded}
+
+
+def _with_encoder(names: list[str], encoder: str, known: Settings, files: Settings) -> Settings:
+    """The changes to those datasets that take an encoder. Whether a file has text shows when it is read."""
+    change, changes = catalogue.resolve_paths({"encoder": encoder}, Path.cwd()), {}
+    for name in names:
+        if name in known:
+            if keys.takes_encoder(known[name]):
+                changes[name] = change
+        elif name in files:
+            changes[name] = files[name] | change
+    return changes
 
 
 def _remembered(folder: Path, workdir: Path) -> Settings | None:

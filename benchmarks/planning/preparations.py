@@ -1,10 +1,11 @@
 """Where each fold of a dataset is prepared, and whether what lies there can be used."""
 
+import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-from benchmarks.data import catalogue, manifest
+from benchmarks.data import catalogue, manifest, needs
 from benchmarks.errors import UserError
 from benchmarks.planning import memory
 from benchmarks.records import usage
@@ -32,6 +33,12 @@ class Preparation:
         """Changes with what the user gave: the entry's settings, and what their own files hold."""
         settings = {key: value for key, value in self._portable.items() if key not in _DESCRIPTIVE}
         files = [usage.file_hash(path) for path in catalogue.own_files(self.entry) if path.is_file()]
+        if "images" in self.entry:
+            reading = {key: value for key, value in self.entry.items() if key != "fold"}
+            pictures = _pictures(json.dumps(reading), tuple(files))
+            files += [usage.file_hash(path) if path.is_file() else "absent" for path in pictures]
+        if (encoder := Path(self.entry.get("encoder", ""))).is_absolute():
+            files += map(usage.file_hash, needs.model_files(encoder))
         return digest([settings, files])
 
     @cached_property
@@ -82,10 +89,22 @@ class Preparation:
         return memory.portable(self.entry, self.workdir)
 
 
+@cache
+def _pictures(entry: str, hashes_of_its_files: tuple[str, ...]) -> list[Path]:
+    from benchmarks.data.recipes.files import picture_files  # Here, since it loads pandas.
+
+    try:
+        return picture_files(json.loads(entry))
+    except UserError:
+        return []  # Preparing the dataset says what is wrong with it.
+
+
 def of_dataset(name: str, entry: Settings, splitting: Settings, workdir: Path) -> list[Preparation]:
     """One for each fold."""
     if splitting["standard"]:
         entry = entry | entry.get("standard_split", {})
+    if splitting.get("stratified"):
+        entry = entry | {"stratified": True}
     folds = [[fold, splitting["folds"]] for fold in range(splitting["folds"])]
     return [
         Preparation(name, entry if fold in (_SINGLE, [0, 1]) else entry | {"fold": fold}, workdir)

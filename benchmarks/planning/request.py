@@ -158,10 +158,14 @@ class Request:
     def splitting(self, dataset: str) -> Settings:
         """Its number of folds, and whether it is split as published."""
         most = self.allowance(sizes.of_entry(self.config["datasets"][dataset])).folds
-        return {
+        splitting = {
             "folds": sizes.capped(self.folds_asked(dataset), most),
             "standard": self._is_standard(dataset),
         }
+        is_free = not preparations.has_its_own_split(self.config["datasets"][dataset])
+        if self.config.get("split") == "stratified" and is_free:
+            splitting["stratified"] = True
+        return splitting
 
     def folds_asked(self, dataset: str) -> int:
         """Before the size rule."""
@@ -223,9 +227,9 @@ class Request:
     def _check_splits(self) -> None:
         entries = self.config["datasets"]
         free = [name for name in self.datasets if not preparations.has_its_own_split(entries[name])]
-        if self.config.get("split") == "random" and not free:
+        if (split := self.config.get("split")) in ("random", "stratified") and not free:
             raise UserError(
-                f"--split random does not apply to {self.datasets[0]}, whose test rows are given."
+                f"--split {split} does not apply to {self.datasets[0]}, whose test rows are given."
             )
         if self.config.get("folds", 1) > 1:
             if self.config.get("split") == "standard":

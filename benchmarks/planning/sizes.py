@@ -16,8 +16,9 @@ class Allowance:
 
 
 def of_summary(summary: Settings) -> float:
-    """The numbers that a dataset's labelled rows hold: their features that are not zero, and every label."""
-    return summary.get("labelled_rows", 0) * (values_a_row(summary) + summary.get("labels", 0))
+    """The numbers that a dataset's rows in use hold: their features that are not zero, and every label."""
+    rows = summary.get("used_rows") or summary.get("labelled_rows", 0)
+    return rows * (values_a_row(summary) + summary.get("labels", 0))
 
 
 def of_entry(entry: Settings) -> float:

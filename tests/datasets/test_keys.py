@@ -21,6 +21,7 @@ VALUES = {
     **{"encoding": "utf-16", "test_rows": [0, 7], "dimensions": 3, "epochs": 2, "max_labels": 2},
     **{"min_label_count": 2, "min_tags": 5, "rows": 20, "sample": "fewest_tags", "shared_labels": True},
     **{"encoder": "googlenet", "device": "cpu", "cut_to": {"train": 5}},
+    **{"images": "body", "feature_columns": "x", "drop_unlabelled": True, "ignore_repeats": True},
 }
 
 
@@ -29,17 +30,19 @@ def own(tmp_path):
     """An entry for each kind of file that a user may bring."""
     articles = list(topic_articles(30))
     lines = [f"{row / 2},s{row % 9},{text},{'#'.join(tags)}" for row, (text, tags) in enumerate(articles)]
+    (tmp_path / "b.csv").write_text("x,site,body,tags\n-1,s1,Some text,a\n-2,s2,More text,b")
+    lines += [*lines[:4], "99,s0,A row without labels,"]
     (tmp_path / "a.csv").write_text("\n".join(["x,site,body,tags", *lines]))
     listed = [{"abstractText": text, "meshMajor": tags} for text, tags in articles]
     (tmp_path / "a.json").write_text(json.dumps({"articles": listed}))
     (tmp_path / "a.svm").write_bytes(svmlight(np.eye(30), np.arange(30) % 2))
-    np.save(tmp_path / "X.npy", np.eye(30))
+    np.save(tmp_path / "X.npy", np.eye(30)[[*range(30), 0, 1]] * (np.arange(32) != 5)[:, None])
     small = {"dimensions": 2, "epochs": 1}
     table = {"path": str(tmp_path / "a.csv"), "labels": "tags"}
     return {
         "table": table,
         "text": table | small | {"text": "body"},
-        "given split": {"train": table["path"], "test": table["path"], "labels": "tags"},
+        "given split": {"train": table["path"], "test": str(tmp_path / "b.csv"), "labels": "tags"},
         "bioasq": {"path": str(tmp_path / "a.json"), "recipe": "bioasq", **small},
         "arrays": {"features": str(tmp_path / "X.npy"), "labels": str(tmp_path / "X.npy")},
         "binary": {"path": str(tmp_path / "a.svm"), "task": "binary"},
@@ -77,15 +80,17 @@ def test_a_key_changes_the_dataset_or_is_refused_by_name(own, tmp_path, kind):
         try:
             assert built(entry | {key: value}, tmp_path / "work") != plain, key
         except UserError as error:
-            was_read = any(sign in str(error) for sign in ("utf-16", "other", "too few"))
+            was_read = any(sign in str(error) for sign in ("utf-16", "other", "too few", "picture"))
             assert f"`{key}`" in str(error) or was_read, key
 
 
 def test_no_recipe_of_the_catalogue_accepts_a_key_that_it_never_reads(catalogue, tmp_path, monkeypatch):
     monkeypatch.setattr(needs, "lacking", lambda *_: "")
     abstracts = {"max_labels", "min_label_count", "min_tags", "rows", "shared_labels", "dimensions", "epochs"}
+    rows = {"drop_unlabelled", "ignore_repeats"}
     read = {
         "pubmed": {"test_rows", *abstracts},
+        "fasttext-cooking": {"test_rows", "dimensions", "epochs", "min_label_count", *rows},
         "sun2012": {"test_rows", "rows", "encoder", "device"},
         "nus-wide": {"test_rows"},
         "url-reputation": {"cut_to"},

@@ -20,9 +20,9 @@ def numbered(path, numbers):
     return table(path, [(number, 1, number % 2) for number in numbers])
 
 
-def test_unlabelled_rows_are_dropped_before_the_split(made, tmp_path):
+def test_unlabelled_rows_can_be_dropped_before_the_split(made, tmp_path):
     rows = [(-1, 0, 0), *((number, 1, number % 2) for number in range(10))]
-    summary, folder = made(path=table(tmp_path / "a.csv", rows), labels="L*")
+    summary, folder = made(path=table(tmp_path / "a.csv", rows), labels="L*", drop_unlabelled=True)
     assert load(folder).train.X.ravel().tolist() == [2, 8, 4, 9, 1, 6]
     assert load(folder).train.Y.toarray()[:, 1].tolist() == [0, 0, 0, 1, 1, 0]
     assert (summary["rows"], summary["labelled_rows"], summary["cardinality"]) == (11, 10, 1.5)
@@ -112,7 +112,7 @@ def test_imputation_counts_zeros_and_ignores_other_rows(form):
 
 
 def test_fingerprints_see_content_and_not_form(made, tmp_path, monkeypatch):
-    X, Y = np.arange(40.0).reshape(20, 2) % 7, np.eye(2)[np.arange(20) % 2]
+    X, Y = np.arange(40.0).reshape(20, 2) % 23, np.eye(2)[np.arange(20) % 2]
     np.save(tmp_path / "X.npy", X)
     np.save(tmp_path / "Y.npy", Y.astype(bool))
     sparse.save_npz(tmp_path / "X.npz", sparse.csc_array(X.astype(np.int16)))
@@ -152,7 +152,7 @@ def test_large_features_are_mapped(made, monkeypatch):
         (np.full((10, 2), np.inf), np.ones((10, 2)), "infinite"),
         (np.ones(10), np.ones((10, 2)), "expected a matrix"),
         (np.ones((10, 2), dtype=object), np.ones((10, 2)), "never loaded"),
-        (np.ones((2, 2)), np.ones((2, 2)), "too few labelled rows"),
+        (np.ones((2, 2)), np.ones((2, 2)), "too few rows"),
         (np.ones((10, 0)), np.ones((10, 2)), "no feature columns"),
     ],
 )

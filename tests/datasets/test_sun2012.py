@@ -1,4 +1,5 @@
 import io
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +8,8 @@ import torch
 from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.data import encoders, needs
+from benchmarks.data import needs
+from benchmarks.data.encoders import networks
 from benchmarks.data.fetch import fetch
 from benchmarks.data.recipes import sun2012
 from benchmarks.data.store import load
@@ -56,7 +58,7 @@ def network(catalogue, tmp_path, monkeypatch):
 
     catalogue["sun2012"] |= {"encoder": str(tmp_path), "device": "cpu", "rows": 60, "shape": {"images": 20}}
     monkeypatch.setattr(needs, "lacking", lambda *_: "")
-    monkeypatch.setattr(encoders, "_hugging_face", load)
+    monkeypatch.setattr(networks, "_hugging_face", load)
     return network
 
 
@@ -79,13 +81,14 @@ def test_copies_differ_and_stay_on_one_side(archive, made, network):
     assert ((green > blue + 5) == data.train.Y.toarray()[:, 0]).all()
 
 
-def test_an_interrupted_run_resumes_to_the_same_features(archive, made, network, monkeypatch):
+def test_an_interrupted_run_resumes_to_the_same_features(archive, made, network, monkeypatch, tmp_path):
     def failing_once(pictures):
         if len(network.batches) == 3:
             raise InterruptedError
         return thumbnails(pictures)
 
     unbroken = load(made("sun2012")[1]).train.X
+    shutil.rmtree(tmp_path / "prepared")
     network.encode, network.batches = failing_once, []
     monkeypatch.setattr(sun2012, "IMAGES_A_SHARD", 5)
     with pytest.raises(InterruptedError):
@@ -107,7 +110,7 @@ def test_an_unreadable_picture_is_left_out(supply, made, network, kept):
 def test_the_entry_names_the_device(archive, made, network, monkeypatch):
     with pytest.raises(UserError, match="encoder's device"):
         made("sun2012", device="abacus")
-    monkeypatch.setattr(encoders, "choose_device", torch.device)
+    monkeypatch.setattr(networks, "choose_device", torch.device)
     made("sun2012", device="cuda:3")
     assert network.devices == ["cuda:3"]
 
@@ -115,7 +118,7 @@ def test_the_entry_names_the_device(archive, made, network, monkeypatch):
 @pytest.mark.parametrize(
     "error", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
 )
-def test_a_batch_too_large_for_the_device_is_halved(archive, made, network, error):
+def test_a_batch_too_large_for_the_device_is_halved(archive, made, network, error, tmp_path):
     def with_room_for(most):
         def encode(pictures):
             if len(pictures) > most:
@@ -125,11 +128,13 @@ def test_a_batch_too_large_for_the_device_is_halved(archive, made, network, erro
         return encode
 
     roomy = load(made("sun2012")[1]).train.X
+    shutil.rmtree(tmp_path / "prepared")
     network.encode, network.batches = with_room_for(5), []
     np.testing.assert_array_equal(load(made("sun2012")[1]).train.X, roomy)
     assert network.batches == [32, 16, 8] + [4] * 15
+    shutil.rmtree(tmp_path / "prepared")
     network.encode = with_room_for(0)
-    with pytest.raises(UserError, match="out of memory on cpu, even with one picture"):
+    with pytest.raises(UserError, match="out of memory on cpu, even with one row"):
         made("sun2012")
 
 
@@ -162,7 +167,7 @@ def test_a_pictures_vector_is_what_the_models_own_classifier_is_given(tmp_path, 
     processor = '{"image_processor_type": "ViTImageProcessor", "size": 32}'
     (tmp_path / "preprocessor_config.json").write_text(processor)
     pictures = [Image.open(io.BytesIO(photos()[f"SUN2012/Images/s/scene/0{i}.jpg"])) for i in (1, 2)]
-    vectors = encoders.load_encoder(name, tmp_path, "cpu")(pictures)
+    vectors = networks.load_encoder(name, tmp_path, "cpu")(pictures)
     theirs.classifier = torch.nn.Flatten()
     inputs = transformers.AutoImageProcessor.from_pretrained(tmp_path)(pictures, return_tensors="pt")
     np.testing.assert_allclose(vectors, theirs(**inputs).logits.detach(), atol=1e-5)
@@ -181,7 +186,7 @@ def test_googlenet_gives_what_torchvisions_own_loading_gives(tmp_path, monkeypat
     theirs = models.googlenet(weights=weights).eval()
     theirs.fc = torch.nn.Identity()
     pictures = [Image.new("RGB", (320, 240), colour) for colour in ("red", "blue")]
-    vectors = encoders.load_encoder("googlenet", tmp_path / "weights.pth", "cpu")(pictures)
+    vectors = networks.load_encoder("googlenet", tmp_path / "weights.pth", "cpu")(pictures)
     expected = theirs(torch.stack([weights.transforms()(picture) for picture in pictures])).detach()
     assert weights.url in needs.GOOGLENET["files"][needs.GOOGLENET_WEIGHTS]["urls"]
     assert vectors.shape == (2, 1024) and not np.allclose(*vectors, rtol=0.01)

@@ -17,7 +17,7 @@ from tests.datasets import made_up
 
 pytest.importorskip("gensim")
 
-from benchmarks.data import doc2vec
+from benchmarks.data.encoders import doc2vec
 from benchmarks.data.recipes import pubmed
 
 SMALL = {"dimensions": 16, "epochs": 20}
@@ -91,7 +91,7 @@ def test_a_text_outside_train_changes_no_other_vector(tmp_path):
 def test_another_process_gives_the_same_vectors(tmp_path):
     texts = [text for text, _ in made_up.topic_articles(50)]
     code = (
-        "import sys, pathlib, numpy; from benchmarks.data.doc2vec import embed; "
+        "import sys, pathlib, numpy; from benchmarks.data.encoders.doc2vec import embed; "
         f"embed({texts}, train=numpy.arange(10, 40), entry={SMALL}, work=pathlib.Path(sys.argv[1]))"
     )
     subprocess.run(
@@ -106,7 +106,8 @@ def test_a_text_column(made, tmp_path, other_features):
         f"{'7,' * other_features}{text},1,{i % 2}" for i, (text, _) in enumerate(made_up.topic_articles(30))
     ]
     (tmp_path / "a.csv").write_text("\n".join(["x," * other_features + "body,L1,L2", *rows]))
-    X = load(made(path=tmp_path / "a.csv", labels="L*", text="body", **SMALL)[1]).train.X
+    keys = SMALL | ({"feature_columns": "x"} if other_features else {})
+    X = load(made(path=tmp_path / "a.csv", labels="L*", text="body", **keys)[1]).train.X
     assert X.shape == (18, other_features + 16)
     assert (X[:, :other_features] == 7).all()
     assert X[:, other_features:].std(axis=0).all()

@@ -31,6 +31,19 @@ ALTERATIONS = [
     ("features.columns.text", lambda _: None),
     ("features.embedder", lambda _: None),
     ("features.embedder", lambda _: {}),
+    ("features.encoder", lambda _: "os"),
+    ("features.encoder", lambda _: "pretrained"),
+    ("features.columns", lambda columns: columns | {"pictures": True}),
+]
+OF_TFIDF = [
+    ("features.encoder", lambda _: "doc2vec"),
+    ("features.embedder.words", lambda words: words[1:]),
+    ("features.embedder.words", lambda words: np.where(words == ord("1"), ord("2"), words).astype("B")),
+    ("features.embedder.words_idf", lambda weights: weights[1:]),
+    ("features.embedder.characters_idf", lambda weights: -weights),
+    ("features.embedder.characters_idf", lambda weights: weights * np.nan),
+]
+OF_DOC2VEC = [
     ("features.embedder.weights", lambda weights: weights[:1]),
     ("features.embedder.weights", lambda weights: weights * np.nan),
     ("features.embedder.counts", lambda counts: -counts),
@@ -43,9 +56,11 @@ ALTERATIONS = [
 ]
 
 
-def test_each_alteration_is_refused_on_loading(subtests):
+@pytest.mark.parametrize(("encoder", "more"), [("tfidf", OF_TFIDF), ("doc2vec", OF_DOC2VEC)])
+def test_each_alteration_is_refused_on_loading(subtests, encoder, more):
     posts(30, 0).assign(stars=np.arange(30) % 4 / 2).to_csv("posts.csv", index=False)
-    cli("fit prior posts.csv --labels tags --text body --tag-separator / --out model --no-tune")
+    reading = f"--labels tags --text body --features stars --tag-separator / --encoder {encoder}"
+    cli(f"fit prior posts.csv {reading} --out model --no-tune")
 
     def save_altered(place, alter):
         with saving.opened("model") as file:
@@ -59,7 +74,7 @@ def test_each_alteration_is_refused_on_loading(subtests):
 
     save_altered("features.means", np.copy)
     assert predicted("altered posts.csv").equals(predicted("model posts.csv"))
-    for place, alter in ALTERATIONS:
+    for place, alter in ALTERATIONS + more:
         save_altered(place, alter)
         with subtests.test(place), pytest.raises(UserError, match="altered is damaged"):
             cli("predict altered posts.csv")

@@ -66,9 +66,9 @@ def test_a_borrower_takes_the_lenders_tuned_settings(own):
     assert baselines.load("model").skill == 1
 
 
-def test_every_labelled_row_is_used_once_and_groups_stay_whole(own):
+def test_every_row_is_used_once_and_groups_stay_whole(own):
     cli(f"fit {own} --group site")
-    spy, rows = baselines.load("model"), pd.read_csv("own.csv").query("A + B > 0")
+    spy, rows = baselines.load("model"), pd.read_csv("own.csv")
     assert_allclose(sorted([*spy.train_[:, 0], *spy.validation_[:, 0]]), sorted(rows.a), rtol=1e-6)
     assert 0.15 < len(spy.validation_) / len(rows) < 0.25
     assert not set(spy.train_[:, 2]) & set(spy.validation_[:, 2])
@@ -134,7 +134,7 @@ def test_a_dataset_of_the_catalogue():
         ("br absent.csv --out m", "no file"),
         ("br train.csv --out m", "--labels"),
         ("br train.csv --labels -3 --out train.csv", "would replace train.csv"),
-        ("br tiny.csv --labels -3 --out m", "too few labelled rows"),
+        ("br tiny.csv --labels -3 --out m", "too few rows"),
         ("br train.csv --labels -3 --out m --configfile bad.yaml", "br: C.* must be"),
     ],
 )

@@ -29,13 +29,9 @@ def test_a_row_gets_the_same_scores_alone_as_among_others(model):
 
 
 def test_a_missing_value_is_the_training_mean_and_its_row_is_kept(model, caplog):
-    labelled = things()[things()[LABELS].any(axis=1)]
-    kept = np.delete(
-        np.random.RandomState(0).permutation(len(labelled)),
-        slice(*(int(c * len(labelled)) for c in (0.6, 0.8))),
-    )
+    kept = np.delete(np.random.RandomState(0).permutation(200), slice(120, 160))
     Path("new.csv").write_text(
-        f"size,colour,weight\n,red,0\n{labelled['size'].iloc[kept].mean()},red,0\n,,\n"
+        f"size,colour,weight\n,red,0\n{things()['size'].iloc[kept].mean()},red,0\n,,\n"
     )
     found = predicted("model new.csv --scores").to_numpy()
     assert len(found) == 3 and "labelled as an average row: 1" in caplog.text

@@ -24,13 +24,15 @@ def posts(n_rows, seed):
     return pd.DataFrame({"body": bodies, "tags": ["/".join(TOPICS[t] for t in row) for row in topics]})
 
 
-def test_texts_with_tags(caplog):
+@pytest.mark.parametrize(("encoder", "unusable"), [("tfidf", 1), ("doc2vec", 2)])
+def test_texts_with_tags(caplog, encoder, unusable):
     posts(200, 0).to_csv("posts.csv", index=False, encoding="cp1252")
-    cli("fit br posts.csv --labels tags --text body --tag-separator / --encoding cp1252 --out model")
+    reading = "--labels tags --text body --tag-separator / --encoding cp1252"
+    cli(f"fit br posts.csv {reading} --encoder {encoder} --no-tune --out model")
     new = posts(40, 1)
     pd.DataFrame({"message": [*new.body, "", "unheard of"]}).to_csv("new.csv", index=False)
     found = predicted("model new.csv --text message")
-    assert found.shape == (42, 3) and "no usable word in 2 of 42 texts" in caplog.text
+    assert found.shape == (42, 3) and f"no usable word in {unusable} of 42 texts" in caplog.text
     assert (found[:40] == new.tags.str.get_dummies("/")).mean(axis=None) > 0.9
     assert "Blank lines" not in caplog.text
     Path("gaps.csv").write_text("body\n\nfirst\nsecond\n")
@@ -39,7 +41,7 @@ def test_texts_with_tags(caplog):
 
 def test_a_training_row_read_again_gets_exactly_its_features(folder):
     posts(40, 0).assign(stars=np.arange(40) % 4).to_csv("posts.csv", index=False)
-    entry = entry_for_file("posts.csv", "tags", text="body", tag_separator="/")[1]
+    entry = entry_for_file("posts.csv", "tags", text="body", feature_columns="stars", tag_separator="/")[1]
     found = rows.read("posts", entry | {"dimensions": 8, "epochs": 30}, folder)
     again, then = found.features.read(Path("posts.csv")), np.vstack([found.train[0], found.validation[0]])
     assert again.shape == (40, 9)

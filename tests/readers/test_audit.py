@@ -47,12 +47,12 @@ def test_audit_of_a_binary_task():
     assert (found["unlabelled_rows"], found["labels_absent"]) == (0, {"train": 0, "test": 1})
 
 
-def test_inspect_splits_only_the_labelled_rows(write):
+def test_inspect_splits_as_a_run_does(write):
     train, _, test = shuffled_split(5)
     values = np.arange(5)
     values[test[0]] = values[train[0]]
     rows = "".join(f"{value},1,1,0\n" for value in values)
-    facts = inspect(write("a.csv", f"x,c,L1,L2\n?,1,0,0\n{rows}"), "L*")
+    facts = inspect(write("a.csv", f"x,c,L1,L2\n?,1,0,0\n{rows}"), "L*", drop_unlabelled=True)
     expected = {"rows": 6, "features": 2, "labels": 2, "cardinality": 5 / 6, "feature_sum": values.sum() + 6}
     assert {key: facts[key] for key in expected} == expected
     assert facts["audit"] == {

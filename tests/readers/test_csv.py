@@ -192,7 +192,7 @@ def test_a_tsv_that_does_not_quote_keeps_every_quote_and_row(write):
 
 
 def test_padding_is_dropped_beside_quotes_but_not_within_them(write):
-    data = read(write("a.csv", 't,x,L\n"a ""b"" , c" ,1,1\n"" , "2" ,0\n'), "L", text="t")
+    data = read(write("a.csv", 't,x,L\n"a ""b"" , c" ,1,1\n"" , "2" ,0\n'), "L", text="t", features="x")
     assert (data.texts, data.X.tolist()) == (['a "b" , c', ""], [[1], [2]])
 
 
@@ -202,7 +202,7 @@ def test_a_sheets_typed_numbers_say_nothing_of_the_decimal_mark_in_its_texts(tmp
 
 
 def test_tags_and_texts(write):
-    data = read(write("a.csv", TAGS), "tags", text="words")
+    data = read(write("a.csv", TAGS), "tags", text="words", features="*")
     assert_holds(data, [[0.5], [1], [2]], [[1, 1], [0, 1], [0, 0]])
     assert (data.label_names, data.texts) == (["a, c", "b"], ['One, "two"\nthree', "Four", "Five"])
 

@@ -26,7 +26,7 @@ def described(path, labels=None, **options):
 @pytest.mark.parametrize("save", ["to_csv", "to_parquet", "to_json"])
 def test_columns_are_matched_by_name_and_every_row_is_kept(write, tmp_path, save, others):
     getattr(NEW.assign(**others), save)(tmp_path / "new", **{"index": False} if save == "to_csv" else {})
-    data = read_like(tmp_path / "new", described(write("a.csv", TRAIN), "tags", text="t"))
+    data = read_like(tmp_path / "new", described(write("a.csv", TRAIN), "tags", text="t", features="*"))
     np.testing.assert_array_equal(data.X, EXPECTED)
     assert (data.texts, data.Y.shape) == (["One", "", "3"], (3, 0))
     assert data.warnings == ["The column 'c' has categories that training lacked: 'new'."]
@@ -42,7 +42,7 @@ def test_columns_are_matched_by_name_and_every_row_is_kept(write, tmp_path, save
 )
 def test_a_column_that_does_not_fit_is_named(write, frame, message):
     with pytest.raises(UserError, match=message):
-        read_like(frame, described(write("a.csv", TRAIN), "tags", text="t"))
+        read_like(frame, described(write("a.csv", TRAIN), "tags", text="t", features="*"))
 
 
 @pytest.mark.parametrize("header", ["", "t\ttags\n"])

@@ -27,22 +27,25 @@ WRITERS = {
     "a.arff": lambda path: path.write_text(
         f"{ARFF}@data\n{FRAME.to_csv(index=False, header=False)}", "utf-8"
     ),
+    "a.txt": lambda path: path.write_text("__label__a b\n", "utf-8"),
     "a.svm": lambda path: path.write_text(LIBSVM, "utf-8"),
     "a.json": lambda path: path.write_text(BIOASQ, "utf-8"),
     "a.npz": lambda path: path.write_bytes(npz(**ARRAYS)),
     "a.mat": lambda path: io.savemat(path, {"X": np.eye(3), "Y": np.ones((3, 2))}),
 }
 OPTIONS = {"group": "site", "text": "body", "index_base": 0, "encoding": "utf-16", "tag_separator": "#"}
+OPTIONS |= {"images": "body", "features": "site"}
 
 
 def outcome(file, **options):
-    labels = {".svm": None, ".npz": None, ".mat": None, ".json": "meshMajor"}
+    labels = {".txt": None, ".svm": None, ".npz": None, ".mat": None, ".json": "meshMajor"}
     data = read(file, labels.get(getattr(file, "suffix", ""), "tags"), **options)
-    return dense(data.X).tolist(), data.label_names, data.groups is None, data.texts
+    return dense(data.X).tolist(), data.label_names, data.groups is None, data.texts, data.pictures
 
 
 def test_every_option_is_tried():
-    assert {"path", "labels", *OPTIONS} == set(signature(read).parameters)
+    # test_inputs.py tries `ignore_repeats`, which acts only where rows repeat.
+    assert {"path", "labels", "ignore_repeats", *OPTIONS} == set(signature(read).parameters)
 
 
 @pytest.mark.parametrize("name", [*WRITERS, "DataFrame"])
@@ -56,8 +59,8 @@ def test_an_option_acts_or_is_refused(tmp_path, name):
             assert outcome(file, **{option: value}) != plain, option
         except UserError as error:
             was_tried = re.search(r"utf-16 text|a\.json: no column matches", str(error))
-            assert f"`{option}`" in str(error) or was_tried
-    with pytest.raises(UserError, match=r"absent|--labels"):
+            assert re.search(f"`{option}`|--{option} ", str(error)) or was_tried
+    with pytest.raises(UserError, match=r"absent|--labels|expected columns"):
         read(file, "absent")
 
 

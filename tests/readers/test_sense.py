@@ -25,7 +25,7 @@ SOUND = pd.DataFrame(
         ({"L_['c'": SOUND.x > 9}, "brackets or quotes"),
         ({"L_all": 1}, "on every row"),
         ({f"L_{row}": np.arange(40) == row for row in range(36)}, "36 of 40 rows have a label of their own"),
-        ({"L_it's (b)": 0}, "20 of 40 rows have no label"),
+        ({"L_it's (b)": 0}, None),
         ({"n": np.arange(40)}, "row number.*'n'"),
         ({"n": np.arange(40) % 15 + 1}, "row number.*'n'"),
         ({"n": RNG.permutation(40)}, "row number.*'n'"),
@@ -61,6 +61,8 @@ def test_inspect_takes_the_reading_options_and_shows_the_warnings(write):
         "#",
         "--text",
         "t",
+        "--features",
+        "x",
         "--group",
         "g",
     ]

@@ -30,7 +30,11 @@ properties:
     type: [string, integer, array]
     items: {type: string}
   group: {type: string, description: A column whose equal values stay on one side of the split.}
-  text: {type: string, description: A column to embed with doc2vec.}
+  text: {type: [string, array], items: {type: string}, minItems: 1, description: One column of text or several.}
+  images: {type: string, description: "A column of paths to pictures, from the file's folder."}
+  feature_columns: {type: [string, integer, array], items: {type: string}, description: As --features.}
+  drop_unlabelled: {type: boolean, description: True by default only for the catalogue's datasets.}
+  ignore_repeats: {type: boolean, description: As --ignore-repeats. True by default only for the catalogue's.}
   index_base: {enum: [0, 1]}
   encoding: {type: string, minLength: 1, description: As --encoding.}
   tag_separator: {type: string, minLength: 1, description: As --tag-separator.}
@@ -44,8 +48,8 @@ properties:
   # Recipes and their settings. benchmarks/data/keys.py says which recipe takes which.
   recipe: &recipe
     enum:
-      [arrays, bioasq, digit_parity, digits, files, nus_wide, phishing_urls, pubmed, ssfl, sun2012, svmlight,
-       url_reputation]
+      [arrays, bioasq, digit_parity, digits, fasttext_cooking, files, nus_wide, phishing_urls, pubmed, ssfl,
+       sun2012, svmlight, url_reputation]
   dimensions: &count {type: integer, minimum: 1}
   epochs: *count
   max_labels: *count
@@ -54,7 +58,7 @@ properties:
   rows: *count
   sample: {enum: [random, fewest_tags], description: Which abstracts are kept where there are more than `rows`.}
   shared_labels: {type: boolean, description: Keep only the labels that occur in all three parts.}
-  encoder: {type: string, minLength: 1, description: "googlenet, or a Hugging Face model's name or folder."}
+  encoder: {type: string, minLength: 1, description: "tfidf, doc2vec, googlenet, or a Hugging Face model's name or folder."}
   device: {type: string, description: The encoder's. A run takes it from `networks.device`.}
   cut_to:
     type: object

@@ -480,6 +480,24 @@ datasets:
             urls:
               - https://raw.githubusercontent.com/eldarfin/LD3-Label-Dependency-Drift-Detector/b807650ac1e70bb3965113e9be6ccf84b74c75c6/datasets/Stackex_cooking.arff
 
+  fasttext-cooking:
+    task: multilabel
+    role: other
+    family: stack-exchange
+    credit: Stack Exchange's users, as packed for fastText's tutorial; CC BY-SA 3.0
+    expected:
+      {download_mb: 0.5, disk_mb: 17, prepare_seconds: 6, prepare_mb: 250,
+       features: 26000, values_a_row: 125, labels_a_row: 2.3}
+    recipe: fasttext_cooking
+    shape: {rows: 15404, labels: 736}
+    standard_split: {test_rows: [12404, 15404]}
+    sources:
+      - files:
+          cooking.stackexchange.tar.gz:
+            sha256: 49f2fc08801e2915c813f7d9f1f4f526a4a296efd54531c05d98459e5a331ca6
+            urls:
+              - https://raw.githubusercontent.com/sumanp/text-classification-fastText/fd43f3668b06f806abfb5d1fecd7922c6f4f12cb/cooking.stackexchange.tar.gz
+
   stackex-cs:
     task: multilabel
     role: other

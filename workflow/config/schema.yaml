@@ -28,7 +28,7 @@ properties:
   style: {type: string, description: A Matplotlib style file for the figures.}
   seeds: {$ref: "#/$defs/count"}
   folds: {$ref: "#/$defs/folds"}
-  split: {enum: [random, standard]}
+  split: {enum: [random, standard, stratified]}
   size_rule:
     type: array
     items:

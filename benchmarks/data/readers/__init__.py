@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.data.readers import arrays, sense, svmlight
-from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, Options, feature_names
+from benchmarks.data.readers.dataset import Dataset, LabelSpec, Names, Numbered, Options, feature_names
 from benchmarks.data.readers.formats import read_sources
 from benchmarks.data.source import Source
 from benchmarks.errors import UserError
 
-__all__ = ["Dataset", "read", "read_binary", "read_like", "read_together"]
+__all__ = ["Dataset", "read", "read_binary", "read_cells", "read_like", "read_together"]
 
 
 def read(
@@ -20,20 +20,26 @@ def read(
     labels: LabelSpec = None,
     *,
     group: str | None = None,
-    text: str | None = None,
+    text: Names = None,
+    images: str | None = None,
+    features: LabelSpec = None,
     index_base: int | None = None,
     encoding: str | None = None,
     tag_separator: str | None = None,
+    ignore_repeats: bool = False,
 ) -> Dataset:
     """Read a multi-label file in any format of docs/formats.md, or a pandas DataFrame.
 
     `labels` is a count of columns (negative from the right), a Mulan XML file, column names or patterns, or
-    the name of one column of tags, with `tag_separator` between them. `group` and `text` name columns to
-    return as `.groups` and `.texts`. `index_base` is the first feature index of a LIBSVM file, 0 or 1.
-    `encoding` is that of a text file that is not UTF-8. Look at `.warnings` before you trust the result.
+    the name of one column of tags, with `tag_separator` between them. `group`, `text` and `images` name
+    columns to return as `.groups`, `.texts` and `.pictures`. `features` names columns as `labels` does.
+    `index_base` is the first feature index of a LIBSVM file, 0 or 1. `encoding` is that of a text file that
+    is not UTF-8. `ignore_repeats` keeps a row for each pair of item and tag, where a file has that layout.
+    Look at `.warnings` before you trust the result.
     """
-    reading = {"group": group, "text": text, "index_base": index_base, "tag_separator": tag_separator}
-    return read_together([path], labels, encoding=encoding, **reading)[0]
+    columns = {"group": group, "text": text, "images": images, "feature_columns": features}
+    reading = {"index_base": index_base, "tag_separator": tag_separator, "ignore_repeats": ignore_repeats}
+    return read_together([path], labels, encoding=encoding, **columns, **reading)[0]
 
 
 def read_together(
@@ -56,7 +62,8 @@ def read_like(path: Any, description: dict[str, Any], *, encoding: str | None = 
     A missing value is NaN. A UserError names a column that is absent or holds something else.
     """
     source, like = Source(path, encoding), dict(description)
-    [data] = read_sources([source], Options(like=like, text=like["text"], encoding=encoding))
+    encoded = {"images" if like.get("pictures") else "text": like["text"]}
+    [data] = read_sources([source], Options(like=like, encoding=encoding, **encoded))
     is_numbered = bool(data.columns["numbered"])
     if not is_numbered and data.format != "NumPy .npz":
         return data  # A table's reader has picked the columns.
@@ -72,6 +79,14 @@ def read_like(path: Any, description: dict[str, Any], *, encoding: str | None = 
         data.X = arrays.in_order(source, data.X, data.feature_names, names, "features of the model")
     data.feature_names = names
     return data
+
+
+def read_cells(
+    path: Any, description: dict[str, Any], columns: list[str], *, encoding: str | None = None
+) -> dict[str, list[str]]:
+    """Some columns as they are written, for the rows that `read_like` gives."""
+    options = Options(like=dict(description), keep=columns, text=description["text"], encoding=encoding)
+    return read_sources([Source(path, encoding)], options)[0].cells
 
 
 def read_binary(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 from scipy import io, sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, Options
+from benchmarks.data.readers.dataset import Dataset, Matrix, Numbered, Options, as_given
 from benchmarks.data.readers.matrices import label_matrix, note_missing, row_of, stack
 from benchmarks.data.readers.values import A_NUMBER, LARGEST
 from benchmarks.data.source import Source, listed, shown
@@ -35,8 +35,8 @@ def read_npz(sources: list[Source], options: Options) -> list[Dataset]:
             if options.group is not None:
                 words = arrays.words(options.group, X.shape[0])
                 data.groups = np.array([group_codes.setdefault(word, len(group_codes)) for word in words])
-            if options.text is not None:
-                data.texts, data.description = arrays.words(options.text, X.shape[0]), {"text": options.text}
+            data.cells = {name: arrays.words(name, X.shape[0]) for name in options.texts}
+            data.description = {"text": as_given(options.texts)}
         datasets.append(data)
     return _agreeing(sources, datasets)
 

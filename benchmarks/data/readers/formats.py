@@ -2,15 +2,17 @@
 
 import re
 import zipfile
+from pathlib import Path
 
 from benchmarks.data.readers import arff, arrays, svmlight
 from benchmarks.data.readers.dataset import Dataset, Options, option_name
 from benchmarks.data.readers.table import to_datasets
+from benchmarks.data.readers.values import FASTTEXT_LABEL
 from benchmarks.data.source import ZIP, Source
 
 # Any other format is a table that comes in through pandas. The files of one dataset may mix those.
 _READERS = {"ARFF": arff.read, "LIBSVM": svmlight.read, "npz": arrays.read_npz, "MATLAB": arrays.read_matlab}
-_OF_COLUMNS = {"labels", "group", "text", "tag_separator"}
+_OF_COLUMNS = {"labels", "group", "text", "images", "feature_columns", "tag_separator", "keep"}
 # The options that each format acts on. Any other is refused, so that none is silently ignored.
 _TAKES = {
     "ARFF": {*_OF_COLUMNS, "encoding"},
@@ -21,6 +23,7 @@ _TAKES = {
     "DataFrame": _OF_COLUMNS,
     "LIBSVM": {"labels", "index_base", "encoding"},
     "BioASQ": {"labels", "text", "encoding"},
+    "fastText": {"encoding", "keep"},
     "npz": {"labels", "group", "text"},
     "MATLAB": {"labels"},
 }
@@ -53,7 +56,9 @@ def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
     for source, format in zip(sources, formats, strict=True):
         if _READERS.get(format) != _READERS.get(first):
             raise source.error(f"expected {first}, as {sources[0].name} is; found {format}.")
-    taken = {"like"}.union(*(_TAKES[format] for format in formats))
+    taken = {"like", "ignore_repeats"}.union(*(_TAKES[format] for format in formats))
+    if options.like and first == "fastText":
+        taken.add("text")  # The model's, and not the user's.
     for option, value in vars(options).items():
         if value is not None and option not in taken:
             raise sources[0].error(f"{option_name(option)} would have no effect on {first} data.")
@@ -64,6 +69,13 @@ def read_sources(sources: list[Source], options: Options) -> list[Dataset]:
         datasets = _read_tables(sources, formats, options)
     for source, data in zip(sources, datasets, strict=True):
         data.notes, data.warnings = source.notes, source.warnings
+        if options.images:
+            folder = source.path.absolute().parent if source.path else Path.cwd()
+            [paths] = data.cells.values()
+            data.pictures = [folder / path.replace("\\", "/") if path else None for path in paths]
+            data.description = data.description | {"pictures": True}
+        if first == "fastText":
+            data.description = data.description | {"lines": True}
     return datasets
 
 
@@ -75,6 +87,7 @@ def _read_tables(sources: list[Source], formats: list[str], options: Options) ->
         "CSV": sheets.read_csv,
         "Excel": sheets.read_excel,
         "BioASQ": typed.read_bioasq,
+        "fastText": typed.read_fasttext,
         "Parquet": typed.read_parquet,
         "JSON": typed.read_json,
         "DataFrame": typed.read_frame,
@@ -122,14 +135,23 @@ def _detect_text(source: Source, options: Options) -> str:
             return "BioASQ"
         if by_suffix != "CSV":
             return "JSON"
+    if by_suffix is None and _is_fasttext(lines, options):
+        return "fastText"
     if _PAIRS.match(first) or _SHAPE.fullmatch(first):
         return "LIBSVM"
     has_pairs = any(map(_PAIRS.match, lines)) and first[0] in "0123456789+-"
     return by_suffix or ("LIBSVM" if has_pairs else "CSV")
 
 
+def _is_fasttext(lines: list[str], options: Options) -> bool:
+    """With --labels, it is a table whose tags happen to be written in fastText's way."""
+    if options.like:
+        return options.like.get("lines", False)
+    return options.labels is None and any(map(FASTTEXT_LABEL.search, lines))
+
+
 def _is_bioasq(sample: str, options: Options) -> bool:
     """Whether to read the articles as BioASQ means them. With other options they are a table like any."""
-    as_usual = options.labels in (None, "meshMajor") and options.text in (None, "abstractText")
-    others = (options.group, options.tag_separator, options.like)
+    as_usual = options.labels in (None, "meshMajor") and options.texts in ([], ["abstractText"])
+    others = (options.group, options.images, options.feature_columns, options.tag_separator, options.like)
     return '"meshMajor"' in sample and as_usual and all(option is None for option in others)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.dataset import Options, as_list
 from benchmarks.data.readers.roles import Roles, assign_roles, label_count, numbered_twice
 from benchmarks.data.readers.values import MISSING, looks_like_value, switch
 from benchmarks.data.source import Source, blocks, shown
@@ -162,7 +162,7 @@ def _label_places(first: list[str], below: list[list[str]], options: Options) ->
 def _may_be_title(row: list[str], options: Options) -> bool:
     """Whether the options leave room for this row to be a title: it is none if it names what they name."""
     if like := options.like:
-        return like["named"] and not {*like["features"], like["text"]} - {None} <= {*row}
+        return like["named"] and not {*like["features"], *as_list(like["text"])} <= {*row}
     return not (len(row) > 1 and all(row) and options.labels in [row[0].lstrip("# "), *row])
 
 

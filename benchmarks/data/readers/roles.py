@@ -6,13 +6,13 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from benchmarks.data.catalogue import xml_beside
-from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options, option_name
+from benchmarks.data.readers.dataset import LabelSpec, Numbered, Options, as_list, option_name
 from benchmarks.data.source import LONGEST_LINE, Source, listed, normal, shown
 
 UNNAMED = re.compile(r"(Unnamed: [\d.]+)?")
@@ -30,13 +30,14 @@ class Roles:
     labels: list[str] = field(default_factory=list)
     tags: str | None = None
     group: str | None = None
-    text: str | None = None
+    texts: list[str] = field(default_factory=list)
+    named_features: set[str] = field(default_factory=set)  # in full, so no guess leaves them out
     unread: set[str] = field(default_factory=set)
 
     @property
     def verbatim(self) -> set[str]:
         """The columns to keep as written, even where they look like numbers."""
-        return {name for name in (self.tags, self.group, self.text) if name is not None}
+        return {name for name in (self.tags, self.group, *self.texts) if name is not None}
 
 
 def assign_roles(
@@ -49,7 +50,7 @@ def assign_roles(
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise source.error(f"expected each column's name once, found {listed(repeated)} again.")
     if options.like is not None:
-        return _roles_of_new_rows(source, names, options.like)
+        return _roles_of_new_rows(source, names, options.like, as_list(options.keep))
     spec = options.labels
     if spec is None and source.path and (spec := xml_beside(source.path)):
         source.note(f"The labels are those that {spec.name} lists.")
@@ -59,28 +60,47 @@ def assign_roles(
             f"file of the same name lies beside it. {HOW_TO_NAME_LABELS}"
         )
     group = None if options.group is None else _column(source, names, str(options.group))
-    text = None if options.text is None else _column(source, names, str(options.text))
+    texts = [_column(source, names, name) for name in options.texts]
+    if len(set(texts)) < len(texts):
+        raise source.error("--text names one column twice.")
     chosen, by_name = _labels(source, names, spec)
-    if both := [name for name in (group, text) if name in chosen]:
+    if both := [name for name in (group, *texts) if name in chosen]:
         raise source.error(f"the column {listed(both)} cannot be a label and also the group or the text.")
+    roles = _with_features(source, names, Roles(group=group, texts=texts), chosen, options.feature_columns)
     if (by_name or lone_tags) and len(chosen) == 1:
-        return Roles(tags=chosen.pop(), group=group, text=text)
+        return replace(roles, tags=chosen.pop())
     if options.tag_separator is not None:
         raise source.error(
             f"{option_name('tag_separator')} would have no effect, since the labels are not one column of "
             "tags. Give --labels that column's name, or leave it out."
         )
-    return Roles(labels=[name for name in names if name in chosen], group=group, text=text)
+    return replace(roles, labels=[name for name in names if name in chosen])
 
 
-def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -> Roles:
+def _with_features(
+    source: Source, names: list[str], roles: Roles, labels: set[str], spec: LabelSpec
+) -> Roles:
+    """The columns that `spec` names are the features. Without it, all are, unless there is a text."""
+    others = set(names) - labels - roles.verbatim
+    if spec is None:
+        return replace(roles, unread=others) if roles.texts else roles
+    chosen, by_name = _labels(source, names, spec, what="feature")
+    if (by_name and chosen - others) or not chosen & others:
+        taken = listed(sorted(chosen - others))
+        raise source.error(f"the column {taken} cannot be a feature and also a label, the group or the text.")
+    return replace(roles, unread=others - chosen, named_features=chosen if by_name else set())
+
+
+def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any], keep: list[str]) -> Roles:
+    if keep:
+        kept = [_column(source, names, name) for name in keep]
+        return Roles(texts=kept, unread=set(names).difference(kept))
     if like["numbered"]:
         first, count = like["numbered"]
         source.check_size("columns", count)
         like["features"] = dict.fromkeys(Numbered(count, first=first), "number")
-    wanted, known = list(like["features"]), set(names)
-    if like["text"] is not None:
-        wanted.append(like["text"])
+    texts, known = as_list(like["text"]), set(names)
+    wanted = [*like["features"], *texts]
     if absent := [name for name in wanted if name not in known]:
         spare = {name.casefold(): name for name in [*known.difference(wanted)][:10_000]}
         nearest = [spare[name] for name in difflib.get_close_matches(absent[0].casefold(), spare, n=1)]
@@ -88,7 +108,7 @@ def _roles_of_new_rows(source: Source, names: list[str], like: dict[str, Any]) -
         raise source.error(
             f"lacks the column {listed(absent)}, which the model was fitted on.{hint} It has {listed(names)}."
         )
-    return Roles(text=like["text"], unread=known.difference(wanted))
+    return Roles(texts=texts, unread=known.difference(wanted))
 
 
 def label_count(spec: LabelSpec) -> int | None:
@@ -105,12 +125,12 @@ def is_xml(spec: LabelSpec) -> bool:
     return isinstance(spec, Path) or bool(re.search(r"(?i)\.xml(\.gz|\.bz2|\.xz)?$", str(spec)))
 
 
-def _labels(source: Source, names: list[str], spec: LabelSpec) -> tuple[set[str], bool]:
-    """The label columns, and whether each was named in full."""
+def _labels(source: Source, names: list[str], spec: LabelSpec, what: str = "label") -> tuple[set[str], bool]:
+    """The columns that `spec` names, and whether each was named in full."""
     if isinstance(spec, str | int) and (count := label_count(spec)) is not None:
         names = list(itertools.dropwhile(UNNAMED.fullmatch, names))  # a saved index
         if not 0 < abs(count) <= len(names):
-            raise source.error(f"has {len(names):,} columns, so {count} is no count of its labels.")
+            raise source.error(f"has {len(names):,} columns, so {count} is no count of its {what}s.")
         return set(names[:count] if count > 0 else names[count:]), False
     if isinstance(spec, str | Path) and is_xml(spec):
         return _listed_in_xml(source, set(names), Path(spec)), False
@@ -119,7 +139,7 @@ def _labels(source: Source, names: list[str], spec: LabelSpec) -> tuple[set[str]
     else:
         patterns = [str(spec)] if spec in names else [p.strip() for p in str(spec).split(",") if p.strip()]
     if not patterns:
-        raise source.error(f"no label is named. {HOW_TO_NAME_LABELS}")
+        raise source.error(f"no {what} is named. {HOW_TO_NAME_LABELS}")
     chosen, by_name, known = set(), True, set(names)
     for pattern in patterns:
         if pattern in known:

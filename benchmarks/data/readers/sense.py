@@ -12,7 +12,6 @@ from benchmarks.data.source import listed, shown
 
 _FEWEST_ROWS = 5  # below this, anything is a coincidence
 _OWN_LABEL_SHARE = 0.8
-_UNLABELLED_SHARE = 0.05
 _DATE = re.compile(r"(?i)date|day|time|created")
 # An apostrophe within a word, or a pair of parentheses after one, is at home in a name.
 _FRAGMENT = re.compile(r"""[\[\]{}"]|^['(]|[^s]'$|^[^(]*\)|\([^)]*$""")
@@ -35,17 +34,13 @@ def warnings(datasets: list[Dataset]) -> list[str]:
 
 def _of_labels(Y: sparse.csr_matrix, names: list[str]) -> Iterator[str]:
     rows, counts = Y.shape[0], Y.getnnz(axis=0)
-    labelled = np.count_nonzero(Y.getnnz(axis=1))
     if (alone := np.count_nonzero(Y @ (counts == 1))) >= _OWN_LABEL_SHARE * rows:
         yield (
             f"{alone:,} of {rows:,} rows have a label of their own, which no method can learn. "
             "Check --labels and --tag-separator."
         )
-    if labelled >= _FEWEST_ROWS and (everywhere := np.flatnonzero(counts == labelled)).size:
-        on = "every row" if labelled == rows else "every row that has a label"
-        yield f"A label is on {on}, which flatters every score: {listed(names[i] for i in everywhere)}."
-    if rows - labelled > _UNLABELLED_SHARE * rows:
-        yield f"{rows - labelled:,} of {rows:,} rows have no label, and are dropped from a run."
+    if (everywhere := np.flatnonzero(counts == rows)).size:
+        yield f"A label is on every row, which flatters every score: {listed(names[i] for i in everywhere)}."
 
 
 def _of_features(data: Dataset) -> Iterator[str]:

@@ -81,10 +81,12 @@ def _split(source: Source, lines: Iterable[str], delimiter: str) -> Iterator[Row
 
 def _candidates(source: Source, head: list[str], options: Options) -> str:
     """New rows may be one column of text, whose commas and semicolons must not pass for delimiters."""
-    if not options.like or options.like["features"] or options.like["numbered"]:
+    if not options.like or options.like["features"] or options.like["numbered"] or len(options.texts) > 1:
         return ",\t;|"
     candidates = ",\t" if source.plain_name.suffix == ".csv" else "\t"
     header = next(filter(str.strip, head), "") if options.like["named"] else ""
+    if not options.like["named"] and len(options.like["columns"]) - len(options.like["labels"]) > 1:
+        return ",\t;|"
     return candidates + "".join(mark for mark in ",;|" if mark in header)
 
 
@@ -102,6 +104,7 @@ def _csv_table(
 ) -> Table:
     header, sample, rows = split_header(source, rows, options)
     words = header.roles.verbatim | {name for name, kind in kinds.items() if kind in ("category", "text")}
+    words |= header.roles.unread
     places = {place for place, name in header.columns.items() if name not in words}
     mark = decimal_mark(cell.strip() for _, row in sample for i, cell in enumerate(row) if i in places)
     # Where the sample leaves the mark in doubt, only whole numbers are plain.

@@ -3,18 +3,19 @@
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks.data.readers.dataset import Dataset, Matrix, Options, feature_names
+from benchmarks.data.readers.dataset import Dataset, Matrix, Options, as_given, feature_names
 from benchmarks.data.readers.matrices import dense, label_matrix, note_missing, row_of
 from benchmarks.data.readers.roles import UNNAMED, Roles
 from benchmarks.data.readers.tags import note_spellings, read_tags
 from benchmarks.data.readers.values import ON_OR_OFF
+from benchmarks.data.repeats import by_nature, row_codes
 from benchmarks.data.source import Source, listed, shown
 
 MOST_CATEGORIES = 1000
@@ -35,6 +36,7 @@ class Table:
     levels: dict[str, list[str]]
     free_text: set[str] = field(default_factory=set)
     switches: set[str] = field(default_factory=set)
+    tag_names: list[str] = field(default_factory=list)  # where the file says what its tags' numbers mean
     is_named: bool = True
     blank_may_be_off: bool = False  # ARFF's ? always means unknown
 
@@ -69,13 +71,16 @@ def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
         columns = [(table.source, table.lines, table.words(roles.tags)) for table in tables]
         separator = {r"\t": "\t", r"\n": "\n"}.get(options.tag_separator or "", options.tag_separator)
         label_names, labels = read_tags(roles.tags, columns, separator)
+        label_names, labels = _by_name(tables, label_names, labels)
+        if not options.ignore_repeats:
+            tables, labels = _as_items(tables, labels)
     if options.like:
-        coding, text = _fitting(first, options.like["features"]), roles.text
+        coding, texts = ({} if options.keep else _fitting(first, options.like["features"])), roles.texts
     else:
-        coding, text = _coding(tables)
+        coding, texts = _coding(tables)
     description = {
         "features": coding,
-        "text": text,
+        "text": as_given(texts),
         "columns": first.names,
         "labels": roles.labels if roles.tags is None else [roles.tags],
         "named": first.is_named,
@@ -89,7 +94,7 @@ def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
             label_names=label_names,
             format=table.format,
             groups=None if roles.group is None else _groups(table, roles.group, group_codes),
-            texts=None if text is None else table.words(text),
+            cells={name: table.words(name) for name in texts},
             description=description,
         )
         for table, Y in zip(tables, labels, strict=True)
@@ -97,7 +102,7 @@ def to_datasets(tables: list[Table], options: Options) -> list[Dataset]:
 
 
 def _check_agreement(first: Table, table: Table) -> None:
-    indices = {*_saved_indices(first), *_saved_indices(table)}
+    indices = {*_saved_indices(first), *_saved_indices(table), *first.roles.unread, *table.roles.unread}
     for what, ours, theirs in (
         ("columns", first.names, table.names),
         ("labels", first.roles.labels, table.roles.labels),
@@ -128,6 +133,60 @@ def _labels(table: Table, names: list[str]) -> sparse.csr_matrix:
     raise table.source.error(message, table.lines[row_of(cells.indptr, wrong[0])])
 
 
+def _by_name(tables: list[Table], numbers: list[str], labels: list[Any]) -> tuple[list[str], list[Any]]:
+    """Numbered labels under the names that the files give them, and in their order. -1 stands for none."""
+    named = [table for table in tables if table.tag_names]
+    if not named:
+        return numbers, labels
+    names = named[0].tag_names
+    for table in named:
+        if table.tag_names != names:
+            raise table.source.error(f"expected its labels to be numbered as in {named[0].source.name}.")
+    used = {str(number): name for number, name in enumerate(names) if str(number) in numbers}
+    if not used or set(numbers) - {"-1", *used}:
+        return numbers, labels
+    named[0].source.note("The labels have the names that the file's metadata gives them.")
+    return list(used.values()), [Y[:, list(map(numbers.index, used))] for Y in labels]
+
+
+def _as_items(tables: list[Table], labels: list[Any]) -> tuple[list[Table], list[Any]]:
+    """A row for each item, if the files have one for each pair of an item and one of its tags."""
+    if any(Y.shape[1] < 2 or Y.getnnz(axis=1).max() > 1 for Y in labels):
+        return tables, labels
+    items, merged = [], []
+    for table, Y in zip(tables, labels, strict=True):
+        _, firsts, item_of = np.unique(_item_codes(table), return_index=True, return_inverse=True)
+        members = sparse.csr_matrix((np.ones(len(item_of)), (item_of, np.arange(len(item_of)))))
+        merged.append(label_matrix((members @ Y)[np.argsort(firsts)]))
+        items.append(np.sort(firsts))
+    if all(Y.getnnz(axis=1).max() < 2 for Y in merged):
+        return tables, labels
+    for table, rows in zip(tables, items, strict=True):
+        table.source.note(
+            f"Each row has one tag, and the same item comes again with another. So the {len(table.lines):,} "
+            f"rows are read as {len(rows):,} items, each with all its tags. --ignore-repeats keeps the rows."
+        )
+    pairs = zip(tables, items, strict=True)
+    return [
+        replace(table, values=table.values[rows], lines=table.lines[rows]) for table, rows in pairs
+    ], merged
+
+
+def _item_codes(table: Table) -> np.ndarray:
+    """Equal for the rows that agree in all that is read, apart from the tag and any number of the row."""
+    roles, every_row = table.roles, np.arange(len(table.lines))
+    others = {roles.tags, *roles.unread, *_saved_indices(table)}
+    names = [name for name in table.names if name not in others]
+    # A category such as "dark red" passes for prose, but has few values.
+    varied = [name for name in names if len(table.levels.get(name, [])) > len(every_row) / 10]
+    texts = roles.texts or [name for name in varied if _is_prose(table.levels[name])]
+    cells = table.select([name for name in names if name in texts or not _is_identifier([table], name)])
+    if not texts:
+        return every_row if by_nature(cells) else row_codes(cells)
+    is_empty = np.isnan(dense(table.select(texts))).all(axis=1)
+    return np.where(is_empty, -1 - every_row, row_codes(cells))
+
+
 def _groups(table: Table, name: str, codes: dict[str, int]) -> np.ndarray:
     words = table.words(name)
     if "" in words:
@@ -136,15 +195,16 @@ def _groups(table: Table, name: str, codes: dict[str, int]) -> np.ndarray:
     return np.array([codes.setdefault(word, len(codes)) for word in words])
 
 
-def _coding(tables: list[Table]) -> tuple[dict[str, Any], str | None]:
-    """The columns that become features, each "number", "switch" or its categories, and the column of text."""
-    first, text = tables[0], tables[0].roles.text
-    taken, indices = {*first.roles.labels, *first.roles.verbatim}, _saved_indices(first)
+def _coding(tables: list[Table]) -> tuple[dict[str, Any], list[str]]:
+    """The columns that become features, each "number", "switch" or its categories, and those of text."""
+    first, roles = tables[0], tables[0].roles
+    taken, text = {*roles.labels, *roles.verbatim, *roles.unread}, roles.texts
+    indices = [name for name in _saved_indices(first) if name not in roles.named_features]
     coding: dict[str, Any] = {}
     identifiers, texts = [], []
     for name in (name for name in first.names if name not in taken and name not in indices):
         levels = list(dict.fromkeys(level for table in tables for level in table.levels.get(name, ())))
-        if _is_identifier(tables, name):
+        if name not in roles.named_features and _is_identifier(tables, name):
             identifiers.append(name)
         elif name in first.free_text or len(levels) > MOST_CATEGORIES:
             texts.append(name)
@@ -153,21 +213,30 @@ def _coding(tables: list[Table]) -> tuple[dict[str, Any], str | None]:
             note_spellings(first.source, name, levels)
         else:
             coding[name] = "switch" if name in first.switches else "number"
-    lone = next(iter(coding)) if len(coding) == 1 and text is None else ""
+    if unfit := [name for name in texts if name in roles.named_features]:
+        raise first.source.error(
+            f"--features names {listed(unfit)}, which holds text, dates, lists or more than "
+            f"{MOST_CATEGORIES:,} categories. For text, give --text."
+        )
+    lone = next(iter(coding)) if len(coding) == 1 and not (text or roles.named_features) else ""
     if _is_prose(first.levels.get(lone, [])) and len(first.levels[lone]) > len(first.lines) / 2:
         texts.append(coding.popitem()[0])
     prose = [name for name in (*identifiers, *texts) if _is_prose(first.levels.get(name, []))]
-    if text is None and not coding and len(prose) == 1:
-        text = prose.pop()
-        first.source.note(f"The column {shown(text)} is the input: a run turns its text into features.")
+    if not text and not coding and len(prose) == 1:
+        text = [prose.pop()]
+        first.source.note(f"The column {shown(text[0])} is the input: a run turns its text into features.")
     for sentence, columns in (
+        (
+            "Left out, since --features does not name them",
+            [name for name in first.names if name in roles.unread],
+        ),
         ("Left out as a saved index", [name for name in indices if name not in taken]),
         ("Left out as identifiers or text, with another value in nearly every row", identifiers),
         (f"Left out as text, dates, lists or more than {MOST_CATEGORIES:,} categories", texts),
         ("Coded as one feature for each category", [name for name in coding if name in first.levels]),
-        ("To turn a column of text into features, name it with --text", prose if text is None else []),
+        ("To turn a column of text into features, name it with --text", [] if text else prose),
     ):
-        if columns := [name for name in columns if name != text]:
+        if columns := [name for name in columns if name not in text]:
             for table in tables:
                 table.source.note(f"{sentence}: {listed(columns)}.")
     return coding, text
@@ -190,7 +259,7 @@ def _saved_indices(table: Table) -> list[str]:
     """Where pandas or R has written an index. It may restart, be shuffled, and be there twice."""
 
     def is_index(name: str) -> bool:
-        if not _SAVED_INDEX.fullmatch(name):
+        if not _SAVED_INDEX.fullmatch(name) or name in table.roles.unread:
             return False
         values = table.column(name)
         in_order = np.count_nonzero(np.diff(values) == 1) >= len(values) / 2

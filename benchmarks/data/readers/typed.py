@@ -12,9 +12,10 @@ import pandas as pd
 from pyarrow import parquet
 
 from benchmarks.data.readers import bioasq, frames
-from benchmarks.data.readers.dataset import Options
+from benchmarks.data.readers.dataset import Options, as_list
 from benchmarks.data.readers.roles import assign_roles, numbered_twice
 from benchmarks.data.readers.table import Table
+from benchmarks.data.readers.values import FASTTEXT_LABEL
 from benchmarks.data.source import Source, blocks, normal, shown
 from benchmarks.errors import UserError
 
@@ -28,7 +29,33 @@ def read_parquet(source: Source, options: Options, kinds: frames.Kinds) -> Table
         metadata = parquet.read_metadata(file)
         source.check_table(metadata.num_rows, metadata.num_columns)
         frame = pd.read_parquet(file)
-    return _table(source, frame, options, kinds, "Parquet")
+        described = json.loads((metadata.metadata or {}).get(b"huggingface", "{}"))
+        columns = described.get("info", {}).get("features", {})
+    table = _table(source, frame, options, kinds, "Parquet")
+    return replace(table, tag_names=_class_names(columns.get(table.roles.tags)))
+
+
+def _class_names(column: Any) -> list[str]:
+    """Those of a ClassLabel, or of a list of them, as Hugging Face's `datasets` describes a column."""
+    if isinstance(column, list) and column:
+        return _class_names(column[0])
+    if not isinstance(column, dict):
+        return []
+    names = column.get("names") or _class_names(column.get("feature"))
+    return [normal(str(name)) for name in names]
+
+
+def read_fasttext(source: Source, options: Options, kinds: frames.Kinds) -> Table:
+    """A row a line. Its words that start with __label__ are its labels, wherever they stand."""
+    rows = {}
+    for number, line in source.lines():
+        tags = FASTTEXT_LABEL.findall(line)
+        if joined := [tag for tag in tags if "__label__" in tag]:
+            raise source.error(f"expected a space between two labels, found {shown(joined[0])}.", number)
+        if line.strip():
+            rows[number] = FASTTEXT_LABEL.sub("", line).strip(), tags
+    frame = pd.DataFrame(rows.values(), list(rows), ["text", "labels"], dtype=object)
+    return _table(source, frame, replace(options, labels="labels", text="text"), kinds, "fastText")
 
 
 def read_bioasq(source: Source, options: Options, kinds: frames.Kinds) -> Table:
@@ -118,17 +145,22 @@ def _table(source: Source, frame: pd.DataFrame, options: Options, kinds: frames.
     if not len(frame):
         raise source.error("expected rows of data, found none.")
     # The index is no feature, but may be the group or the text.
-    if levels := {options.group, options.text} & {*frame.index.names} - {None, *frame.columns}:
+    if levels := {options.group, *options.texts, *as_list(options.keep)} & {*frame.index.names} - {
+        None,
+        *frame.columns,
+    }:
         frame = frame.reset_index(list(levels))
-    if format != "JSON Lines":
+    if format not in ("JSON Lines", "fastText"):
         source.unit, frame = "row", frame.set_axis(range(1, len(frame) + 1))
     names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     if numbered_twice(names, options):
         names = [f"column{place}" for place in range(1, len(names) + 1)]
     frame = frame.set_axis([normal(name).strip() for name in names], axis=1)
-    if not options.like:
+    if options.like:
+        taken = {*options.texts, *as_list(options.keep)}
+    else:
         roles = assign_roles(source, list(frame.columns), options, lone_tags=True)
-    taken = {options.like["text"]} if options.like else {*roles.labels, *roles.verbatim}
+        taken = {*roles.labels, *roles.verbatim, *roles.unread}
     for name in [name for name, dtype in frame.dtypes.items() if dtype.kind == "O" and name not in taken]:
         if (vectors := _vectors(source, frame[name])) is not None:
             place = frame.columns.get_loc(name)

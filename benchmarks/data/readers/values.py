@@ -16,6 +16,7 @@ LARGEST = 3.4028235e38  # Of float32, as it is printed: a little above it, and r
 A_NUMBER = "a finite number within float32's range"
 ON_OR_OFF = "on or off (1 or 0, true or false, yes or no)"
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""  # in either kind of quotes, with backslashes
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "\\N"])
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"

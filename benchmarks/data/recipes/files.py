@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from benchmarks.data import pictures
 from benchmarks.data.catalogue import Entry, inputs, paths
 from benchmarks.data.readers import Dataset, read_together
 from benchmarks.data.readers.matrices import stack
-from benchmarks.data.rows import Rows, labelled
-from benchmarks.data.split import PARTS, consecutive, split_rows
+from benchmarks.data.rows import Rows
+from benchmarks.data.split import PARTS, consecutive
 from benchmarks.errors import UserError
 
-READING_KEYS = ("group", "text", "index_base", "encoding", "tag_separator")
+READING_KEYS = ["group", "text", "images", "feature_columns", "ignore_repeats"]
+READING_KEYS += ["index_base", "encoding", "tag_separator"]
 
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
@@ -24,25 +26,47 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     xml = next((path for path in files.values() if path.suffix == ".xml"), None)
     sources = [path for path in pooled if path != xml] or [path for part in given.values() for path in part]
     tables = _read(sources, {"labels": xml and str(xml)} | entry)
-    X = stack([table.X for table in tables])
+    rows = pooled_rows(tables)
+    if given:
+        sizes = iter(table.Y.shape[0] for table in tables)
+        rows.split = consecutive([sum(next(sizes) for _ in part) for part in given.values()])
+        rows.notes.append(
+            "The split is as given."
+            if "validation" in given
+            else "The test rows are as given; a fifth of the given training rows are for validation."
+        )
+    idle = sorted(entry.keys() & {"encoder", "dimensions", "epochs"})
+    if idle and not tables[0].cells:
+        raise UserError(f"`{idle[0]}` would have no effect, since no column is read as `text` or `images`.")
+    return rows
+
+
+def pooled_rows(tables: list[Dataset]) -> Rows:
+    X, first = stack([table.X for table in tables]), tables[0]
     rows = Rows(
         X=sparse.csr_array(X) if sparse.issparse(X) else X,
         Y=sparse.csr_array(sparse.vstack([table.Y for table in tables])),
-        label_names=list(tables[0].label_names),
+        label_names=list(first.label_names),
         texts=[text for table in tables for text in table.texts or []] or None,
-        groups=np.concatenate([table.groups for table in tables]) if "group" in entry else None,
+        pictures=pictures.checked(_paths(tables)) or None,
+        groups=None if first.groups is None else np.concatenate([table.groups for table in tables]),
         notes=list(dict.fromkeys(note for table in tables for note in table.notes)),
         warnings=list(dict.fromkeys(warning for table in tables for warning in table.warnings)),
-        columns=tables[0].columns,
+        columns=first.columns,
     )
-    if given:
-        sizes = iter(table.Y.shape[0] for table in tables)
-        _split_as_given(rows, [sum(next(sizes) for _ in part) for part in given.values()])
-    if rows.texts:
-        rows.notes.append(f"Embedded the column {rows.columns['text']!r} with doc2vec, fitted on train.")
-    elif idle := sorted(entry.keys() & {"dimensions", "epochs"}):
-        raise UserError(f"`{idle[0]}` would have no effect, since no column is read as `text`.")
+    if missing := sum(not one for one in rows.pictures or rows.texts or []):
+        rows.notes.append(f"{missing:,} rows have no {'picture' if rows.pictures else 'text'}.")
     return rows
+
+
+def picture_files(entry: Entry) -> list[Path]:
+    """Those that the entry's own files name."""
+    sources = [path for key in ("path", *PARTS) for path in paths(entry, key)]
+    return list(filter(None, _paths(_read(sources, entry))))
+
+
+def _paths(tables: list[Dataset]) -> list[Path | None]:
+    return [path for table in tables for path in table.pictures or []]
 
 
 def row_counts(entry: Entry) -> list[int]:
@@ -53,15 +77,3 @@ def row_counts(entry: Entry) -> list[int]:
 def _read(sources: list[Path], entry: Entry) -> list[Dataset]:
     options = {key: entry[key] for key in READING_KEYS if key in entry}
     return read_together(sources, entry.get("labels"), **options)
-
-
-def _split_as_given(rows: Rows, sizes: list[int]) -> None:
-    has_label = labelled(rows.Y)
-    if len(sizes) == len(PARTS):
-        rows.split = tuple(part[has_label[part]] for part in consecutive(sizes))
-        rows.notes.append("The split is as given.")
-    else:
-        rows.split = split_rows(has_label, rows.groups, {"test_rows": np.cumsum(sizes)})
-        rows.notes.append(
-            "The test rows are as given; a fifth of the given training rows are for validation."
-        )

@@ -6,6 +6,7 @@ import re
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
@@ -16,13 +17,15 @@ from scipy import sparse
 from sklearn.preprocessing import MultiLabelBinarizer
 from tqdm import tqdm
 
-from benchmarks.data import encoders, hashes
+from benchmarks.data import hashes
 from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, one_input
-from benchmarks.data.needs import DEFAULT_ENCODER
+from benchmarks.data.encoders import networks, pretrained
+from benchmarks.data.needs import encoder_of
+from benchmarks.data.pictures import UNREADABLE
 from benchmarks.data.rows import Rows, check_counts
 from benchmarks.errors import UserError
-from benchmarks.records.storage import atomic
+from benchmarks.records.usage import file_hash
 
 MAX_SHIFT, MAX_DEGREES = 0.05, 10.0
 SHORT_SIDE = 320  # pixels: above what the encoders take, and far quicker to rotate than the originals
@@ -39,7 +42,7 @@ class Photo:
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     archive = one_input(entry, files)
-    entry = {"encoder": DEFAULT_ENCODER} | entry
+    entry = entry | {"encoder": encoder_of(entry)}
     with reporting_damage(archive), tarfile.open(archive) as tar:
         annotated = _annotated(tar)
         expected = entry.get("shape", {}) if files else {}
@@ -53,7 +56,8 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
         copies = np.bincount(np.arange(n_rows) % len(photos))
         checksums = [photo.sha256 for photo in photos]
         made_from = hashes.of_values(checksums, n_rows, entry["encoder"], MAX_SHIFT, MAX_DEGREES, SHORT_SIDE)
-        X = _features(tar, photos, copies, entry=entry, shards=work / f"shards-{made_from}")
+        shards = pretrained.shared_folder(entry, work, made_from, file_hash(Path(__file__)))
+        X = _features(tar, photos, copies, entry=entry, shards=shards)
 
     binarizer = MultiLabelBinarizer(sparse_output=True)
     photo_of_row = np.repeat(np.arange(len(photos)), copies)
@@ -116,7 +120,7 @@ def _is_readable(content: bytes) -> bool:
         with Image.open(io.BytesIO(content)) as picture:
             picture.draft("RGB", (1, 1))  # A JPEG is then decoded to its end, but at an eighth of its size.
             picture.convert("RGB")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except UNREADABLE:
         return False
     return True
 
@@ -141,18 +145,21 @@ def _content(tar: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
 def _features(
     tar: tarfile.TarFile, photos: list[Photo], copies: np.ndarray, *, entry: Entry, shards: Path
 ) -> np.ndarray:
-    paths = {start: shards / f"{start:06}.npy" for start in range(0, len(photos), IMAGES_A_SHARD)}
-    if to_do := [start for start, path in paths.items() if not path.is_file()]:
-        encode = encoders.load_encoder(entry["encoder"], Path(entry["weights"]), entry.get("device", "auto"))
-        for start in tqdm(to_do, desc="Encoding shards", initial=len(paths) - len(to_do), total=len(paths)):
-            numbers = range(len(photos))[start : start + IMAGES_A_SHARD]
-            views = (v for i in numbers for v in _views(_open(tar, photos[i]), copies[i], seed=i))
-            vectors = []
-            while batch := list(islice(views, BATCH)):
-                vectors.append(encode(batch))
-            with atomic(paths[start]) as scratch:
-                np.save(scratch, np.concatenate(vectors).astype(np.float32))
-    return np.concatenate([np.load(path) for path in paths.values()])
+    weights, device = Path(entry["weights"]), entry.get("device", "auto")
+    network = cache(lambda: networks.load_encoder(entry["encoder"], weights, device))
+
+    def encoded(numbers: range) -> np.ndarray:
+        views = (v for i in numbers for v in _views(_open(tar, photos[i]), copies[i], seed=i))
+        vectors = []
+        while batch := list(islice(views, BATCH)):
+            vectors.append(network()(batch))
+        return np.concatenate(vectors)
+
+    vectors = []
+    for start in tqdm(range(0, len(photos), IMAGES_A_SHARD), desc="Encoding shards"):
+        numbers = range(len(photos))[start : start + IMAGES_A_SHARD]
+        vectors.append(pretrained.stored(shards / f"{start}-{numbers.stop}.npz", partial(encoded, numbers)))
+    return np.concatenate(vectors)
 
 
 def _open(tar: tarfile.TarFile, photo: Photo) -> Image.Image:

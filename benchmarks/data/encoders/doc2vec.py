@@ -15,7 +15,7 @@ from tqdm import tqdm
 from adios.common.soundness import require, require_array
 from benchmarks.data import hashes
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.rows import EMBEDDER
+from benchmarks.data.encoders import Embedded, State
 from benchmarks.data.writing import save_blocks
 from benchmarks.errors import UserError
 from benchmarks.records.storage import atomic
@@ -23,7 +23,7 @@ from benchmarks.records.storage import atomic
 try:
     from gensim.models.doc2vec import Doc2Vec, TaggedDocument, train_document_dbow
 except ModuleNotFoundError:
-    raise UserError("Turning text into features needs gensim: pip install 'adios-bench[text]'") from None
+    raise UserError("doc2vec needs gensim: pip install 'adios-bench[text]'") from None
 
 DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.
@@ -31,8 +31,7 @@ SETTINGS = {"dm": 0, "negative": 5, "min_count": 2, "sample": 1e-3, "seed": 0, "
 WORD = re.compile(r"\w+")
 
 
-def embed(texts: Iterable[str], *, train: np.ndarray, entry: Entry, work: Path) -> tuple[np.ndarray, str]:
-    """A vector for each text, and a hash of everything that they were made from."""
+def embed(texts: Iterable[str], *, train: np.ndarray, entry: Entry, work: Path) -> Embedded:
     corpus, n_rows, digest = work / "corpus.txt", 0, hashlib.sha256()
     with atomic(corpus) as scratch, scratch.open("wb") as file:  # No step holds all texts in memory.
         for text in texts:
@@ -46,17 +45,17 @@ def embed(texts: Iterable[str], *, train: np.ndarray, entry: Entry, work: Path) 
     }
     made_from = hashes.of_values(digest.hexdigest(), hashes.of_integers([train]), settings)
     path = work / f"doc2vec-{made_from}.npy"
-    if not path.is_file():
+    embedder = path.with_suffix(".npz")
+    if not (path.is_file() and embedder.is_file()):
         model = _fit(_Documents(corpus, rows=set(train.tolist())), settings)
-        _save(model, work / EMBEDDER)
+        _save(model, embedder)
         # Training rows are inferred like the rest, so that all three parts have one distribution.
         texts_as_words = tqdm(_lines(corpus), desc="doc2vec: inferring", total=n_rows, mininterval=5)
         save_blocks(path, (n_rows, model.vector_size), (_infer(model, words) for words in texts_as_words))
-    return np.load(path, mmap_mode="r"), made_from
+    return Embedded(np.load(path, mmap_mode="r"), made_from, dict(np.load(embedder)))
 
 
-def embed_new(texts: list[str], embedder: dict[str, np.ndarray]) -> np.ndarray:
-    """The vectors that `embed` would have given these texts. `embedder` holds the arrays that it left."""
+def embed_new(texts: list[str], embedder: State) -> np.ndarray:
     model = Doc2Vec(**json.loads(embedder["settings"].item()), sorted_vocab=0)
     words = embedder["words"].tobytes().decode().split(" ")
     model.build_vocab_from_freq(dict(zip(words, embedder["counts"].tolist(), strict=True)))
@@ -65,7 +64,7 @@ def embed_new(texts: list[str], embedder: dict[str, np.ndarray]) -> np.ndarray:
     return np.array([_infer(model, _words(text)) for text in shown]).reshape(-1, model.vector_size)
 
 
-def checked_width(embedder: dict[str, np.ndarray]) -> int:
+def checked_width(embedder: State) -> int:
     """Of a stored embedder's vectors. gensim's compiled code trusts its settings and arrays."""
     settings = json.loads(embedder["settings"].item())
     width, epochs = settings.pop("vector_size"), settings.pop("epochs")

@@ -1,4 +1,4 @@
-"""Pretrained image networks, each as a function from pictures to one vector a picture.
+"""Pretrained networks, each as a function from pictures or texts to a vector for each.
 
 Their weights are on disk already: `fetch` runs where there is a network, and this may not.
 """
@@ -18,21 +18,24 @@ from benchmarks.errors import Unavailable, UserError
 
 logger = logging.getLogger(__name__)
 
-Encoder = Callable[[list[Image]], np.ndarray]
+Encoder = Callable[[list[Any]], np.ndarray]
 
 
-def load_encoder(name: str, weights: Path, device: str) -> Encoder:
+def load_encoder(name: str, weights: Path, device: str, *, of_texts: bool = False) -> Encoder:
     """`weights` is GoogLeNet's file, or a Hugging Face model's folder."""
     try:
         chosen = choose_device(device)
     except ValueError as error:
-        raise UserError(f"The image encoder's {error}") from error
-    encode = _googlenet(weights, chosen) if name == "googlenet" else _hugging_face(name, weights, chosen)
+        raise UserError(f"The encoder's {error}") from error
+    if name == "googlenet":
+        encode = _googlenet(weights, chosen)
+    else:
+        encode = (_sentences if of_texts else _hugging_face)(name, weights, chosen)
     return _in_batches_that_fit(encode, chosen)
 
 
 def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
-    """A picture's vector does not depend on its batch, so one that is too large for a GPU is halved."""
+    """A row's vector does not depend on its batch, so one that is too large for a GPU is halved."""
     most = 2**31
 
     def fitting(pictures: list[Image]) -> np.ndarray:
@@ -44,9 +47,9 @@ def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
                 if not is_out_of_memory(error):
                     raise
             most = min(most, len(pictures)) // 2
-            logger.warning("Out of memory on %s; halving the batch of pictures.", device)
+            logger.warning("Out of memory on %s; halving the batch.", device)
         raise UserError(
-            f"The image encoder ran out of memory on {device}, even with one picture at a time. "
+            f"The encoder ran out of memory on {device}, even with one row at a time. "
             "Free that device, or set `networks.device` to another."
         )
 
@@ -74,6 +77,22 @@ def _googlenet(weights: Path, device: torch.device) -> Encoder:
         return network(torch.stack([transform(picture) for picture in pictures]).to(device)).cpu().numpy()
 
     return encode
+
+
+def _sentences(name: str, folder: Path, device: torch.device) -> Encoder:
+    """The library pools, cuts and normalises as the model's files say, and else takes the tokens' mean."""
+    from sentence_transformers import SentenceTransformer
+
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    refusal = f"{name} is not a text encoder with safetensors weights"
+    try:
+        network = SentenceTransformer(
+            str(folder), device=str(device), model_kwargs={"use_safetensors": True}, **options
+        )
+        network.encode(["a trial"], show_progress_bar=False)  # A model of pictures loads too.
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"{refusal}: {str(error).partition(chr(10))[0]}") from error
+    return lambda texts: network.encode(texts, show_progress_bar=False)
 
 
 def _hugging_face(name: str, folder: Path, device: torch.device) -> Encoder:

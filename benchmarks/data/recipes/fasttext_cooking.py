@@ -1,0 +1,13 @@
+"""The questions of fastText's tutorial: one file in fastText's format, in an archive."""
+
+from pathlib import Path
+
+from benchmarks.data.archives import UNPACKED, extract
+from benchmarks.data.catalogue import Entry, one_input
+from benchmarks.data.recipes import files as tables
+from benchmarks.data.rows import Rows
+
+
+def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
+    [questions] = extract(one_input(entry, files), ["cooking.stackexchange.txt"], work / UNPACKED)
+    return tables.build(entry, {questions.name: questions}, work)
