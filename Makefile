@@ -7,7 +7,7 @@ FLOOR_OPTIONS ?= --torch-backend cpu
 EXTRAS_paper := [paper]
 EXTRAS_rehearsal := [text,rar,images]
 EXTRAS_test := [dev,text,rar]
-EXTRAS_test-all := [dev,text,rar,images,cluster-tests,floors]
+EXTRAS_test-all := [dev,text,rar,images,sentences,cluster-tests,floors]
 
 .PHONY: quick paper plots rehearsal setup lint test test-all test-floors
 .NOTPARALLEL:

@@ -118,15 +118,16 @@ def by_label(results: Results, entries: list[Entry]) -> pd.DataFrame:
         found = predicted(results, entry)
         if found.decisions is None:
             raise UserError(f"{entry.method} only ranks rows, so it has no table by label.")
-        counts.append(f1_counts(found.truth, found.decisions))
-    hits, true, marked = np.sum(counts, axis=0)
+        counts.append(pd.DataFrame(f1_counts(found.truth, found.decisions).T, index=found.label_names))
+    summed = pd.concat(counts).groupby(level=0, sort=False).sum()  # By name: folds may keep different labels.
+    hits, true, marked = summed.to_numpy().T
     columns = {
         "support": true,
         "precision": hits / np.maximum(marked, 1),
         "recall": hits / np.maximum(true, 1),
         "f1": f1_from_counts(hits, true, marked),
     }
-    return pd.DataFrame(columns, index=pd.Index(found.label_names, name="label"))
+    return pd.DataFrame(columns, index=summed.index.rename("label"))
 
 
 def _read(entry: Entry) -> dict[str, Predictions]:

@@ -27,14 +27,14 @@ def fetch(name: str, entry: Entry, cache: Path) -> dict[str, Any]:
     fetched = _Search(name, entry, cache.absolute()).fetched()
     keys.check(name, entry, fetched["settings"])
     if encoder := needs.network_of(entry):
-        fetched["settings"]["weights"] = weights_of(encoder, cache, name=name)
+        fetched["settings"]["weights"] = weights_of(encoder, cache)
     return fetched
 
 
-def weights_of(encoder: str, cache: Path, *, name: str = "googlenet", revision: str | None = None) -> str:
+def weights_of(encoder: str, cache: Path, *, revision: str | None = None) -> str:
     """GoogLeNet's file, or a model's folder: the user's own, or one in Hugging Face's cache."""
     if encoder == "googlenet":
-        found = _Search(name, {"sources": [needs.GOOGLENET]}, cache.absolute()).fetched()
+        found = _Search(needs.GOOGLENET_FOLDER, {"sources": [needs.GOOGLENET]}, cache.absolute()).fetched()
         return found["files"][needs.GOOGLENET_WEIGHTS]
     if Path(encoder).is_dir():
         return str(Path(encoder).absolute())

@@ -36,7 +36,7 @@ RECIPES = {
         "phishing_urls": {"sources"},
         "ssfl": {"sources", "path"},
         "svmlight": {"path", "train", "test", "unlabelled", "train_labels", "test_labels", *_SPLIT}
-        | {"index_base", "encoding"},
+        | {"index_base", "encoding", "ignore_repeats"},
         "url_reputation": {"sources", "path", "cut_to"},
     },
 }

@@ -19,6 +19,7 @@ MODEL_FILES = ["config*.json", "*_config.json", "modules.json", "model*.safetens
 MODEL_FILES += ["tokenizer.json", "*tokens*.json", "vocab.*", "merges.txt", "*.model"]
 MODEL_FILES += ["[0-9]_*/*.json", "[0-9]_*/*.safetensors"]
 GOOGLENET_WEIGHTS = "googlenet-1378be20.pth"
+GOOGLENET_FOLDER = "sun2012"  # Of the downloads, whichever dataset is encoded.
 GOOGLENET: Entry = {
     "files": {
         GOOGLENET_WEIGHTS: {

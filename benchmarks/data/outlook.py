@@ -14,7 +14,8 @@ from benchmarks.data.catalogue import Entry, own_files
 
 # A user's file, of which only the size is known.
 SECONDS_TO_START, MB_TO_START = 2.0, 200.0
-COSTS_A_MB = {"numbers": (1 / 8, 4.0), "text": (3.0, 40.0)}  # Seconds, and MB of memory.
+# Seconds, and MB of memory. A table that lists pictures has about 25 bytes for each.
+COSTS_A_MB = {"numbers": (1 / 8, 4), "text": (3, 40), "text by a network": (80, 10), "pictures": (8000, 1000)}
 MB_FOR_A_NETWORK = 1500.0
 
 
@@ -48,7 +49,7 @@ def outlook(name: str, entry: Entry, cache: Path) -> Outlook:
 
     own_mb = sum(path.stat().st_size for path in own_files(entry) if path not in missing) / 1e6
     known = entry.get("expected", {}) | way.source.get("expected", {})
-    seconds_a_mb, memory_a_mb = COSTS_A_MB["text" if "text" in entry else "numbers"]
+    seconds_a_mb, memory_a_mb = COSTS_A_MB[_content(entry)]
     least_mb = MB_FOR_A_NETWORK if needs.network_of(entry) else 0
     share_absent = len(way.wanted) / max(len(way.source["files"]), 1)
     return Outlook(
@@ -79,6 +80,14 @@ def expected_counts(entry: Entry, *, has_features: bool = True) -> dict[str, Any
     }
 
 
+def _content(entry: Entry) -> str:
+    if "images" in entry:
+        return "pictures"
+    if needs.network_of(entry):
+        return "text by a network"
+    return "text" if entry.keys() & {"text", "encoder"} else "numbers"
+
+
 def _origin(way: places.Way, entry: Entry, cached: Path) -> str:
     if not way.source["files"]:
         return "your files" if own_files(entry) else "built in"
@@ -97,6 +106,7 @@ def _why_no_encoder(name: str, entry: Entry, cache: Path) -> str:
     if encoder is None or not places.is_offline() or Path(encoder).is_dir():
         return ""
     if encoder == "googlenet":
+        name = needs.GOOGLENET_FOLDER
         ways = places.ways(name, {"sources": [needs.GOOGLENET]}, cache)
         return "" if ways[0].is_open else f"GoogLeNet's weights are not here. {_why_not(name, ways, cache)}"
     from huggingface_hub import try_to_load_from_cache

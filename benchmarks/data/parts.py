@@ -1,4 +1,4 @@
-"""Which rows of a multi-label dataset go to which part, and which labels stay."""
+"""Which rows of a dataset go to which part, and which labels stay."""
 
 from itertools import compress
 
@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.data import repeats
 from benchmarks.data.catalogue import Entry
 from benchmarks.data.rows import Rows, labelled
-from benchmarks.data.split import split_rows
+from benchmarks.data.split import Split, split_rows
 from benchmarks.errors import UserError
 
 
@@ -22,7 +22,7 @@ def divide(rows: Rows, entry: Entry) -> None:
             f"{n_unlabelled:,} of {len(used):,} rows have no label, which is taken to mean that none "
             "applies. If they are only not labelled yet, give --drop-unlabelled."
         )
-    own_groups, copies = rows.groups, None if entry.get("ignore_repeats") else _copies(rows)
+    own_groups, copies = rows.groups, find_copies(rows, entry)
     if copies is not None:
         rows.groups = repeats.joined(copies, own_groups)
 
@@ -33,7 +33,7 @@ def divide(rows: Rows, entry: Entry) -> None:
     else:
         rows.split = split_rows(used, rows.groups, entry, Y=rows.Y if entry.get("stratified") else None)
     if copies is not None:
-        _leave_out_copies(rows, copies)
+        rows.split = without_copies(rows, rows.split, copies)
     train, _, test = rows.split
     if own_groups is not None and (shared := len(np.intersect1d(own_groups[train], own_groups[test]))):
         rows.warnings.append(f"{shared:,} groups are in both train and test, which may flatter every score.")
@@ -45,7 +45,10 @@ def input_codes(rows: Rows) -> np.ndarray | None:
     return repeats.input_codes(inputs) if isinstance(inputs, list) else None
 
 
-def _copies(rows: Rows) -> np.ndarray | None:
+def find_copies(rows: Rows, entry: Entry) -> np.ndarray | None:
+    """Equal for the rows that must stay together since they have the same input. None if no rows must."""
+    if entry.get("ignore_repeats"):
+        return None
     codes = input_codes(rows)
     if codes is None and (rows.X is None or not rows.X.shape[1]):
         return None
@@ -57,7 +60,7 @@ def _copies(rows: Rows) -> np.ndarray | None:
     copies = None if is_natural else repeats.copies(codes)
     n_copies = 0 if copies is None else len(copies) - len(np.unique(copies))
     if n_copies:
-        rows.notes.append(f"{n_copies:,} rows repeat another's input, and stay on its side of every split.")
+        rows.notes.append(f"Rows that repeat another's input, and stay on its side of a split: {n_copies:,}.")
     if n_repeats > n_copies:
         rows.notes.append(
             f"{n_repeats - n_copies:,} rows repeat another's input by nature, as where there are a few "
@@ -66,17 +69,17 @@ def _copies(rows: Rows) -> np.ndarray | None:
     return copies
 
 
-def _leave_out_copies(rows: Rows, copies: np.ndarray) -> None:
-    """Only a given split has copies in two parts. Every test row is scored, so the others give way."""
-    train, validation, test = rows.split
-    validation = validation[~np.isin(copies[validation], copies[test])]
-    train = train[~np.isin(copies[train], copies[np.concatenate([validation, test])])]
-    if dropped := len(rows.split[0]) + len(rows.split[1]) - len(train) - len(validation):
+def without_copies(rows: Rows, split: Split, copies: np.ndarray) -> Split:
+    """Only a given split has copies in two parts. Its last part is tested whole, so the others give way."""
+    kept = [split[-1]]
+    for part in reversed(split[:-1]):
+        kept.insert(0, part[~np.isin(copies[part], copies[np.concatenate(kept)])])
+    if dropped := sum(map(len, split)) - sum(map(len, kept)):
         said = f"{dropped:,} training rows have the input of a row that is held out"
-        if not len(train) or not len(validation):
+        if not all(map(len, kept)):
             raise UserError(f"{said}, and too few others are left. --ignore-repeats keeps them.")
         rows.warnings.append(f"{said}, and are left out. --ignore-repeats keeps them.")
-    rows.split = train, validation, test
+    return tuple(kept)
 
 
 def keep_common_labels(rows: Rows, train: np.ndarray, entry: Entry) -> None:

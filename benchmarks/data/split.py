@@ -61,7 +61,7 @@ def stratified_split(Y: Any, groups: np.ndarray | None, *, cuts: Collection[floa
     shares = np.diff([0, *cuts, 1])
     lacking, room, part_of = np.outer(shares, left), shares * n_rows, np.full(len(sizes), -1)
 
-    def place(group: int, part: Any) -> None:
+    def place(group: Any, part: Any) -> None:
         own = slice(counts.indptr[group], counts.indptr[group + 1])
         lacking[part, counts.indices[own]] -= counts.data[own]
         left[counts.indices[own]] -= counts.data[own]

@@ -35,7 +35,7 @@ def own(tmp_path):
     (tmp_path / "a.csv").write_text("\n".join(["x,site,body,tags", *lines]))
     listed = [{"abstractText": text, "meshMajor": tags} for text, tags in articles]
     (tmp_path / "a.json").write_text(json.dumps({"articles": listed}))
-    (tmp_path / "a.svm").write_bytes(svmlight(np.eye(30), np.arange(30) % 2))
+    (tmp_path / "a.svm").write_bytes(svmlight(np.eye(30)[np.arange(40) % 30], np.arange(40) % 2))
     np.save(tmp_path / "X.npy", np.eye(30)[[*range(30), 0, 1]] * (np.arange(32) != 5)[:, None])
     small = {"dimensions": 2, "epochs": 1}
     table = {"path": str(tmp_path / "a.csv"), "labels": "tags"}

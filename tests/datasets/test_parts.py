@@ -7,6 +7,7 @@ from scipy import sparse
 
 from benchmarks.data.split import rotated
 from benchmarks.data.store import load
+from tests.datasets.made_up import svmlight
 
 RANDOM = np.random.default_rng(0)
 ROWS = pd.DataFrame(RANDOM.normal(size=(60, 2)), columns=["a", "b"]).round(3)
@@ -53,6 +54,16 @@ def test_copies_of_given_test_rows_leave_training(parts):
     summary, (train, validation, test) = parts(ROWS[:40], ROWS[30:])
     assert (sorted([*train, *validation]), len(test)) == (list(range(30)), 30)
     assert summary["warnings"][0].startswith("10 training rows have the input")
+
+
+def test_the_posters_task_keeps_copies_together(made, tmp_path):
+    frame = pd.concat([ROWS, ROWS])
+    (tmp_path / "a.svm").write_bytes(svmlight(frame[["a", "b"]].to_numpy(), frame.L1.to_numpy()))
+    leaks = [
+        made(path=tmp_path / "a.svm", task="binary", ignore_repeats=ignore)[0]["audit"]["test_rows_in_train"]
+        for ignore in (False, True)
+    ]
+    assert leaks[0] == 0 < leaks[1]
 
 
 def test_a_few_categories_are_split_like_any_rows(parts):

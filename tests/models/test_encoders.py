@@ -45,7 +45,12 @@ def test_tfidf_learns_from_training_rows_alone():
 def test_predictions_with_ids_and_names(model):
     Path("new.csv").write_text("id,size,colour,weight\n007,600,red,-.01\n-7,300,blue,-.01\n=x,300,blue,.01\n")
     lines = cli("predict model new.csv --keep id,size --tags").splitlines()
-    assert lines == ["id,size,tags", '"007","600","big;red, or not"', '"-7","300",""', '"\'=x","300","\'=1+1"']
+    assert lines == [
+        "id,size,tags",
+        '"007","600","big;red, or not"',
+        '"-7","300",""',
+        '"\'=x","300","\'=1+1"',
+    ]
     assert predicted("model new.csv --keep size").shape == (3, 4)
     refused = {
         "--keep ids": "Did you mean 'id'",

@@ -486,8 +486,8 @@ datasets:
     family: stack-exchange
     credit: Stack Exchange's users, as packed for fastText's tutorial; CC BY-SA 3.0
     expected:
-      {download_mb: 0.5, disk_mb: 17, prepare_seconds: 6, prepare_mb: 250,
-       features: 26000, values_a_row: 125, labels_a_row: 2.3}
+      {download_mb: 0.5, disk_mb: 14, prepare_seconds: 6, prepare_mb: 270,
+       features: 15000, values_a_row: 108, labels_a_row: 2.3}
     recipe: fasttext_cooking
     shape: {rows: 15404, labels: 736}
     standard_split: {test_rows: [12404, 15404]}

@@ -22,4 +22,4 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
         raise UserError("For ssfl, `path` lists the challenge's archive and then its file of test labels.")
     archive, test_labels = given
     unpacked = dict(zip(MEMBERS, extract(archive, list(MEMBERS.values()), work / UNPACKED), strict=True))
-    return svmlight.build(unpacked | {"test_labels": test_labels}, {}, work)
+    return svmlight.build(unpacked | {"test_labels": test_labels, "ignore_repeats": True}, {}, work)

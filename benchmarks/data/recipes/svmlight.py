@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from benchmarks.data import parts
 from benchmarks.data.catalogue import Entry, paths
 from benchmarks.data.readers import read_binary
 from benchmarks.data.rows import Rows
 from benchmarks.data.source import Source
-from benchmarks.data.split import consecutive, given_test, shuffled_split
+from benchmarks.data.split import consecutive, given_test, split_used
 from benchmarks.errors import UserError
 
 
@@ -35,19 +36,23 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     y, note = _zero_or_one(np.concatenate([part.astype(str) for part in labels]))
     X = blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
 
-    notes = [note]
+    rows = Rows(X=X, Y=np.pad(y, (0, X.shape[0] - len(y))), notes=[note])
+    notes, copies = rows.notes, parts.find_copies(rows, entry)
     if "path" not in entry:
         split = consecutive([block.shape[0] for block in blocks])
     elif "test_rows" in entry:
         is_test = given_test(entry, len(y))
         split = np.flatnonzero(~is_test), np.flatnonzero(is_test)
     else:
-        split = shuffled_split(len(y), cuts=[0.4, 0.7])
+        split = split_used(np.ones(len(y), dtype=bool), copies, cuts=[0.4, 0.7])
         notes.append("Split 40/30/30 into train, test and rows whose labels are hidden.")
+    if copies is not None:
+        split = (*parts.without_copies(rows, split[:2], copies), *split[2:])
     if len(split) == 2:
         split += (split[0],)
         notes.append("No unlabelled rows were given, so the training rows serve as them.")
-    return Rows(X=X, Y=np.pad(y, (0, X.shape[0] - len(y))), split=split, notes=notes)
+    rows.split, rows.groups = split, copies
+    return rows
 
 
 def row_counts(entry: Entry) -> list[int]:

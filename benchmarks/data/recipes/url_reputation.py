@@ -39,7 +39,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
                 outputs[part].write(line + b"\n")
     days.unlink()
     # Either base will do: a column that no row uses is dropped below.
-    rows = svmlight.build({**sampled, "index_base": 0}, {}, work)
+    rows = svmlight.build({**sampled, "index_base": 0, "ignore_repeats": True}, {}, work)
 
     counts = np.bincount(rows.X.indices, minlength=rows.X.shape[1])
     counts -= np.bincount(rows.X[rows.split[1]].indices, minlength=rows.X.shape[1])  # test has no say
