@@ -1,22 +1,33 @@
 """Binary relevance."""
 
+import numpy as np
 from scipy.special import expit
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
-from adios.common.soundness import require_array
+from adios.common.settings import require_count, require_positive
+from adios.common.soundness import require, require_array
+from baselines._solvers.hinge import fit_squared_hinge
 from baselines._solvers.logistic import fit_logistic
 from baselines._solvers.scaling import Scaling, require_scaling
 
+LOSSES = ("logistic", "squared_hinge")
+# The squared hinge of a logit z is max(0, 1 ∓ z/4)² / 2. So scores at the margin are 0.02 and 0.98, and about
+# the same C suits both losses.
+MARGIN = 4
+
 
 class BinaryRelevance(MultiLabelEstimator):
-    """An independent L2 logistic regression for each label.
+    """An independent linear model for each label, with an L2 penalty.
 
     Parameters
     ----------
-    C : the inverse strength of the penalty, as in scikit-learn's `LogisticRegression`.
-    unit_rows : give each row unit length, once the columns are scaled.
-    tol : a label is done when a step promises to lower its objective by less than this share.
-    max_iter : the most L-BFGS iterations.
+    loss : "logistic", or "squared_hinge" for a linear SVM, which is often better on text. Its scores lie
+        between 0 and 1 too, but are no probabilities, so it has no `predict_proba`.
+    C : the inverse strength of the penalty. The model is scikit-learn's `LogisticRegression(C=C)` or
+        `LinearSVC(C=C / 32)`.
+    unit_rows : give each row unit length, once the columns are scaled. "auto" does from 50 columns on.
+    tol : a label is done when its objective promises to fall by less than this share.
+    max_iter : the most passes over the rows.
     threshold : the rule that turns scores into labels.
 
     Attributes
@@ -26,27 +37,38 @@ class BinaryRelevance(MultiLabelEstimator):
     """
 
     citation = "Tsoumakas and Katakis (2007), Multi-label classification: an overview"
-    gives_probabilities = True
-    search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "unit_rows": [True, False]}
+    # Five trials take each C once. In this order, the squared hinge meets the values that suit it best.
+    search_space = {"loss": list(LOSSES), "C": [3.0, 10.0, 30.0, 100.0, 1.0], "unit_rows": [False, True]}
 
     def __init__(
         self,
         *,
+        loss: str = "logistic",
         C: float = 3.0,
-        unit_rows: bool = True,
+        unit_rows: bool | str = "auto",
         tol: float = 1e-4,
         max_iter: int = 500,
         threshold: str = "frequency",
     ) -> None:
+        self.loss = loss
         self.C = C
         self.unit_rows = unit_rows
         self.tol = tol
         self.max_iter = max_iter
         self.threshold = threshold
 
+    @property
+    def gives_probabilities(self) -> bool:  # type: ignore[override]
+        return self.loss == "logistic"
+
     def _fit(self, X: Matrix, Y: Labels) -> None:
+        if self.loss not in LOSSES:
+            raise ValueError(f"loss must be one of {', '.join(LOSSES)}, not {self.loss!r}.")
+        require_positive(C=self.C, tol=self.tol)
+        require_count(max_iter=self.max_iter)
         self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
-        self.weights_, self.intercepts_, self.n_iter_ = fit_logistic(
+        solver = fit_logistic if self.loss == "logistic" else _fit_svm
+        self.weights_, self.intercepts_, self.n_iter_ = solver(
             self.scaling_(X), Y, C=self.C, tol=self.tol, max_iter=self.max_iter
         )
 
@@ -54,6 +76,16 @@ class BinaryRelevance(MultiLabelEstimator):
         return expit(self.scaling_(X) @ self.weights_ + self.intercepts_)
 
     def _check_arrays(self, n_features: int, n_labels: int) -> None:
+        require(self.loss in LOSSES, "its loss is unknown")
         require_scaling(self.scaling_, n_features)
         require_array(self.weights_, (n_features, n_labels))
         require_array(self.intercepts_, (n_labels,))
+
+
+def _fit_svm(
+    X: Matrix, Y: Labels, *, C: float, tol: float, max_iter: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`fit_squared_hinge` on the scale of logits."""
+    weights, intercepts, n_iter = fit_squared_hinge(X, Y, C=C / (2 * MARGIN**2), tol=tol, max_iter=max_iter)
+    weights *= MARGIN
+    return weights, MARGIN * intercepts, n_iter

@@ -17,12 +17,16 @@ class ClassifierChain(MultiLabelEstimator):
     """A logistic regression for each label, on the features and on every more frequent label.
 
     Training sees the true labels. Prediction passes each probability down the chain if `soft`, and else each
-    decision at 0.5, as the paper does.
+    decision at 0.5, as the paper does. `unit_rows` is as in `BinaryRelevance`.
     """
 
     citation = "Read, Pfahringer, Holmes and Frank (2011), Classifier chains for multi-label classification"
     gives_probabilities = True
-    search_space = {"C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], "soft": [True, False]}
+    search_space = {
+        "C": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0],
+        "soft": [True, False],
+        "unit_rows": ["auto", True],
+    }
 
     def __init__(
         self,
@@ -31,17 +35,19 @@ class ClassifierChain(MultiLabelEstimator):
         soft: bool = True,
         tol: float = 1e-4,
         max_iter: int = 500,
+        unit_rows: bool | str = "auto",
         threshold: str = "frequency",
     ) -> None:
         self.C = C
         self.soft = soft
         self.tol = tol
         self.max_iter = max_iter
+        self.unit_rows = unit_rows
         self.threshold = threshold
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         self.order_ = np.argsort(-label_counts(Y), kind="stable")
-        self.scaling_ = Scaling(X)
+        self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
         weights, self.intercepts_, self.n_iter_ = fit_logistic(
             self.scaling_(X), Y[:, self.order_], C=self.C, tol=self.tol, max_iter=self.max_iter, chained=True
         )

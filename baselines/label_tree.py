@@ -12,7 +12,7 @@ from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
 from adios.common.soundness import Unsound
 from baselines._solvers.napkin_files import check_files
-from baselines._solvers.scaling import Scaling, require_scaling
+from baselines._solvers.scaling import Scaling, require_scaling, with_column
 from baselines._solvers.threads import usable_threads
 
 SPARE_COLUMNS = 2
@@ -35,20 +35,22 @@ class LabelTree(MultiLabelEstimator):
         *,
         C: float = 3.0,
         top_k: int = 100,
+        unit_rows: bool | str = "auto",
         threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:
         self.C = C
         self.top_k = top_k
+        self.unit_rows = unit_rows
         self.threshold = threshold
         self.random_state = random_state
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         require_positive(C=self.C)
         require_count(top_k=self.top_k)
-        self.scaling_ = Scaling(X)
+        self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        rows = sparse.csr_matrix(self.scaling_(X))
+        rows = self._rows(X)
         self.files_ = self._trained(rows, Y, seed=seed)
         try:
             self._check_arrays(X.shape[1], Y.shape[1])
@@ -59,6 +61,11 @@ class LabelTree(MultiLabelEstimator):
             rows = sparse.hstack([rows, sparse.csr_matrix(noise)], format="csr", dtype=np.float32)
             self.files_ = self._trained(rows, Y, seed=seed, weights_threshold=0.0)
             self._check_arrays(X.shape[1], Y.shape[1])
+
+    def _rows(self, X: Matrix) -> sparse.csr_matrix:
+        """napkinXC gives every row unit length. Beside a column of ones, the length can still be told."""
+        rows = self.scaling_(X)
+        return sparse.csr_matrix(rows if self.scaling_.unit_rows else with_column(rows, np.ones(X.shape[0])))
 
     def _trained(self, rows: sparse.csr_matrix, Y: Labels, **settings: Any) -> dict[str, bytes]:
         with TemporaryDirectory(prefix="label-tree-") as folder:
@@ -77,9 +84,7 @@ class LabelTree(MultiLabelEstimator):
         with TemporaryDirectory(prefix="label-tree-") as folder:
             for name, content in self.files_.items():
                 Path(folder, Path(name).name).write_bytes(content)  # A loaded name must not lead elsewhere.
-            found = _open_tree(folder).predict_proba(
-                sparse.csr_matrix(self.scaling_(X)), top_k=int(self.top_k)
-            )
+            found = _open_tree(folder).predict_proba(self._rows(X), top_k=int(self.top_k))
         for row, pairs in enumerate(found):
             for label, probability in pairs:
                 scores[row, label] = probability
@@ -89,7 +94,7 @@ class LabelTree(MultiLabelEstimator):
         require_scaling(self.scaling_, n_features)
         require_count(top_k=self.top_k)
         if self.files_:
-            check_files(self.files_, n_features + SPARE_COLUMNS, n_labels)
+            check_files(self.files_, n_features + (not self.scaling_.unit_rows) + SPARE_COLUMNS, n_labels)
 
 
 def _open_tree(folder: str, **settings: Any) -> Any:

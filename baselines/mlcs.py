@@ -32,7 +32,7 @@ class MLCS(MultiLabelEstimator):
     penalty : the Lasso's, as a multiple of the crosstalk between labels in the code, so that one value suits
         every size of code. The absolute value is `penalty_`.
     n_nonzero : how many labels OMP recovers; by default twice the mean number in a row, and at least 10.
-    unit_rows : give each row unit length, once the columns are scaled.
+    unit_rows : give each row unit length, once the columns are scaled. "auto" does from 50 columns on.
     threshold : the rule that turns scores into labels.
 
     Attributes
@@ -41,7 +41,11 @@ class MLCS(MultiLabelEstimator):
     """
 
     citation = "Hsu, Kakade, Langford and Zhang (2009), Multi-label prediction via compressed sensing"
-    search_space = {"alpha": [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0], "penalty": [0.5, 1.0, 2.0]}
+    search_space = {
+        "alpha": [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0],
+        "penalty": [0.5, 1.0, 2.0],
+        "unit_rows": ["auto", True],
+    }
 
     def __init__(
         self,
@@ -52,7 +56,7 @@ class MLCS(MultiLabelEstimator):
         decoder: str = "lasso",
         penalty: float = 1.0,
         n_nonzero: int | None = None,
-        unit_rows: bool = True,
+        unit_rows: bool | str = "auto",
         threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:

@@ -20,7 +20,7 @@ class PLST(MultiLabelEstimator):
     ----------
     n_components : the size of the code, capped at the number of labels.
     alpha : the ridge penalty.
-    unit_rows : give each row unit length, once the columns are scaled.
+    unit_rows : give each row unit length, once the columns are scaled. "auto" does from 50 columns on.
     threshold : the rule that turns scores into labels.
 
     Attributes
@@ -36,7 +36,7 @@ class PLST(MultiLabelEstimator):
         *,
         n_components: int = 500,
         alpha: float = 1.0,
-        unit_rows: bool = True,
+        unit_rows: bool | str = "auto",
         threshold: str = "frequency",
     ) -> None:
         self.n_components = n_components

@@ -1,18 +1,17 @@
 """One L2 logistic regression for each label, solved a block of labels at a time."""
 
 import logging
-import warnings
 
 import numpy as np
 from scipy import sparse
 from scipy.special import logit
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import gen_batches
 
 from adios.base import Labels, Matrix
 from adios.common.compiling import jit
 from adios.common.products import add_product, add_transposed_product
 from adios.common.settings import require_count, require_positive
+from baselines._solvers.convergence import warn_of_unfinished
 from baselines._solvers.lbfgs import minimise
 from baselines._solvers.threads import map_threads
 
@@ -66,12 +65,7 @@ def fit_logistic(
 
     for done, _ in enumerate(map_threads(solve, blocks), start=1):
         logger.info("Logistic regression: %d of %d blocks of labels", done, len(blocks))
-    if n_unfinished := np.count_nonzero(n_iter == max_iter):
-        warnings.warn(
-            f"{n_unfinished} labels did not converge in {max_iter} iterations: raise max_iter or lower C.",
-            ConvergenceWarning,
-            stacklevel=2,
-        )
+    warn_of_unfinished(n_iter, max_iter)
     return weights, intercepts, n_iter
 
 

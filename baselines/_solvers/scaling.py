@@ -8,23 +8,30 @@ from adios.base import Matrix
 from adios.common.soundness import require_array, require_type
 
 CHUNK_ROWS = 4096
+# Among a few measurements, a row's length tells a large reading from a small one. Among many words, it
+# mostly tells how long the text is.
+MANY_COLUMNS = 50
 
 
 class Scaling:
-    """Make columns comparable, then give each row unit length.
+    """Make columns comparable, then give each row unit length if there are many.
 
     Mostly non-zero features are standardised and come out as an array. The others are divided by their
-    largest magnitude, which leaves binary ones as they are, and come out as CSR. The values decide, never
-    their container, so dense and sparse copies of the same data give the same model.
+    largest magnitude, which leaves binary ones as they are, and come out as CSR. Columns that are weighted
+    already, as by TF-IDF, keep their weights. The values decide, never their container, so dense and sparse
+    copies of the same data give the same model.
 
-    With `unit_rows=False`, rows keep their relative lengths and have unit length on average.
+    `unit_rows` is True, False, or "auto" for True from 50 columns on. Without it, rows keep their relative
+    lengths and have unit length on average.
     """
 
-    def __init__(self, X: Matrix, *, unit_rows: bool = True) -> None:
+    def __init__(self, X: Matrix, *, unit_rows: bool | str = "auto") -> None:
+        if unit_rows not in (True, False, "auto"):
+            raise ValueError(f"unit_rows must be True, False or 'auto', not {unit_rows!r}.")
         n_rows, n_features = X.shape
         n_nonzero = np.count_nonzero(X.data if sparse.issparse(X) else X)
         self.dense = n_nonzero > n_rows * n_features / 2
-        self.unit_rows = unit_rows
+        self.unit_rows = n_features >= MANY_COLUMNS if unit_rows == "auto" else bool(unit_rows)
         if self.dense:
             chunks = list(gen_batches(n_rows, CHUNK_ROWS))
             self.centre = sum(_to_array(X[rows]).sum(axis=0) for rows in chunks) / n_rows
@@ -35,6 +42,8 @@ class Scaling:
             X = sparse.csr_array(X)
             largest = np.zeros(n_features, dtype=X.dtype)
             np.maximum.at(largest, X.indices, np.abs(X.data))
+            if _is_weighted(X):
+                largest[largest > 0] = largest[largest > 0].clip(min=1)
             self.factor = _reciprocal(largest.astype(np.float64))
             mean_square = np.square(X.data * self.factor[X.indices]).sum() / n_rows
             self.factor /= np.sqrt(mean_square) or 1.0
@@ -68,6 +77,20 @@ def require_scaling(scaling: Scaling, n_features: int) -> None:
     require_array(scaling.factor, (n_features,))
     if scaling.dense:
         require_array(scaling.centre, (n_features,))
+
+
+def with_column(X: Matrix, column: np.ndarray) -> Matrix:
+    if isinstance(X, np.ndarray):
+        return np.hstack([X, column[:, None]], dtype=X.dtype)
+    return sparse.hstack([X, sparse.csr_array(column[:, None])], format="csr", dtype=X.dtype)
+
+
+def _is_weighted(X: sparse.csr_array) -> bool:
+    """Whether the fractions of most rows make up one vector of unit length, or several side by side."""
+    squares = np.square(X.data, out=np.zeros_like(X.data), where=np.abs(X.data) < 1)
+    totals = sparse.csr_array((squares, X.indices, X.indptr), X.shape).sum(axis=1)
+    totals = totals[totals > 0]
+    return np.isclose(totals, totals.round().clip(min=1), rtol=1e-4).sum() > len(totals) / 2
 
 
 def _to_array(X: Matrix) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import linalg
-from sklearn.metrics.pairwise import linear_kernel
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 
 from adios.base import Labels, Matrix, Scores
 from adios.common.arrays import batches
@@ -14,7 +14,9 @@ SHARPNESS, PENALTY = 2.0, 0.5
 
 
 class KernelRidge:
-    """Two rows are as alike as exp(SHARPNESS × (cosine − 1))."""
+    """Two rows are as alike as exp(SHARPNESS × (cosine − 1)). On few columns, half their squared distance
+    stands for 1 − cosine, since rows then keep their lengths.
+    """
 
     def __init__(self, X: Matrix, Y: Labels) -> None:
         self.scaling = Scaling(X)
@@ -43,4 +45,6 @@ class KernelRidge:
         require_array(self.means, (n_labels,))
 
     def _kernel(self, X: Matrix) -> np.ndarray:
+        if not self.scaling.unit_rows:
+            return rbf_kernel(X, self.rows, gamma=SHARPNESS / 2)
         return np.exp(SHARPNESS * (linear_kernel(X, self.rows) - 1))

@@ -33,6 +33,7 @@ class FastXML(MultiLabelEstimator):
     C : the weight of the separators' log loss against their L1 penalty.
     leaf_size : a node with more rows than this is split, if a separator can be found.
     labels_per_leaf : how many of its most frequent labels a leaf keeps.
+    unit_rows : give each row unit length, once the columns are scaled. "auto" does from 50 columns on.
     threshold : the rule for predictions. The ADIOS paper uses "fixed" for this method alone.
     """
 
@@ -47,6 +48,7 @@ class FastXML(MultiLabelEstimator):
         C: float = 1.0,
         leaf_size: int = 10,
         labels_per_leaf: int = 100,
+        unit_rows: bool | str = "auto",
         threshold: str = "frequency",
         random_state: int | None = None,
     ) -> None:
@@ -54,13 +56,14 @@ class FastXML(MultiLabelEstimator):
         self.C = C
         self.leaf_size = leaf_size
         self.labels_per_leaf = labels_per_leaf
+        self.unit_rows = unit_rows
         self.threshold = threshold
         self.random_state = random_state
 
     def _fit(self, X: Matrix, Y: Labels) -> None:
         require_count(n_trees=self.n_trees, leaf_size=self.leaf_size, labels_per_leaf=self.labels_per_leaf)
         require_positive(C=self.C)
-        self.scaling_ = Scaling(X)
+        self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
         features, splitter = Lines.from_rows(self.scaling_(X)), RankingSplitter(Y)
 
         def grow(random: np.random.Generator) -> Tree:

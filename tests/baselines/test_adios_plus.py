@@ -38,7 +38,9 @@ def test_scores_are_the_stated_mixture_of_networks_with_different_partitions():
 
 
 @pytest.mark.parametrize("features", [X, sparse.csr_array(np.where(X > 0.5, X, 0))], ids=["dense", "sparse"])
-def test_the_kernel_ridge_is_scikit_learns(features, monkeypatch):
+@pytest.mark.parametrize("many_columns", [1, 1000], ids=["unit rows", "any rows"])
+def test_the_kernel_ridge_is_scikit_learns(features, many_columns, monkeypatch):
+    monkeypatch.setattr("baselines._solvers.scaling.MANY_COLUMNS", many_columns)
     monkeypatch.setattr("adios.common.arrays.BATCH_ROWS", 32)
     ours, means = KernelRidge(features[:150], as_labels(Y[:150])), Y[:150].mean(axis=0)
     rows = ours.scaling(features)

@@ -9,12 +9,14 @@ from baselines.ml_knn import MLkNN
 from tests.baselines.methods import learnable
 
 
-def test_posteriors_match_the_papers_pseudocode():
+@pytest.mark.parametrize(("unit_rows", "least"), [(True, -np.inf), (False, -np.inf), (False, 0.7)])
+def test_posteriors_match_the_papers_pseudocode(unit_rows, least):
     (X, Y), queries, k = learnable(80), learnable(10, seed=1)[0], 5
-    model = MLkNN(n_neighbors=k).fit(X, Y)
-    scaled = model.scaling_(X)
+    X, queries = X * (least < X), queries * (least < queries)  # Most values are under 0.7.
+    model = MLkNN(n_neighbors=k, unit_rows=unit_rows).fit(X, Y)
+    scaled, asked = (sparse.csr_array(model.scaling_(rows)).toarray() for rows in (X, queries))
     others = cdist(scaled, scaled).argsort(axis=1)[:, 1 : k + 1]
-    nearest = cdist(model.scaling_(queries), scaled).argsort(axis=1)[:, :k]
+    nearest = cdist(asked, scaled).argsort(axis=1)[:, :k]
     expected = np.empty((10, Y.shape[1]))
     for label, y in enumerate(Y.T):
         votes, prior = y[others].sum(axis=1), (1 + y.sum()) / (2 + len(y))

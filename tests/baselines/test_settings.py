@@ -22,6 +22,8 @@ from tests.baselines.methods import learnable, small_estimator
         ("br", "C", 0),
         ("br", "C", "1"),
         ("br", "max_iter", 0),
+        ("br", "loss", "hinge"),
+        ("br", "unit_rows", "no"),
         ("plst", "n_components", 0.5),
         ("plst", "alpha", float("nan")),
         ("mlcs", "decoder", "lars"),
@@ -53,7 +55,13 @@ def test_results_do_not_depend_on_the_thread_count(name, kind):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "method",
-    [BinaryRelevance(tol=0.1), PLST(n_components=20), MLCS(n_components=20), FastXML(n_trees=1)],
+    [
+        BinaryRelevance(tol=0.1),
+        BinaryRelevance(loss="squared_hinge", tol=0.1),
+        PLST(n_components=20),
+        MLCS(n_components=20),
+        FastXML(n_trees=1),
+    ],
     ids=repr,
 )
 def test_no_dense_rows_by_labels_array(method):

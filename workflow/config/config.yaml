@@ -49,6 +49,15 @@ suites:
 
 # Every file in baselines/ is a method already. Entries here add variants, or fix settings.
 methods:
+  br:
+    datasets: # The paper's BR is logistic regression. Elsewhere tuning may choose the squared hinge.
+      delicious: &logistic {loss: logistic}
+      mediamill: *logistic
+      sun2012: *logistic
+      nus-wide: *logistic
+      bioasq: *logistic
+      mediamill-part: *logistic
+      pubmed: *logistic
   plst: &small-code
     datasets:
       delicious: {n_components: 50}
