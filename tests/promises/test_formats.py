@@ -60,7 +60,10 @@ def test_a_stored_run_is_reviewed_and_added_to(version, tmp_path):
 
 
 @pytest.mark.parametrize("version", range(2, formats.FORMAT_VERSION + 1))
-def test_stored_predictions_still_give_their_metric(version):
+def test_stored_predictions_still_give_their_metric(version, monkeypatch):
+    # As a later release reads them. To their own release, any edit to BR makes them stale.
+    monkeypatch.setattr(formats, "THIS_RELEASE", "later")
+    monkeypatch.setattr("benchmarks.planning.staleness.THIS_RELEASE", "later")
     results = load_results(HERE / f"format-{version}/run")
     found = results.predictions("digits", "br")
     (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
