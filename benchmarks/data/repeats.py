@@ -24,9 +24,10 @@ def row_codes(X: Any) -> np.ndarray:
 
 
 def input_codes(inputs: Sequence[Hashable]) -> np.ndarray:
-    """The same for texts or pictures. An empty one is missing, and equals no other."""
+    """The same for texts, in any case and spacing, or pictures. An empty one is missing, and equals none."""
+    plain = (" ".join(one.lower().split()) if isinstance(one, str) else one for one in inputs)
     firsts: dict[Hashable, int] = {}
-    return np.array([firsts.setdefault(one, row) if one else row for row, one in enumerate(inputs)])
+    return np.array([firsts.setdefault(one, row) if one else row for row, one in enumerate(plain)])
 
 
 def by_nature(X: Any, coding: dict[str, Any] | None = None) -> bool:

@@ -14,7 +14,7 @@ from benchmarks.errors import UserError
 from tests.readers.samples import dense
 
 POSTS = "id,title,body,stars,share,tags\n1,One,Uno,3,12%,a;b\n2,,Dos,4,1,a\n3,,,5,2,b\n"
-PAIRS = [(1, "the mill", "bird"), (2, "the gate", "farm"), (1, "the mill", "night"), (3, "", "bird")]
+PAIRS = [(1, "the mill", "bird"), (2, "the gate", "farm"), (1, "The\xa0mill", "night"), (3, "", "bird")]
 PAIRS += [(4, "", "farm")]
 
 
@@ -61,6 +61,15 @@ def test_items_of_features_lose_their_id_and_a_few_categories_are_no_items():
     assert (data.feature_names, tags_of(data)) == (["x"], [["a"], ["a", "b"]] * 6)
     colours = pd.DataFrame({"colour": ["red", "blue"] * 15, "tag": ["cat", "dog", "owl"] * 10})
     assert read(colours, "tag").Y.shape == (30, 3)
+
+
+def test_a_total_is_no_row_without_labels(write):
+    data = read(write("a.csv", POSTS + "Total,,,12,,\n"), "tags", text="body")
+    assert (len(data.texts), data.warnings) == (
+        3,
+        ["Line 5 is dropped, since it seems to sum up the others."],
+    )
+    assert read(write("b.csv", "t,tags\nOne,a\nTotal,b\n"), "tags", text="t").texts == ["One", "Total"]
 
 
 def test_fasttext(write):

@@ -15,6 +15,7 @@ from benchmarks.data.source import Source, blocks, shown
 Row: TypeAlias = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|average|mean):?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +33,24 @@ def split_header(
     rows = _filled(source, rows, are_new=options.like is not None)
     sample = next(blocks(itertools.islice(rows, SAMPLE_ROWS), 2**20), [])
     header = _find_header(source, sample, options)
-    return header, sample, _data(source, itertools.chain(sample, rows), header)
+    rows = _data(source, itertools.chain(sample, rows), header)
+    return header, sample, rows if options.like else _without_total(source, rows, header)
+
+
+def _without_total(source: Source, rows: Iterator[Row], header: Header) -> Iterator[Row]:
+    """A spreadsheet's last row may sum up the others. It would pass for a row to which no label applies."""
+    last = next(rows)
+    for row in rows:
+        yield last
+        last = row
+    number, cells = last
+    labels = {header.roles.tags, *header.roles.labels}
+    first = next(filter(None, map(str.strip, cells)))
+    has_label = any(cells[place].strip() for place, name in header.columns.items() if name in labels)
+    if _TOTAL.fullmatch(first) and not has_label and number > header.first_row:
+        source.warn(f"{source.unit.title()} {number} is dropped, since it seems to sum up the others.")
+    else:
+        yield last
 
 
 def _filled(source: Source, rows: Iterator[Row], *, are_new: bool) -> Iterator[Row]:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from benchmarks.data.audit import row_digests
 from benchmarks.data.readers.dataset import Dataset, Matrix, Options, as_given, feature_names
 from benchmarks.data.readers.matrices import dense, label_matrix, note_missing, row_of
 from benchmarks.data.readers.roles import UNNAMED, Roles
 from benchmarks.data.readers.tags import note_spellings, read_tags
 from benchmarks.data.readers.values import ON_OR_OFF
-from benchmarks.data.repeats import by_nature, row_codes
+from benchmarks.data.repeats import by_nature, input_codes, row_codes
 from benchmarks.data.source import Source, listed, shown
 
 MOST_CATEGORIES = 1000
@@ -180,11 +181,12 @@ def _item_codes(table: Table) -> np.ndarray:
     # A category such as "dark red" passes for prose, but has few values.
     varied = [name for name in names if len(table.levels.get(name, [])) > len(every_row) / 10]
     texts = roles.texts or [name for name in varied if _is_prose(table.levels[name])]
-    cells = table.select([name for name in names if name in texts or not _is_identifier([table], name)])
+    cells = table.select([name for name in names if name not in texts and not _is_identifier([table], name)])
     if not texts:
         return every_row if by_nature(cells) else row_codes(cells)
-    is_empty = np.isnan(dense(table.select(texts))).all(axis=1)
-    return np.where(is_empty, -1 - every_row, row_codes(cells))
+    joined = ["\n".join(row) for row in zip(*map(table.words, texts), strict=True)]
+    both = np.column_stack([input_codes(joined), row_digests(cells).view(np.int64)])
+    return np.unique(both, axis=0, return_inverse=True)[1].ravel()
 
 
 def _groups(table: Table, name: str, codes: dict[str, int]) -> np.ndarray:
