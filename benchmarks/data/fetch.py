@@ -54,7 +54,9 @@ def weights_of(encoder: str, cache: Path, *, revision: str | None = None) -> str
         answer = getattr(error, "response", getattr(error.__cause__, "response", None))
         is_full = any(os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT))
         failure = UserError if is_full or getattr(answer, "status_code", None) in BUSY else Unavailable
-        raise failure(f"The weights of the encoder {encoder} cannot be had: {reason}") from error
+        hint = "" if "/" in encoder else f" Those that need none are {' and '.join(needs.FITTED_ENCODERS)}."
+        reason = reason.rstrip(".")
+        raise failure(f"The weights of the encoder {encoder} cannot be had: {reason}.{hint}") from error
 
 
 @dataclass

@@ -79,6 +79,8 @@ def _why_idle(key: str, entry: Entry, shipped: Entry) -> str | None:
         return "your own files are read in their place"
     if key in _SPLIT and "test" in entry:
         return "`test` holds the test rows"
+    if key in _TEXT and shipped and not own_files(entry) and not takes_encoder(shipped):
+        return "the dataset has neither text nor pictures"
     if key in _DOC2VEC and needs.encoder_of(entry) != "doc2vec":
         return "doc2vec encodes no `images`" if "images" in entry else "`encoder` is not doc2vec"
     if key == "device" and not needs.network_of(entry):

@@ -71,15 +71,21 @@ def _given(given: Settings, workdir: Path) -> Settings:
 
 
 def _with_encoder(names: list[str], encoder: str, known: Settings, files: Settings) -> Settings:
-    """The changes to those datasets that take an encoder. Whether a file has text shows when it is read."""
+    """The changes to those datasets that take an encoder."""
     change, changes = catalogue.resolve_paths({"encoder": encoder}, Path.cwd()), {}
     for name in names:
         if name in known:
             if keys.takes_encoder(known[name]):
                 changes[name] = change
-        elif name in files:
+        elif name in files and (keys.takes_encoder(files[name]) or _has_text(files[name])):
             changes[name] = files[name] | change
     return changes
+
+
+def _has_text(entry: Settings) -> bool:
+    from benchmarks.data.recipes.files import has_text  # Here, since it loads NumPy.
+
+    return catalogue.recipe_of(entry) == "files" and "path" in entry and has_text(entry)
 
 
 def _remembered(folder: Path, workdir: Path) -> Settings | None:

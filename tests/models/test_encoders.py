@@ -152,6 +152,17 @@ def test_an_option_without_effect_is_refused(options, message):
         to_request(options)
 
 
+def test_a_file_takes_an_encoder_only_if_it_holds_text():
+    Path("a.txt").write_text("__label__a Some words\n")
+    assert (
+        to_request({"datasets": "a.txt", "encoder": "doc2vec"}).config["datasets"]["a"]["encoder"]
+        == "doc2vec"
+    )
+    Path("b.csv").write_text("x,L\n0.5,1\n")
+    with pytest.raises(UserError, match="names no dataset that has them"):
+        to_request({"datasets": "b.csv", "labels": "L", "encoder": "doc2vec"})
+
+
 def test_options_reach_the_datasets_that_take_them():
     request = to_request({"datasets": "yeast,pubmed", "encoder": "tfidf", "split": "stratified"})
     yeast, pubmed = (request.preparations(name)[0].entry for name in request.datasets)

@@ -59,6 +59,11 @@ def pooled_rows(tables: list[Dataset]) -> Rows:
     return rows
 
 
+def has_text(entry: Entry) -> bool:
+    """Whether the files under `path` are read as text though no key says so, as fastText's are."""
+    return bool(_read(paths(entry, "path"), entry)[0].cells)
+
+
 def picture_files(entry: Entry) -> list[Path]:
     """Those that the entry's own files name."""
     sources = [path for key in ("path", *PARTS) for path in paths(entry, key)]
