@@ -13,7 +13,6 @@ from sklearn.metrics import f1_score
 
 from benchmarks import load_results
 from benchmarks.analysis.frame import Frame
-from benchmarks.analysis.loading import LoadedResults
 from benchmarks.commands.status import describe
 from benchmarks.planning import review
 from benchmarks.records import formats
@@ -76,11 +75,10 @@ def test_a_metric_is_not_compared_between_the_old_thresholds_and_its_own(tmp_pat
 
 
 @pytest.mark.parametrize("version", range(2, formats.FORMAT_VERSION + 1))
-def test_stored_predictions_still_give_their_metric(version):
-    # Today's format is not judged, since today's code may have been edited since the sample was made.
-    folder = HERE / f"format-{version}/run"
-    is_earlier = version < formats.FORMAT_VERSION
-    results = load_results(folder) if is_earlier else LoadedResults(Results.load(folder))
+def test_stored_predictions_still_give_their_metric(version, monkeypatch):
+    # As a later release reads them. To their own release, any edit to BR makes them stale.
+    monkeypatch.setattr(formats, "THIS_RELEASE", "later")
+    results = load_results(HERE / f"format-{version}/run")
     found = results.predictions("digits", "br")
     (stored,) = results.metrics.query("method == 'br' and metric == 'micro_f1'").value
     assert f1_score(found.truth, found.decisions, average="micro") == pytest.approx(stored)
