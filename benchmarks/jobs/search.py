@@ -91,7 +91,7 @@ class _Judge:
 
     def keep(self, trials: list[Record]) -> None:
         """So that a failure or a kill later in the search does not lose them."""
-        nothing = {"key": None, "parts": {}, "skipped": {}, "facts": {}, "hyperparameters": {}}
+        nothing: Record = {"key": None, "parts": {}, "skipped": {}, "facts": {}, "hyperparameters": {}}
         so_far = {"search": {"trials": trials}, "scored_by": {Scoring.BUILT_IN: self._scoring.built_in_usage}}
         formats.write(formats.unfinished_file(self._fitter.path), self._fitter.heading() | nothing | so_far)
 
