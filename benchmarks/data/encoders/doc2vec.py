@@ -23,7 +23,7 @@ from benchmarks.records.storage import atomic
 try:
     from gensim.models.doc2vec import Doc2Vec, TaggedDocument, train_document_dbow
 except ModuleNotFoundError:
-    raise UserError("doc2vec needs gensim: pip install 'adios-bench[text]'") from None
+    raise UserError("doc2vec needs the `text` extra: pip install gensim") from None
 
 DIMENSIONS, EPOCHS = 500, 20
 # One worker, since threads interleave their updates differently on every run.

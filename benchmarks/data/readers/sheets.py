@@ -171,7 +171,7 @@ def _visible_sheets(source: Source) -> dict[str, pd.DataFrame]:
         try:
             book = pd.ExcelFile(file)
         except ImportError:
-            message = "reading Excel needs the `excel` extra: pip install 'adios-bench[excel]'"
+            message = "reading Excel needs the `excel` extra: pip install openpyxl xlrd"
             raise source.error(message) from None
         worksheets = getattr(book.book, "worksheets", ())
         hidden = {sheet.title for sheet in worksheets if sheet.sheet_state != "visible"}
