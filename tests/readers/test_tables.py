@@ -113,7 +113,7 @@ def test_the_sheet_that_has_the_labels_is_read(tmp_path):
 def test_excel_without_its_extra(tmp_path, monkeypatch):
     MIXED.to_excel(tmp_path / "a.xlsx")
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(UserError, match=r"pip install 'adios-bench\[excel\]'"):
+    with pytest.raises(UserError, match=r"pip install openpyxl xlrd"):
         read(tmp_path / "a.xlsx", "tags")
 
 
