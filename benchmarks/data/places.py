@@ -73,8 +73,8 @@ def why_not(name: str, ways: list[Way], failures: list[str], *, folder: Path | N
     if not failures and any(way.is_reachable for way in whole):
         return f"{reason}."
     choices = ", or ".join(_files_and_origin(way.source) for way in whole)
-    place = folder or f"the folder {name}/ of the download cache, or of a folder named by ADIOS_DATA_MIRROR"
-    return f"{reason}. To supply it, put {choices} in {place}."
+    cached = folder or f"data/downloads/{name}"
+    return f"{reason}. To supply it, put {choices} in {cached}, or in {name}/ under ADIOS_DATA_MIRROR."
 
 
 def is_offline() -> bool:

@@ -22,7 +22,8 @@ def reference(tmp_path, monkeypatch):
 def test_the_wider_collection_is_only_for_the_main_tables_and_partitions(tmp_path):
     request = Request.build({"suite": "paper"}, tmp_path)
     entries = request.config["datasets"]
-    wider = {name for name in entries if entries[name]["role"] == "other"} - {"bibtex", "corel5k", "imdb"}
+    apart = {"bibtex", "corel5k", "imdb", "fasttext-cooking"}  # The last two run only when they are named.
+    wider = {name for name in entries if entries[name]["role"] == "other"} - apart
     assert len(wider) == 17 and wider <= set(request.datasets) and "imdb" not in request.datasets
     covering = {name for name in request.experiments for d in wider if selection.covers(request, name, d)}
     assert covering == {"table2", "table4", "table5", "leaderboard", "stability"}
