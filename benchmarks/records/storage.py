@@ -34,6 +34,11 @@ def unsealed(stored: Any) -> dict[str, Any]:
     return content
 
 
+def sha256(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
 def digest(content: Any) -> str:
     """A hash of JSON-like content that the order of keys does not change."""
     return hashlib.sha256(json.dumps(plain(content), sort_keys=True).encode()).hexdigest()[:16]
