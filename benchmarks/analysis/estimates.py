@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -52,11 +53,11 @@ def scaled(terms: Sequence[Term], factor: float) -> list[Term]:
 
 
 def estimate(
-    terms: Sequence[Term], name: str = "", published: float | None = None, *, min_fits: int = 0
+    terms: Sequence[Term], name: str = "", published: float | None = None, *, is_judged: bool = False
 ) -> Estimate:
     """Over the folds that every term has, and in each the seeds that every random term has.
 
-    Random methods get no interval from fewer than `min_fits` of those.
+    If it `is_judged`, random methods get no interval from too few of those for a verdict.
     """
     cells = [term.fits.measured(term.metric) for term in terms]
     random = [is_random(cell) for cell in cells]
@@ -84,13 +85,16 @@ def estimate(
     if len(repeats) < len(asked):
         share = f"On {terms[0].fits.dataset}, only {len(repeats)} of {len(asked)} folds and seeds count."
         found = replace(found, remarks=(share, *_missing(terms)), is_partial=True)
-    if found.fits and found.fits < min_fits:
+    if is_judged and terms[0].fits.frame.rules.too_few(found.fits):
         return found
     try:
         return replace(found, intervals=intervals.of_mean(values, _resampled(terms, cells), repeats))
     except UserError as error:
         why = for_a_footnote(str(error).replace(f"{terms[0].fits.frame.folder}{os.sep}", ""))
         return replace(found, remarks=(*found.remarks, why))
+
+
+measure = partial(estimate, is_judged=True)
 
 
 def is_random(cell: Cell) -> bool:

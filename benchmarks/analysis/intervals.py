@@ -1,7 +1,6 @@
 """Two-sided intervals over seeds, folds and resampled test rows. `alpha` is the chance of a miss."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from statistics import fmean
@@ -67,10 +66,8 @@ def deviation(values: Collection[float]) -> float:
 
 
 def _means(keys: Sequence[int], values: Sequence[float]) -> dict[int, float]:
-    groups = defaultdict(list)
-    for key, value in zip(keys, values, strict=True):
-        groups[key].append(value)
-    return {key: fmean(own) for key, own in groups.items()}
+    pairs = list(zip(keys, values, strict=True))
+    return {key: fmean([value for own, value in pairs if own == key]) for key in dict.fromkeys(keys)}
 
 
 @cache

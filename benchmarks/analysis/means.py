@@ -8,19 +8,18 @@ from statistics import fmean, geometric_mean
 
 from benchmarks.analysis.estimates import Estimate, estimate, scaled
 from benchmarks.analysis.frame import Frame
-from benchmarks.analysis.intervals import Interval
+from benchmarks.analysis.intervals import Interval, of_mean
 
 
 def over_datasets(
-    frame: Frame, found: Mapping[str, Estimate], *, by_family: bool = True, geometric: bool = False
+    frame: Frame, found: Mapping[str, Estimate], *, geometric: bool = False, in_general: bool = False
 ) -> Estimate:
-    """Every mean over datasets. With `by_family`, related ones count once, by their own mean."""
-    parts = list(found.values())
-    if by_family:
-        parts = [
-            unpaired("", [found[name] for name in own], independent=False) for own in frame.families(found)
-        ]
-    return unpaired("Mean", parts, independent=True, geometric=geometric)
+    """Every mean over datasets. Related ones count once, by their own mean.
+
+    Its interval speaks of these datasets alone, or `in_general` of datasets like them.
+    """
+    parts = [unpaired([found[name] for name in own], independent=False) for own in frame.families(found)]
+    return unpaired(parts, independent=True, geometric=geometric, in_general=in_general)
 
 
 def of_families(frame: Frame, values: Mapping[str, float]) -> list[float]:
@@ -28,31 +27,34 @@ def of_families(frame: Frame, values: Mapping[str, float]) -> list[float]:
     return [fmean([values[name] for name in family]) for family in frame.families(values)]
 
 
-def paired(name: str, parts: Sequence[Estimate], *, min_fits: int) -> Estimate:
+def paired(name: str, parts: Sequence[Estimate]) -> Estimate:
     """The mean of effects on one dataset, taken within each fit and resample."""
     terms = [term for part in parts for term in scaled(part.terms, 1 / len(parts))]
-    return estimate(terms, name, _published(fmean, parts), min_fits=min_fits)
+    return estimate(terms, name, _published(fmean, parts), is_judged=True)
 
 
-def unpaired(name: str, parts: Sequence[Estimate], *, independent: bool, geometric: bool = False) -> Estimate:
+def unpaired(
+    parts: Sequence[Estimate], *, independent: bool, geometric: bool = False, in_general: bool = False
+) -> Estimate:
     """Parts that are not independent are taken to err together."""
     mean, there, back = (geometric_mean, math.log, math.exp) if geometric else (fmean, float, float)
     effects = [part.effect for part in parts if part.effect is not None]
     known = [part.intervals for part in parts if part.intervals]
-    found = _joined(name, parts, _published(mean, parts))
+    found = _joined("Geometric mean" if geometric else "Mean", parts, _published(mean, parts))
     if not parts or len(effects) < len(parts):
         return found
 
-    def at(alpha: float) -> Interval:
-        ends = []
-        for side, sign in enumerate((-1, 1)):
-            pairs = zip(known, effects, strict=True)
-            widths = [abs(there(intervals(alpha)[side]) - there(effect)) for intervals, effect in pairs]
-            width = math.hypot(*widths) if independent else sum(widths)
-            ends.append(back(there(mean(effects)) + sign * width / len(parts)))
-        return Interval(*ends)
+    def end(alpha: float, side: int) -> float:
+        values = [there(effect) for effect in effects]
+        errors = [there(own(alpha)[side]) - value for own, value in zip(known, values, strict=True)]
+        width = (math.hypot(*errors) if independent else abs(sum(errors))) / len(parts)
+        if in_general:
+            # The spread between the parts holds their own noise already. A few can agree by luck.
+            width = max(width, of_mean(values)(alpha).high - fmean(values))
+        return back(fmean(values) + (width if side else -width))
 
-    return replace(found, effect=mean(effects), intervals=cache(at) if len(known) == len(parts) else None)
+    at = cache(lambda alpha: Interval(end(alpha, 0), end(alpha, 1)))
+    return replace(found, effect=mean(effects), intervals=at if len(known) == len(parts) else None)
 
 
 def least(name: str, parts: Sequence[Estimate]) -> Estimate:

@@ -1,17 +1,17 @@
 """The claims of the ADIOS paper. docs/verdicts.md ties each headline to the paper's text."""
 
 from dataclasses import replace
-from functools import partial
 from statistics import fmean
 
 from benchmarks.analysis import columns, gaps, intervals, means, views
-from benchmarks.analysis.estimates import Estimate, Term, lead, scaled
+from benchmarks.analysis.estimates import Estimate, Term, lead, measure, scaled
 from benchmarks.analysis.frame import ADIOS, Fits
 from benchmarks.analysis.printed import printed_row, printed_table
 from benchmarks.experiments import stability
-from benchmarks.verdicts.claims import PERCENT, Claim, mean_first, measure
+from benchmarks.verdicts.claims import PERCENT, Claim
 
 _LITTLE = 0.4  # The one share of the rows that the paper calls small.
+_F1S, _RECUT = "Mean of the F1s", "Under the paper's thresholds"
 
 
 def _g1_against_x(fits: Fits) -> list[Estimate]:
@@ -20,16 +20,17 @@ def _g1_against_x(fits: Fits) -> list[Estimate]:
     return [_beside_paper(fits, "table3", metric, "setting", "g1", "x") for metric in metrics]
 
 
-def _overall(fits: Fits, *, rival: str, only_f1: bool = False) -> list[Estimate]:
+def _overall(fits: Fits, rival: str = "mlp") -> list[Estimate]:
     leads = [_beside_paper(fits, "table4", metric, "method", ADIOS, rival) for metric in _metrics(fits)]
-    if only_f1:
-        return mean_first(fits, "Mean of the F1s", leads, counted=leads[: len(columns.F1)])
-    return mean_first(fits, "Mean of the metrics", leads)
+    of_f1s = means.paired(_F1S, leads[: len(columns.F1)])
+    return [means.paired("Mean of the metrics", leads), of_f1s, *leads]
 
 
-def _as_in_paper(fits: Fits) -> list[Estimate]:
-    """There ADIOS fits a threshold for each output layer, which can lift its F1 with no better scores."""
-    return _overall(fits.under(views.AS_IN_PAPER), rival="mlp")
+def _partition(fits: Fits) -> list[Estimate]:
+    _, of_f1s, *leads = _overall(fits, "adios-rnd")
+    if fits.frame.is_papers(fits.dataset):  # Nearer to the printed effect's protocol.
+        leads.insert(0, replace(_overall(fits.under(views.AS_IN_PAPER), "adios-rnd")[1], name=_RECUT))
+    return [of_f1s, *leads]
 
 
 def _on_g2(fits: Fits) -> list[Estimate]:
@@ -40,7 +41,7 @@ def _on_g2(fits: Fits) -> list[Estimate]:
 def _on_g2_at_equal_size(fits: Fits) -> list[Estimate]:
     sizes = fits.by_setting("g1")
     leads = [measure(_lead(own, "mlp-matched"), f"maF1, {share:.0%} in G1") for share, own in sizes.items()]
-    return mean_first(fits, "Mean over the sizes", leads)
+    return [means.paired("Mean over the sizes", leads), *leads]
 
 
 def _little_data(fits: Fits) -> list[Estimate]:
@@ -51,7 +52,7 @@ def _little_data(fits: Fits) -> list[Estimate]:
         if share < 1
     }
     little = [gain for share, gain in gains.items() if share <= _LITTLE]
-    return mean_first(fits, f"Mean up to {_LITTLE:.0%} of rows", list(gains.values()), counted=little)
+    return [means.paired(f"Mean up to {_LITTLE:.0%} of rows", little), *gains.values()]
 
 
 def _stable(fits: Fits) -> list[Estimate]:
@@ -100,12 +101,12 @@ def _beside_paper(fits: Fits, table: str, metric: str, key: str, *pair: str) -> 
 
 CLAIMS = [
     Claim("best", "table4", _best, pass_mark=lambda _: 0, universal=True),
-    Claim("mlp", "table4", partial(_overall, rival="mlp")),
-    Claim("mlp-paper", "table4", _as_in_paper),
-    Claim("matched", "table4", partial(_overall, rival="mlp-matched")),
+    Claim("mlp", "table4", _overall, beside=_F1S),
+    Claim("mlp-paper", "table4", lambda fits: _overall(fits.under(views.AS_IN_PAPER)), beside=_F1S),
+    Claim("matched", "table4", lambda fits: _overall(fits, "mlp-matched"), beside=_F1S),
     Claim("mlp-g2", "figure2", _on_g2),
     Claim("matched-g2", "figure2", _on_g2_at_equal_size),
-    Claim("partition", "table4", partial(_overall, rival="adios-rnd", only_f1=True)),
+    Claim("partition", "table4", _partition, beside=_RECUT),
     Claim("little-data", "figure2", _little_data),
     Claim("g1", "table3", _g1_against_x),
     Claim("stable", "stability", _stable, PERCENT, pass_mark=lambda rules: rules.stable),

@@ -1,17 +1,18 @@
 """A claim, its one headline effect, and the word that the effect's interval earns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from benchmarks.analysis import means
-from benchmarks.analysis.estimates import Estimate, Term, estimate
+from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.intervals import Interval
 from benchmarks.analysis.rules import Rules
 from benchmarks.tables.sentences import paragraphs
 
-Verdict = Literal["supported", "contradicted", "negligible", "undecided", "untested"]
+Verdict = Literal["supported", "contradicted", "negligible", "at most negligible", "undecided", "untested"]
 _KINDS = {"paper": "original", "stand-in": "stand-in", "generated": "generated", "built-in": "generated"}
 
 
@@ -36,13 +37,13 @@ RATIO = Unit("times", 1, ".2f", "ratio")
 class Claim:
     key: str  # Its macro in `templates/claims.txt` states it, and then says what its effect is.
     experiment: str
-    find: Callable[
-        [Fits], list[Estimate]
-    ]  # From that one's fits on a dataset: the headline, then the detail.
+    find: Callable[[Fits], list[Estimate]]  # From its fits on a dataset: the headline, then the detail.
     unit: Unit = POINTS
     pass_mark: Callable[[Rules], float] | None = None  # For a claim to reach a level, and not to gain.
     universal: bool = False  # It must hold on each dataset, and not just on average.
     observation: bool = False  # It only tells what happened on the work's own data.
+    beside: str = ""  # The name of a detail that is always given with the headline.
+    own_protocol: bool = False  # Its experiment follows the work's, and so can rule out a printed effect.
 
     @property
     def statement(self) -> str:
@@ -57,7 +58,9 @@ class Claim:
 class Summary:
     kind: str  # Of data: original, stand-in, other or generated.
     datasets: list[str]
+    families: int
     finding: Estimate
+    beside: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,23 @@ class Assessment:
     claim: Claim
     rules: Rules
     findings: dict[str, list[Estimate]]  # By dataset.
-    summaries: list[Summary]  # By kind of data, the nearest to the work's own first.
-
-    @property
-    def headline(self) -> Summary | None:
-        kinds = ("original",) if self.claim.observation else ("original", "stand-in", "other")
-        return next((summary for summary in self.summaries if summary.kind in kinds), None)
+    summaries: list[Summary]  # By kind of data, the nearest to the work's own first. Each stand-in has one.
+    headline: Summary | None  # What the verdict rests on.
 
     @property
     def overall(self) -> Verdict:
-        return self.verdict(self.headline.finding) if self.headline else "untested"
+        if not self.headline:
+            return "untested"
+        if self.headline.kind != "stand-in":
+            return self.verdict(self.headline.finding)
+        # Stand-ins speak for data that we lack, so it takes several that agree.
+        words = {self.verdict(self.findings[dataset][0]) for dataset in self.headline.datasets}
+        return words.pop() if len(words) == 1 and self.headline.families > 1 else "undecided"
+
+    @property
+    def elsewhere(self) -> list[Summary]:
+        counted = self.headline and self.headline.datasets
+        return [summary for summary in self.summaries if summary.datasets != counted]
 
     @property
     def has_intervals(self) -> bool:
@@ -100,55 +110,53 @@ class Assessment:
     def verdict(self, finding: Estimate) -> Verdict:
         if not (interval := self.interval(finding)):
             return "untested" if finding.effect is None else "undecided"
-        margin = self.negligible
+        margin, mark = self.negligible, self.claim.pass_mark
         is_small = finding.complete and margin.low <= interval.low and interval.high <= margin.high
         # Enough rows give any gain a sign, so a gain is judged by its size first. A mark is passed or not.
-        if is_small and not self.claim.pass_mark:
-            return "negligible"
-        if interval.high < self.bar:
+        if interval.high < self.bar and (mark or not is_small):
             return "contradicted"
-        if interval.low > self.bar and finding.complete:
+        if interval.low > self.bar and (mark or not is_small) and finding.complete:
             return "supported"
-        return "negligible" if is_small else "undecided"
+        if is_small:
+            return "negligible"
+        is_a_gain = self.claim.universal or not mark
+        return "at most negligible" if is_a_gain and interval.high <= margin.high else "undecided"
 
     def rules_out(self, finding: Estimate) -> bool | None:
-        """Whether the published effect lies outside our interval. None if either is lacking."""
-        if finding.published is None or not (interval := self.interval(finding)):
+        """Whether the published effect lies outside our interval. None where that cannot be told."""
+        if not self.claim.own_protocol or finding.published is None or not (ends := self.interval(finding)):
             return None
-        return not interval.low <= finding.published <= interval.high
+        return not ends.low <= finding.published <= ends.high
 
 
 def kind_of(frame: Frame, dataset: str) -> str:
     return _KINDS.get(frame.role(dataset) or "", "other")
 
 
-def measure(terms: Sequence[Term], name: str, published: float | None = None) -> Estimate:
-    return estimate(terms, name, published, min_fits=terms[0].fits.frame.rules.min_seeds)
-
-
-def mean_first(
-    fits: Fits, name: str, parts: list[Estimate], counted: list[Estimate] | None = None
-) -> list[Estimate]:
-    """The `parts`, headed by their mean, or by that of the `counted` among them."""
-    mean = means.paired(name, parts if counted is None else counted, min_fits=fits.frame.rules.min_seeds)
-    return [mean, *parts]
-
-
 def assess(frame: Frame, claim: Claim) -> Assessment:
-    findings = {
-        dataset: claim.find(fits) for dataset, fits in frame.fits(claim.experiment).by("dataset").items()
-    }
-    summaries = []
-    for kind in ("original", "stand-in", "other", "generated"):
-        heads = {dataset: found[0] for dataset, found in findings.items() if kind_of(frame, dataset) == kind}
-        usable = {name: head for name, head in heads.items() if means.is_usable(head, list(heads.values()))}
-        if not usable:
-            continue
-        if claim.universal:
-            found = means.least("{}", list(usable.values()))
-        else:
-            found = means.over_datasets(frame, usable, by_family=False, geometric=claim.unit is RATIO)
-        # A dataset that drops out must not do so without a word.
-        remarks = dict.fromkeys(remark for head in heads.values() for remark in head.remarks)
-        summaries.append(Summary(kind, list(usable), replace(found, remarks=tuple(remarks))))
-    return Assessment(claim, frame.rules, findings, summaries)
+    findings = {name: claim.find(fits) for name, fits in frame.fits(claim.experiment).by("dataset").items()}
+    original, stand_ins, others, generated = (
+        {name: found for name, found in findings.items() if kind_of(frame, name) == kind}
+        for kind in ("original", "stand-in", "other", "generated")
+    )
+    summary = partial(_summary, frame, claim)
+    groups = [original, *({name: found} for name, found in stand_ins.items()), others, generated]
+    bases = [original] if claim.observation else [original, stand_ins, others]
+    headline = next(filter(None, map(summary, bases)), None)
+    return Assessment(claim, frame.rules, findings, list(filter(None, map(summary, groups))), headline)
+
+
+def _summary(frame: Frame, claim: Claim, findings: dict[str, list[Estimate]]) -> Summary | None:
+    """Of datasets of one kind."""
+    heads = [found[0] for found in findings.values()]
+    usable = {name: found[0] for name, found in findings.items() if means.is_usable(found[0], heads)}
+    if not usable:
+        return None
+    kind = kind_of(frame, next(iter(usable)))
+    mean = partial(means.over_datasets, frame, geometric=claim.unit is RATIO, in_general=kind == "other")
+    found = means.least("{}", list(usable.values())) if claim.universal else mean(usable)
+    # A dataset that drops out must not do so without a word.
+    found = replace(found, remarks=tuple(dict.fromkeys(each for head in heads for each in head.remarks)))
+    details = {name: each for name in usable for each in findings[name] if each.name == claim.beside}
+    beside = replace(mean(details), name=claim.beside) if details else None
+    return Summary(kind, list(usable), len(frame.families(usable)), found, beside)

@@ -74,25 +74,22 @@ def _statistics(frame: Frame) -> Iterator[Match]:
     for row in printed_table("table2"):
         dataset = row["dataset"]
         summary = frame.datasets[dataset] if frame.is_papers(dataset) else {}
+        comparable = summary.get("comparable", True)
         for key in ("rows", "features", "labels", "cardinality"):
             ours = summary.get(key) if key != "features" or summary.get("has_features") else None
-            margin, comparable = (
-                frame.rules.matches["statistic"] * float(row[key]),
-                summary.get("comparable", True),
-            )
+            margin = frame.rules.matches["statistic"] * float(row[key])
             yield Match("table2", dataset, "", key, row[key], margin, ours, comparable=comparable)
 
 
 def _scores(frame: Frame) -> Iterator[Match]:
+    margin = 100 * frame.rules.matches["score"]
     for table, key in ("table3", "setting"), ("table4", "method"):
         fits = frame.fits(table).under(views.AS_IN_PAPER)
         for row in printed_table(table):
             own = fits.where(dataset=row["dataset"], **{key: row[key]})
             name = f"from {row[key].upper()}" if table == "table3" else row[key]
             for metric in filter(row.get, columns.PAPERS):
-                cell = Match(
-                    table, row["dataset"], name, metric, row[metric], 100 * frame.rules.matches["score"]
-                )
+                cell = Match(table, row["dataset"], name, metric, row[metric], margin)
                 yield _measured(cell, own, scale=100)
 
 

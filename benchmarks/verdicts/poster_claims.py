@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from benchmarks.analysis import gaps, intervals, means, pipelines
-from benchmarks.analysis.estimates import Estimate, lead, pooled_spread
+from benchmarks.analysis.estimates import Estimate, lead, measure, pooled_spread
 from benchmarks.analysis.frame import Fits
 from benchmarks.analysis.pipelines import Pipeline, arrows
 from benchmarks.analysis.printed import printed_row
-from benchmarks.verdicts.claims import AUC, RATIO, Claim, mean_first, measure
+from benchmarks.verdicts.claims import AUC, RATIO, Claim
 
 
 def _nearly_all(fits: Fits) -> list[Estimate]:
@@ -20,7 +20,7 @@ def _nearly_all(fits: Fits) -> list[Estimate]:
         pipeline = Pipeline(kernel, "ABCD", rounds.get(kernel), max(settings["landmarks"]))
         published = _posters_lead(fits, pipeline.printed("ssfl-method"), theirs)
         losses.append(measure(lead(pipeline.among(fits), full, "auc"), kernel, published))
-    return mean_first(fits, "Mean over the kernels", losses)
+    return [means.paired("Mean over the kernels", losses), *losses]
 
 
 def _variance(fits: Fits) -> list[Estimate]:
@@ -30,7 +30,7 @@ def _variance(fits: Fits) -> list[Estimate]:
         if more:
             ratios += [_spread_ratio(fits, few, many) for few, many in zip(fewest, more[-1], strict=True)]
     # The pipelines share their draws of the landmarks.
-    return [means.unpaired("Geometric mean", ratios, independent=False, geometric=True), *ratios]
+    return [means.unpaired(ratios, independent=False, geometric=True), *ratios]
 
 
 def _spread_ratio(fits: Fits, few: Pipeline, many: Pipeline) -> Estimate:
@@ -41,8 +41,8 @@ def _spread_ratio(fits: Fits, few: Pipeline, many: Pipeline) -> Estimate:
     printed = few.printed("ssfl-variance"), many.printed("ssfl-variance")
     if fits.frame.is_papers(fits.dataset) and all(printed):
         found = replace(found, published=float(printed[0]["sd"]) / float(printed[1]["sd"]))
-    (first, first_freedom), (second, second_freedom) = (pooled_spread(cell, "auc") for cell in cells)
-    if not (first_freedom and second_freedom):
+    (first, second), freedoms = zip(*(pooled_spread(cell, "auc") for cell in cells), strict=True)
+    if not all(freedoms):
         return found
     if not (first and second):
         return replace(found, remarks=(*missing, "The AUC is the same in every draw, so there is no ratio."))
@@ -50,9 +50,7 @@ def _spread_ratio(fits: Fits, few: Pipeline, many: Pipeline) -> Estimate:
     found = replace(found, effect=first / second, fits=n_fits, is_partial=bool(missing))
     if fits.frame.rules.too_few(n_fits):
         return found
-    return replace(
-        found, intervals=intervals.of_spread_ratio(first / second, (first_freedom, second_freedom))
-    )
+    return replace(found, intervals=intervals.of_spread_ratio(first / second, freedoms))
 
 
 def _stumps_projection(fits: Fits) -> list[Estimate]:
@@ -72,9 +70,8 @@ def _grids_direct(fits: Fits) -> list[Estimate]:
 
 
 def _stage_rows(fits: Fits, kernel: str) -> list[list[Pipeline]]:
-    return [
-        row for row in pipelines.stage_rows(fits.frame.settings("ssfl-stages")) if row[0].kernel == kernel
-    ]
+    rows = pipelines.stage_rows(fits.frame.settings("ssfl-stages"))
+    return [row for row in rows if row[0].kernel == kernel]
 
 
 def _stage_leads(fits: Fits, pairs: dict[str, tuple[Pipeline, Pipeline]]) -> list[Estimate]:
@@ -82,7 +79,7 @@ def _stage_leads(fits: Fits, pairs: dict[str, tuple[Pipeline, Pipeline]]) -> lis
     for name, (better, worse) in pairs.items():
         published = _posters_lead(fits, better.printed("ssfl-stages"), worse.printed("ssfl-stages"))
         leads.append(measure(lead(better.among(fits), worse.among(fits), "auc"), name, published))
-    return mean_first(fits, "Mean over the settings", leads)
+    return [means.paired("Mean over the settings", leads), *leads]
 
 
 def _posters_lead(fits: Fits, first: dict[str, str], second: dict[str, str]) -> float | None:

@@ -12,6 +12,8 @@ from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.matches import TITLES, Match
 
 _RULED_OUT = {True: "yes", False: "no", None: ""}
+_NUMBERS = ("effect", "low", "high", "bar", "paper")
+_SENTENCES = ("reason", "elsewhere", "definition")
 _NOT_COMPARABLE = Note("Not strictly comparable: our features or split are not the paper's.", "≈")
 
 
@@ -20,7 +22,8 @@ def evidence(frame: Frame, assessment: Assessment) -> dict[str, list[Estimate]]:
     rows = {}
     for summary in assessment.summaries:
         if len(summary.datasets) > 1:
-            rows[f"{len(summary.datasets)} {summary.kind} datasets"] = [summary.finding]
+            name = f"{len(summary.datasets)} {summary.kind} datasets"
+            rows[name] = [summary.finding, summary.beside] if summary.beside else [summary.finding]
     for dataset in sorted(assessment.findings, key=lambda name: not frame.is_papers(name)):
         kind = kind_of(frame, dataset)
         rows[dataset if kind == "original" else f"{dataset} ({kind})"] = assessment.findings[dataset]
@@ -34,29 +37,17 @@ def headlines(run: Judgement) -> list[dict[str, str | float | None]]:
         claim, headline = assessment.claim, assessment.headline
         found = headline.finding if headline else Estimate()
         low, high = assessment.interval(found) or (None, None)
-        numbers = {
-            "effect": found.effect,
-            "low": low,
-            "high": high,
-            "bar": assessment.bar,
-            "paper": found.published,
-        }
+        numbers = zip(_NUMBERS, (found.effect, low, high, assessment.bar, found.published), strict=True)
         rows.append(
             {
                 "claim": claim.statement,
                 "verdict": assessment.overall,
-                **{
-                    name: None if value is None else claim.unit.scale * value
-                    for name, value in numbers.items()
-                },
+                **{name: _number(value, claim.unit).number for name, value in numbers},
                 "paper_ruled_out": _RULED_OUT[assessment.rules_out(found)],
                 "unit": claim.unit.name,
                 "data": headline.kind if headline else "",
                 "datasets": ", ".join(headline.datasets) if headline else "",
-                **{
-                    name: say(f"verdicts.{name}", assessment)
-                    for name in ("reason", "elsewhere", "definition")
-                },
+                **{name: say(f"verdicts.{name}", assessment) for name in _SENTENCES},
                 "key": key,
             }
         )

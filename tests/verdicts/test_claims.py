@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -6,6 +8,7 @@ from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.intervals import Interval
 from benchmarks.analysis.rules import Rules
 from benchmarks.tables import say
+from benchmarks.verdicts import claims as judging
 from benchmarks.verdicts.judgement import Judgement
 from benchmarks.verdicts.tables import matches_table
 from tests.verdicts.folders import (
@@ -46,6 +49,11 @@ def ends(assessment):
         ("mlp", -0.025, -0.002, "contradicted"),
         ("mlp", -0.004, 0.016, "undecided"),
         ("mlp", -0.004, 0.009, "negligible"),
+        ("mlp", -0.013, 0.005, "at most negligible"),
+        ("mlp", -0.013, 0.0101, "undecided"),
+        ("best", -0.026, 0.007, "at most negligible"),
+        ("stable", 0.72, 0.805, "undecided"),
+        ("nearly-all", -0.009, -0.0045, "undecided"),
         ("mlp", 0.001, 0.007, "negligible"),
         ("mlp", -0.007, -0.001, "negligible"),
         ("best", 0.001, 0.007, "supported"),
@@ -57,7 +65,8 @@ def ends(assessment):
         ("stumps", 0.0002, 0.0009, "negligible"),
         ("stumps", 0.0002, 0.002, "supported"),
         ("variance", 0.81, 1.24, "negligible"),
-        ("variance", 0.78, 1.24, "undecided"),
+        ("variance", 0.78, 1.24, "at most negligible"),
+        ("variance", 0.78, 1.26, "undecided"),
         ("variance", 1.1, 1.3, "supported"),
     ],
 )
@@ -76,7 +85,15 @@ def test_one_headline_stands_for_metrics_that_go_each_way(made):
     for rival in ("mlp", "adios-rnd"):
         add_scores(made, rival, 0.5)
     claims = assess(made.load())
-    assert verdicts(claims["mlp"]) == ["negligible", "supported", "contradicted", *["negligible"] * 3]
+    assert verdicts(claims["mlp"]) == [
+        "negligible",
+        "supported",
+        "supported",
+        "contradicted",
+        *["negligible"] * 3,
+    ]
+    of_f1s = claims["mlp"].headline.beside
+    assert (of_f1s.effect, of_f1s.published) == pytest.approx((0.01, (2.57 + 0.5) / 200))
     found = claims["mlp"].headline.finding
     assert (found.effect, found.published) == pytest.approx((0.004, (2.57 + 0.5 + 1.54 + 1.99 + 0.55) / 500))
     found = claims["partition"].headline.finding
@@ -84,11 +101,67 @@ def test_one_headline_stands_for_metrics_that_go_each_way(made):
 
 
 @pytest.mark.parametrize(("lead", "is_ruled_out"), [(0.005, True), (0.014, False), (0.03, True)])
-def test_the_papers_effect_can_be_ruled_out_from_either_side(made, lead, is_ruled_out):
-    add_scores(made, "adios-mbc", 0.5 + lead)
-    add_scores(made, "mlp", 0.5)
-    found = assess(made.load())["mlp"]
-    assert found.rules_out(found.headline.finding) is is_ruled_out
+def test_only_the_papers_own_protocol_can_rule_its_effect_out(made, lead, is_ruled_out):
+    for experiment, score in ("table4", 0.9), ("theirs", 0.5 + lead):
+        add_scores(made, "adios-mbc", score, experiment=experiment)
+        add_scores(made, "mlp", 0.5, experiment=experiment)
+    ours = assess(made.load())["mlp"]
+    assert ours.rules_out(ours.headline.finding) is None
+    assert "+1.43 is from another protocol" in say("verdicts.reason", ours)
+    theirs = judging.assess(made.load(), replace(ours.claim, experiment="theirs", own_protocol=True))
+    assert theirs.rules_out(theirs.headline.finding) is is_ruled_out
+    assert ("+1.43 is ruled out" in say("verdicts.measured", theirs, theirs.headline)) is is_ruled_out
+    assert "protocol" not in say("verdicts.reason", theirs)
+
+
+def add_datasets(made, role, leads, **families):
+    for dataset, lead in leads.items():
+        made.dataset(dataset, role=role, family=families.get(dataset))
+        add_scores(made, "adios-mbc", 0.5 + lead, dataset=dataset)
+        add_scores(made, "mlp", 0.5, dataset=dataset)
+    return assess(made.load())["mlp"]
+
+
+@pytest.mark.parametrize(
+    ("leads", "families", "overall", "why"),
+    [
+        ({"a": 0.05, "b": 0.03}, {}, "supported", ""),
+        ({"a": -0.05, "b": -0.03}, {}, "contradicted", ""),
+        ({"a": -0.05, "b": 0}, {}, "undecided", "do not all point one way"),
+        ({"a": -0.05, "b": 0.05}, {}, "undecided", "do not all point one way"),
+        ({"a": -0.05}, {}, "undecided", "On it alone, the claim is contradicted"),
+        ({"a": 0.05, "b": 0.03}, {"a": "x", "b": "x"}, "undecided", "One stand-in decides nothing"),
+    ],
+)
+def test_stand_ins_decide_only_where_several_agree(made, leads, families, overall, why):
+    found = add_datasets(made, "stand-in", leads, **families)
+    assert found.overall == overall
+    assert why in say("verdicts.reason", found)
+    assert [each.datasets for each in found.summaries] == [[name] for name in leads]
+
+
+def test_other_data_counts_a_family_once_and_has_students_interval_over_families(made):
+    leads = {"a": 0.09, "b": 0.07, "c": 0.08, "d": -0.02, "e": 0.01, "f": 0.03}
+    found = add_datasets(made, "other", leads, a="x", b="x", c="x")
+    assert found.headline.finding.effect == pytest.approx(0.025)
+    assert ends(found) == pytest.approx(stats.ttest_1samp([0.08, -0.02, 0.01, 0.03], 0).confidence_interval())
+    assert found.interval(found.headline.beside) == pytest.approx(ends(found))
+
+
+def test_datasets_that_agree_by_luck_keep_their_own_noise(made):
+    for dataset in "abcd":
+        made.dataset(dataset, role="other")
+        add_leads(made, dataset, [0.01, 0.02, 0.03])
+    half = 4.3027 * 0.01 / np.sqrt(3) / np.sqrt(4)
+    assert ends(assess(made.load())["mlp"]) == pytest.approx((0.02 - half, 0.02 + half), abs=1e-6)
+
+
+def test_the_partitions_lead_is_also_given_under_the_papers_thresholds(made):
+    add_with_papers_thresholds(made, "adios-mbc", 0.5, 0.45)
+    add_with_papers_thresholds(made, "adios-rnd", 0.5, 0.42)
+    found = assess(made.load())["partition"]
+    assert found.overall == "negligible"
+    assert "Under the paper's thresholds: +3.00 points" in say("verdicts.measured", found, found.headline)
 
 
 @pytest.mark.parametrize("role", ["stand-in", "other"])
@@ -100,7 +173,7 @@ def test_the_verdict_rests_on_the_papers_data(made, role):
     found = assess(made.load())["mlp"]
     assert (found.overall, found.headline.datasets) == ("contradicted", ["delicious"])
     assert say("verdicts.elsewhere", found).startswith("Supported: +40.00 points")
-    assert say("verdicts.elsewhere", found).endswith(f"on {role} data (pubmed).")
+    assert say("verdicts.elsewhere", found).count(f"on {role} data (pubmed). Mean of the F1s: +40.00") == 1
 
 
 def test_two_seeds_give_an_effect_but_decide_nothing(made):
@@ -310,7 +383,7 @@ def test_damaged_replicates_are_named_and_give_no_verdict(made):
     add_scores(made, "mlp", 0.5)
     found = assess(made.load())["mlp"]
     assert found.overall == "undecided"
-    assert say("verdicts.reason", found).startswith("runs/0.npz is damaged")
+    assert say("verdicts.reason", found).count("runs/0.npz is damaged") == 1
 
 
 def test_a_lead_that_only_the_thresholds_give_is_a_claim_of_its_own(tmp_path):
@@ -327,7 +400,7 @@ def test_a_verdict_from_some_of_the_folds_says_so_and_why(made):
         state = "done" if fold < 3 else "stale"
         made.add("table4", "delicious", "adios-mbc", dict.fromkeys(METRICS, 0.6), fold=fold, state=state)
     judgement = Judgement(made.load())
-    assert say("verdicts.reason", judgement.claims["mlp"]) == (
+    assert say("verdicts.reason", judgement.claims["mlp"]).endswith(
         "On delicious, only 3 of 5 folds and seeds count. "
         "Stale, 2 fits of adios-mbc on delicious: Its code has changed."
     )
@@ -342,4 +415,4 @@ def test_a_dataset_that_drops_out_of_a_verdict_is_named(made):
     add_scores(made, "adios-mbc", 0.5, dataset="mediamill", state="failed")
     found = assess(made.load())["mlp"]
     assert found.headline.datasets == ["delicious"]
-    assert say("verdicts.reason", found).startswith("Failed, 3 fits of adios-mbc on mediamill: It ran out")
+    assert say("verdicts.reason", found).count("Failed, 3 fits of adios-mbc on mediamill: It ran out") == 1

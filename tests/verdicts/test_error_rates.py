@@ -1,6 +1,7 @@
 """How often the rules give each word, in simulated runs of five folds whose true effects are known."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -26,7 +27,10 @@ def lead(random, truth):
 
 def rates(key, headline):
     """The share of runs with each verdict, and of those that rule out the true effect."""
-    random, judge = np.random.default_rng(0), Assessment(CLAIMS[key], Rules(**RULES), {}, [])
+    random, judge = (
+        np.random.default_rng(0),
+        Assessment(replace(CLAIMS[key], own_protocol=True), Rules(**RULES), {}, [], None),
+    )
     counts = Counter()
     for _ in range(TRIALS):
         found = headline(random)
@@ -45,19 +49,36 @@ def at_most(level):
     ("truth", "right", "wrong"),
     [
         (0, "negligible", ["supported", "contradicted"]),
-        (0.01, "supported", ["negligible", "contradicted"]),
+        (0.01, "supported", ["negligible", "at most negligible", "contradicted"]),
         (-0.01, "contradicted", ["negligible", "supported"]),
     ],
 )
 def test_a_gain_is_seldom_misjudged(datasets, truth, right, wrong):
     def headline(random):
         leads = [lead(random, truth) for _ in range(datasets)]
-        return unpaired("", leads, independent=True)
+        return unpaired(leads, independent=True)
 
     found = rates("mlp", headline)
     assert max(found[word] for word in wrong) <= at_most(ONE_SIDE)
+    if truth > 0:
+        assert found["negligible"] + found["at most negligible"] <= at_most(ONE_SIDE)
     assert found["ruled out"] <= at_most(2 * ONE_SIDE)
     assert found[right] > 0.75
+
+
+@pytest.mark.parametrize(("datasets", "spread"), [(15, 0.01), (3, 0.01), (15, 0)])
+def test_a_mean_over_datasets_covers_the_mean_of_all_such_datasets(datasets, spread):
+    """Each dataset has a true effect of its own, which deviates from the general one by `spread`."""
+
+    def coverage(in_general):
+        def headline(random):
+            leads = [lead(random, truth) for truth in random.normal(0.005, spread, datasets)]
+            return replace(unpaired(leads, independent=True, in_general=in_general), published=0.005)
+
+        return rates("mlp", headline)["covered"]
+
+    assert 1 - coverage(in_general=True) <= at_most(2 * ONE_SIDE)
+    assert not spread or coverage(in_general=False) < 0.7
 
 
 @pytest.mark.parametrize(
@@ -80,7 +101,7 @@ def test_equal_spreads_are_seldom_told_apart(shared):
         )
         ratios = [first / second for first, second in draws.std(axis=2)]
         parts = [Estimate("", 1, ratio, intervals.of_spread_ratio(ratio, (9, 9))) for ratio in ratios]
-        return unpaired("", parts, independent=False, geometric=True)
+        return unpaired(parts, independent=False, geometric=True)
 
     found = rates("variance", headline)
     assert max(found["supported"], found["contradicted"]) <= at_most(ONE_SIDE)

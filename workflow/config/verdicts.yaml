@@ -6,7 +6,8 @@ verdicts:
   # Each fold of a seed counts as one. Two leave their spread one degree of freedom, too few to say anything by.
   min_seeds: 3
 
-  # An effect is negligible if its whole interval lies this near to no effect.
+  # An effect is negligible if its whole interval lies this near to no effect. A gain is at most
+  # negligible if only the upper end does.
   negligible:
     # One point of F1, of P@k or of overlap: half of the margin under `matches`.
     score: 0.01
@@ -17,7 +18,7 @@ verdicts:
 
   # How far our value may lie from a published one and still match it.
   matches:
-    # F1 and P@k. The paper's split is unknown, and P@1 on two test sets of Delicious's size
+    # F1 and P@k. Our split is not the paper's, and P@1 on two test sets of Delicious's size
     # differs by about this much (two standard errors) from sampling alone.
     score: 0.02
     # The poster's AUCs span 0.98 to 0.996, and its repeats of one setting spread by up to 0.002.

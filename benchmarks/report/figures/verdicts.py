@@ -13,7 +13,7 @@ from benchmarks.verdicts.judgement import Judgement
 
 # The other claims have other units, or effects that would dwarf these.
 _SHOWN = ("mlp", "mlp-paper", "matched", "partition", "mlp-g2", "matched-g2", "little-data", "best")
-_LOOKS = {"original": 1, "stand-in": 0, "other": 3}
+_DIAMOND = 2  # That look is left to the published effects.
 _LINE = 0.13  # Inches.
 
 
@@ -23,13 +23,15 @@ def draw(judgement: Judgement) -> Figure:
     axes.axvspan(-margin, margin, color=style.GREY, alpha=0.12, linewidth=0)
     axes.axvline(0, color=style.GREY, linewidth=0.7)
     top, statements = 0.0, {}
-    labels: dict[str, str] = {}  # By kind of data. The first claims are Table 4's, which has every dataset.
+    series: dict[str, str] = {}  # Their labels. The first claims are Table 4's, which has every dataset.
     for assessment in (judgement.claims[key] for key in _SHOWN):
         if shown := _summaries(assessment):
             lines = [top + n for n in range(len(shown))]
             for y, summary in zip(lines, shown, strict=True):
-                label = labels.setdefault(summary.kind, "Ours, on " + say("verdicts.basis", summary))
-                _effect(axes, y, assessment, summary, label)
+                basis = say("verdicts.basis", summary)
+                key = basis if summary.kind == "stand-in" else summary.kind
+                label = series.setdefault(key, f"Ours, on {basis}")
+                _effect(axes, y, assessment, summary, label, list(series).index(key))
             statements[fmean(lines)], top = assessment.claim.statement, lines[-1] + 1.8
     figure.set_figheight(_LINE * top)
     axes.set_yticks(list(statements), statements.values())
@@ -44,18 +46,19 @@ def _summaries(assessment: Assessment) -> list[Summary]:
     """The headline first. The least of hundreds of leads elsewhere would set the scale."""
     if not assessment.headline:
         return []
-    others = (each for each in assessment.summaries if each is not assessment.headline)
-    return [assessment.headline, *(s for s in others if s.kind in _LOOKS and not assessment.claim.universal)]
+    others = [] if assessment.claim.universal else assessment.elsewhere
+    return [assessment.headline, *(each for each in others if each.kind != "generated")]
 
 
-def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary, label: str) -> None:
-    found, look = summary.finding, style.nth_look(_LOOKS[summary.kind])
+def _effect(axes: Axes, y: float, assessment: Assessment, summary: Summary, label: str, place: int) -> None:
+    found, look = summary.finding, style.nth_look(place + (place >= _DIAMOND))
     look.update(linestyle="", markersize=4)
     if ends := assessment.interval(found):
         axes.hlines(y, 100 * ends.low, 100 * ends.high, color=look["color"])
     axes.plot(100 * (found.effect or 0), y, label=label, **look)
     if found.published is not None:
         axes.plot(100 * found.published, y, "D", color=style.INK, fillstyle="none", label="Published")
-    weight = "bold" if summary is assessment.headline else "normal"
-    margin = axes.get_yaxis_transform()
-    axes.text(1.02, y, assessment.verdict(found), fontweight=weight, transform=margin, va="center")
+    word, weight = assessment.verdict(found), "normal"
+    if summary is assessment.headline:
+        word, weight = assessment.overall, "bold"
+    axes.text(1.02, y, word, fontweight=weight, transform=axes.get_yaxis_transform(), va="center")
