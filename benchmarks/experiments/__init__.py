@@ -7,6 +7,8 @@ Each has:
 - `tables(frame: Frame) -> dict[str, Table]`: by file stem, the experiment's own name first.
 - `NEEDS` (optional): the experiments whose fits it reads.
 - `FIGURES` (optional): the names of its figures, each a module of `benchmarks.report.figures`.
+  One module may draw several, whose names depend on the results: see that package.
+- `has_figures(frame: Frame) -> bool` (optional): false spares a run the import of Matplotlib.
 - `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
 
 Their titles, notes and captions are in `templates/`. The planner imports these modules, so they load nothing
@@ -34,6 +36,11 @@ def load(name: str) -> ModuleType:
 
 def figures(name: str) -> tuple[str, ...]:
     return getattr(load(name), "FIGURES", ())
+
+
+def has_figures(name: str, frame: Frame) -> bool:
+    module = load(name)
+    return module.has_figures(frame) if hasattr(module, "has_figures") else True
 
 
 def shown(results: Results) -> list[str]:

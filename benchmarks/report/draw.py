@@ -14,7 +14,7 @@ from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
 # The figures of these experiments show the fits of others. Any other figure is given only its own.
-_ABOUT_OTHERS = ("table4", "table5", "leaderboard", "tuning")
+_ABOUT_OTHERS = ("table4", "table5", "leaderboard", "tuning", "study")
 
 
 def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
@@ -25,13 +25,14 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
         shown = results
         if experiment not in _ABOUT_OTHERS:
             shown = replace(results, experiments=[experiment], entries=list(frame.fits(experiment)))
-        for name in experiments.figures(experiment):
+        for name in experiments.figures(experiment) if experiments.has_figures(experiment, frame) else ():
             if drawings.is_current(name, shown):
                 drawings.copy(name, out)
             else:
+                earlier = written.hashes_in(out, "figures/*")
                 write_figure(frame if shown is results else shown, name, out)
-                hashes = written.hashes_in(out, f"figures/{name}.*")
-                drawings.note(name, shown, hashes)
+                hashes = written.hashes_in(out, "figures/*")
+                drawings.note(name, shown, {file: hashes[file] for file in hashes if file not in earlier})
     write_report(frame, out)
 
 
@@ -54,11 +55,14 @@ def write_table(table: Table, stem: str, out: Path) -> None:
 
 
 def write_figure(results: Results, name: str, out: Path, subject: object = None) -> None:
-    """Write `out/figures/<name>.{png,pdf}`, from `subject` if it is not drawn from the results alone."""
+    """Write what one module of `figures` draws, from `subject` if that is not the results alone."""
     from benchmarks.report import saving, style
 
     module = importlib.import_module(f"benchmarks.report.figures.{name.replace('-', '_')}")
     with style.applied(results.config.get("style", "")):
-        figure = module.draw(subject or Frame.of(results))
-        if figure is not None:
-            saving.save(figure, out / "figures", name)
+        drawn = module.draw(subject or Frame.of(results))
+        if isinstance(drawn, dict):
+            for key, figure in drawn.items():
+                saving.save(figure, out / "figures", f"{name}-{key}")
+        elif drawn is not None:
+            saving.save(drawn, out / "figures", name)

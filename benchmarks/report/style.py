@@ -20,7 +20,7 @@ from matplotlib.ticker import NullLocator
 from benchmarks.analysis.frame import Frame
 from benchmarks.errors import UserError
 
-WIDTH = 7.0  # Inches: both columns of a paper.
+COLUMN, WIDTH = 3.25, 7.0  # Inches: one column of a paper, and both.
 INK, GREY = "#222222", "#666666"
 # For the diagrams, whose boxes have their names in them.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.records import formats
 from benchmarks.report import redraw
+from benchmarks.report.figures import figure1
 from tests.outputs.conftest import add, files
 
 
@@ -59,3 +60,16 @@ redraw.draw_folder(Path({str(run.folder)!r}))
 assert not {{"numpy", "matplotlib", "pandas"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_one_module_may_draw_several_figures_which_are_reused_and_removed_together(run, saved, monkeypatch):
+    monkeypatch.setattr(figure1, "draw", lambda frame: dict.fromkeys(frame.fits("figure1").by("method")))
+    run.fill("figure1", methods=["mlp", "adios-mbc"])
+    redraw.draw_folder(run.load().folder)
+    saved.clear()
+    redraw.draw_folder(add(run, "mlcs").folder)
+    assert not [name for name in saved if name.startswith("figure1")]
+    assert {path.stem for path in run.folder.glob("figures/figure1*")} == {"figure1-mlp", "figure1-adios-mbc"}
+    run.index["cells"] = [cell for cell in run.index["cells"] if cell["run"]["method"] != "mlp"]
+    redraw.draw_folder(run.load().folder)
+    assert {path.stem for path in run.folder.glob("figures/figure1*")} == {"figure1-adios-mbc"}
