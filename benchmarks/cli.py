@@ -21,6 +21,7 @@ from benchmarks.commands.predict import predict
 from benchmarks.commands.publish_reference import publish_reference
 from benchmarks.commands.run import run
 from benchmarks.commands.speed import speed
+from benchmarks.commands.splits import splits
 from benchmarks.commands.status import status
 from benchmarks.errors import plain_errors
 
@@ -52,6 +53,7 @@ for command in (
     compare,
     export,
     new_baseline,
+    splits,
     inspect,
     fit,
     predict,

@@ -25,6 +25,8 @@ def in_one_line(error: BaseException) -> str:
     """What went wrong in a user's code or ours, as a sentence. Its log has the rest."""
     if isinstance(error, SystemExit):
         return f"It called sys.exit({'' if error.code is None else repr(error.code)})."
+    if type(error).__name__ == "BdbQuit":
+        return "It stopped at a breakpoint. To work there, add --debug."
     text = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
     line = text.strip().partition("\n")[0].rstrip(": ")
     return line if line.endswith((".", "?")) else f"{line}."

@@ -2,15 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from benchmarks.commands._models import check_out, show_progress
-from benchmarks.commands._options import Configfile, Workdir
-from benchmarks.commands._reading import Encoding, Images, Text
+from benchmarks.commands._options import INPUTS, Configfile, Workdir, taking
 
 
+@taking(INPUTS)
 def predict(
     model: Annotated[Path, typer.Argument(help="A file that `fit` wrote.")],
     file: Annotated[Path, typer.Argument(help="The rows to label.")],
@@ -21,17 +21,16 @@ def predict(
     labels: Annotated[
         int | None, typer.Option(help="Without a header: check that the labels are as in `fit`.", metavar="N")
     ] = None,
-    text: Text = None,
-    images: Images = None,
-    encoding: Encoding = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
+    **options: Any,
 ) -> None:
     """Label a file: one row for each of its rows, and one column for each label."""
     from benchmarks import config
     from benchmarks.config.methods import discover
     from benchmarks.data.readers import read_cells
     from benchmarks.errors import UserError
+    from benchmarks.jobs import estimators
     from benchmarks.models import labelling
     from benchmarks.models.model import Model
     from benchmarks.records.written import replacing_file
@@ -42,10 +41,12 @@ def predict(
     if out is not None:
         check_out(out, filter(None, [model, file, configfile]))
     settings = config.load(config.read_changes(configfile) if configfile else {})
+    estimators.look_in(workdir)
     loaded = Model.load(model, discover(settings["methods"], workdir))
     if labels is not None:
         loaded.features.check_labels(labels)
-    features, kept = loaded.features.renamed(text=text or [], images=images), {}
+    features = loaded.features.renamed(text=options["text"] or [], images=options["images"])
+    encoding, kept = options["encoding"], {}
     if keep is not None:
         kept = read_cells(
             file, features.columns, [name.strip() for name in keep.split(",")], encoding=encoding

@@ -78,6 +78,9 @@ def flattened(given: Settings) -> Settings:
     if "configfile" not in given:
         return options
     changes, folder = parsed(given["configfile"]["yaml"]), Path(given["configfile"]["path"]).parent
+    for entry in changes.get("methods", {}).values():
+        if "scores" in entry:
+            entry["scores"] = str(folder / Path(entry["scores"]).expanduser())
     if "style" in changes:
         changes["style"] = str(folder / Path(changes["style"]).expanduser())
     return merged(with_absolute_paths(changes, folder), options)

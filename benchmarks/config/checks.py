@@ -6,7 +6,9 @@ from typing import Any
 import jsonschema
 
 from benchmarks.errors import UserError, unknown
-from benchmarks.records.runs import Settings
+from benchmarks.records.runs import STUDY, Settings
+
+_OF_A_STUDY = {"method": "NAME", "task": "multilabel", "vary": {}, "variants": [{}], "beside": ["NAME"]}
 
 
 def check_experiments(config: Settings, defaults: Settings) -> None:
@@ -17,9 +19,9 @@ def check_experiments(config: Settings, defaults: Settings) -> None:
     }
     for where, section in sections.items():
         for name, settings in section.items():
-            if name not in defaults:
+            if name not in defaults and not name.startswith(STUDY):
                 raise unknown("experiment", name, defaults)
-            known = {"datasets": None, "seeds": None} | (defaults[name] or {})
+            known = {"datasets": None, "seeds": None} | (defaults.get(name, _OF_A_STUDY) or {})
             _check_keys(settings or {}, known, f"{where}.{name}")
             for key, value in (settings or {}).items():
                 if key not in ("datasets", "seeds") and _shape(value) != _shape(known[key]):

@@ -11,6 +11,7 @@ from benchmarks.records.runs import Settings
 BUILT_IN = locations.PACKAGE.parent / "baselines"
 TASK_FOLDERS = {"multilabel": "", "binary": "ssfl"}
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_GIVEN_SCORES = "benchmarks.jobs.fits._given.GivenScores"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Method:
     task: str = "multilabel"
     file: Path | None = None
     estimator: str | None = None  # A class, by its dotted name.
+    scores: str | None = None  # The folder of the scores that another program made.
     params: Settings = field(default_factory=dict)  # Fixed: tuning leaves them alone.
     defaults: Settings = field(default_factory=dict)  # Used until tuning chooses others.
     datasets: dict[str, Settings] = field(default_factory=dict)  # More `params`, by dataset.
@@ -34,12 +36,12 @@ class Method:
 
     @property
     def source(self) -> str:
-        return str(self.file or self.estimator)
+        return _GIVEN_SCORES if self.scores else str(self.file or self.estimator)
 
     @property
     def is_tunable(self) -> bool:
         borrows_all = self.borrow is not None and "settings" not in self.borrow
-        return self.search_space != {} and not borrows_all
+        return self.search_space != {} and not borrows_all and not self.scores
 
     def fixed(self, dataset: str) -> Settings:
         return self.params | self.datasets.get(dataset, {})
@@ -56,10 +58,15 @@ def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
                     _check_copy(name, file, found[name]["file"], workdir)
                 else:
                     found[name] = {"task": task, "file": file}
+            for helper in (root / folder).glob("_[!_]*.py") if root is users else ():
+                if (ours := BUILT_IN / folder / helper.name).exists():
+                    _check_copy(helper.stem, helper, ours, workdir)
     for name, entry in entries.items():
-        if "estimator" in entry and name in found:
+        if "scores" in entry and (name in found or entry.keys() - {"scores", "display_name", "on_request"}):
+            raise UserError(f"{name!r} is a method that runs here, so give its scores another name.")
+        if is_definition(entry) and name in found:
             raise UserError(f"{found[name]['file']} and the configuration both define {name!r}. Rename one.")
-        if "estimator" not in entry and name not in found:
+        if not is_definition(entry) and name not in found:
             raise UserError(f"methods.{name} names no `estimator`. {unknown('method', name, found)}")
         found[name] = found.get(name, {}) | entry
     methods = {name: Method(name, **found[name]) for name in sorted(found)}
@@ -68,10 +75,15 @@ def discover(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
     return methods
 
 
+def is_definition(entry: Settings) -> bool:
+    """Whether an entry of the configuration makes a method, where others change one."""
+    return "estimator" in entry or "scores" in entry
+
+
 def at_hand(entries: dict[str, Settings], workdir: Path) -> dict[str, Method]:
     """The same, without the entries whose method is not here, as in a colleague's folder."""
     files = discover({}, workdir)
-    here = {name: entry for name, entry in entries.items() if ("estimator" in entry) != (name in files)}
+    here = {name: entry for name, entry in entries.items() if is_definition(entry) != (name in files)}
     lenders = {None, *files, *here}
     return discover({n: e for n, e in here.items() if e.get("borrow", {}).get("method") in lenders}, workdir)
 

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -20,9 +21,10 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
+from benchmarks.analysis.shareable import without_folders
 from benchmarks.dag import logs
 from benchmarks.errors import in_one_line
-from benchmarks.jobs.observer import FOUNDATIONS
+from benchmarks.jobs.observer import FOUNDATIONS, is_a_methods
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +41,11 @@ _is_warm = False
 
 
 class JobFailed(Exception):
-    """The message says why, in one line."""
+    """The message says why, in one line. `trace` has the traceback's lines that are in the user's files."""
+
+    def __init__(self, message: str, trace: str = "") -> None:
+        super().__init__(message)
+        self.trace = trace
 
 
 @dataclass(frozen=True)
@@ -76,12 +82,12 @@ class Child:
                 _running.discard(process.pid)
         if answer is None:
             too_long = f"It was ended after {self.minutes} minutes; see `limits.job_minutes`."
-            answer = _cause_of_death(process.exitcode) if in_time else too_long, None
+            answer = _cause_of_death(process.exitcode) if in_time else too_long, ""
             with suppress(OSError), self.log.open("a", encoding="utf-8") as log:
                 print(answer[0], file=log)
         failure, value = answer
         if failure:
-            raise JobFailed(failure)
+            raise JobFailed(failure, value)
         return value
 
     def _serve(self, parent: Connection, function: str, arguments: tuple[Any, ...]) -> None:
@@ -100,7 +106,7 @@ class Child:
             answer = None, pkgutil.resolve_name(function)(*arguments)
         except BaseException as error:
             logger.exception("Failed.")
-            answer = in_one_line(error), None
+            answer = in_one_line(error), _users_lines(error)
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         parent.send(answer)
@@ -144,6 +150,14 @@ def _starting() -> Iterator[None]:
         finally:
             main.__spec__ = spec
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _users_lines(error: BaseException) -> str:
+    frames = list(traceback.extract_tb(error.__traceback__))
+    if isinstance(error, SyntaxError) and error.filename:  # Its file never ran, so it has no frame.
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, "<module>"))
+    lines = traceback.format_list([frame for frame in frames if is_a_methods(frame.filename)])
+    return without_folders("".join(lines)).rstrip()
 
 
 def _environment(threads: int) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """The first and the last word of a run: what to know before training, and what came of it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
-from benchmarks.records import indexes, locations
+from benchmarks.records import formats, indexes, locations
 from benchmarks.records.reference import Reference
 from benchmarks.records.results import PROBLEMS, Entry, Results
+from benchmarks.records.runs import STUDY
 
 _MAIN_TABLES = ("table4", "ssfl-baselines")
 
@@ -51,7 +52,8 @@ def conclude(plan: Plan) -> list[str]:
     shown = [name for name in _MAIN_TABLES["multilabel" not in tasks :] if name in request.experiments]
     if "leaderboard" in request.named("experiments"):
         shown = ["leaderboard"]
-    for name in shown[:1] or request.experiments:
+    studies = [name for name in request.experiments if name.startswith(STUDY)]
+    for name in studies or shown[:1] or request.experiments:
         if (table := request.folder / "tables" / f"{name}.md").exists():
             print("\n" + table.read_text(encoding="utf-8"))
 
@@ -69,7 +71,7 @@ def conclude(plan: Plan) -> list[str]:
     idle -= {entry.method for entry in results.entries if entry.is_left_out}
     return [
         *problems,
-        *(f"{entry.method} failed on {entry.dataset}. {entry.reason}" for entry in failed),
+        *_failures(failed),
         *(f"{cell['run']['method']} went stale while it ran. {cell['stale']}" for cell in edited),
         *(f"None of these experiments runs {name} on these datasets." for name in sorted(idle)),
     ]
@@ -77,6 +79,17 @@ def conclude(plan: Plan) -> list[str]:
 
 def complaint(problems: Iterable[str]) -> str:
     return "\n".join(f"Error: {problem}" for problem in dict.fromkeys(problems))
+
+
+def _failures(failed: list[Entry]) -> Iterator[str]:
+    """One fault is told of once, however many fits it ended."""
+    alike = defaultdict(list)
+    for entry in failed:
+        note = formats.read_failure(entry.path) or {}
+        alike[entry.method, note.get("message"), note.get("trace", "")].append(entry)
+    for (method, _, trace), entries in alike.items():
+        datasets = ", ".join(dict.fromkeys(entry.dataset for entry in entries))
+        yield f"{method} failed on {datasets}. {entries[0].reason}\n{trace}".rstrip()
 
 
 def _is_an_error(request: Request, summary: dict) -> bool:

@@ -18,7 +18,7 @@ def noted(record: Path, log: Path) -> Iterator[None]:
     try:
         yield
     except JobFailed as error:
-        _note(record, str(error), log)
+        _note(record, str(error), log, error.trace)
         raise
 
 
@@ -44,7 +44,8 @@ def explain(folder: Path, plan: Plan, logs: dict[str, Path | None]) -> list[str]
     return [f"Could not evaluate. {message} See {log}." for message, log in causes.items()]
 
 
-def _note(record: Path, message: str, log: Path) -> None:
+def _note(record: Path, message: str, log: Path, trace: str = "") -> None:
     lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if log.exists() else []
     tail = "\n".join(line[:300] for line in lines[-_LINES_KEPT:])
-    formats.write(formats.failure_file(record), {"message": message, "log": log.as_posix(), "log_tail": tail})
+    note = {"message": message, "log": log.as_posix(), "log_tail": tail, "trace": trace}
+    formats.write(formats.failure_file(record), note)

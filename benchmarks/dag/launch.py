@@ -1,5 +1,6 @@
 """Starting Snakemake for a request, from any folder, in this process."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stderr
 from importlib.util import find_spec
 from io import StringIO
@@ -22,8 +23,8 @@ _SET_HERE = {
 _SNAKEMAKES_OWN_RATE = {"max_jobs": 100, "timespan": 1}
 
 
-def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None:
-    """Run the workflow. Raises `SystemExit` or `UserError` unless all went well."""
+def launch(request: Request, *, cores: int | None, passed_on: list[str], targets: Sequence[str] = ()) -> None:
+    """Run the workflow, or only as far as the `targets`. Unless all goes well, it raises an error."""
     options = _checked(passed_on)
     stop_on_signals()
     from snakemake.cli import args_to_api, parse_args  # It takes a second.
@@ -34,6 +35,7 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None
     # A profile or an executor has its own limits, which this machine's cores must not lower.
     has_limits = "profile" in options or "executor" in options
     arguments = [
+        *targets,
         *("--snakefile", str(locations.snakefile()), "--configfile", str(changes)),
         *(["--cores", str(cores or usable_cores())] if cores or not has_limits else []),
         *("--workflow-profile", str(locations.workflow() / "profiles" / "default")),
@@ -55,6 +57,13 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None
         raise UserError("The run stopped early. Snakemake says why above.")
     storage.write_text(log, account.getvalue())
     raise UserError(f"The run stopped early. The same command carries on from there. See {log}.")
+
+
+def prepare(request: Request, datasets: list[str], *, cores: int | None) -> None:
+    """Fetch and prepare these, and fit nothing."""
+    folds = [fold for name in datasets for fold in request.preparations(name) if not fold.is_ready()]
+    if folds:
+        launch(request, cores=cores, passed_on=[], targets=[str(fold.summary_file) for fold in folds])
 
 
 def _checked(arguments: list[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-_PROJECT = ("adios", "baselines", "benchmarks", "kernel_features", "user_baselines", "user_metrics")
+_PROJECT = ("adios", "baselines", "benchmarks", "kernel_features", "user_metrics")
 _SECONDS_BETWEEN = 15
 
 

@@ -18,6 +18,7 @@ from benchmarks import config
 from benchmarks.dag import children, conclusion, failures, preparing, tidying
 from benchmarks.dag.cards import Cards
 from benchmarks.dag.children import Child, JobFailed
+from benchmarks.dag.imports import Imports
 from benchmarks.dag.lock import lock
 from benchmarks.dag.progress import Progress
 from benchmarks.errors import UserError
@@ -64,6 +65,7 @@ class Session:
         self._limits = self.request.config["limits"]
         self._progress = Progress(on_end=self._trim)
         self._cards = Cards(lambda: self._host.cards())
+        self._imports = Imports(self.folder)
         self._problems: list[str] = []  # Those that no cell of a table shows.
         self._is_stopping = False
 
@@ -119,6 +121,9 @@ class Session:
 
     def fit(self, record: str, log: Path, threads: int) -> None:
         task, demand = self._order(record)
+        if error := self._imports.failed.get(task.run.method):
+            with failures.noted(self.folder / record, self._imports.log(task.run.method)):
+                raise error
         arguments = task, self.folder, self.request.scoring, demand.is_kept_to_cpu
         with (
             failures.noted(self.folder / record, log),
@@ -205,24 +210,29 @@ class Session:
         if self._only_looks or not plan.datasets.in_use:
             return plan
         disk.check(plan)
+        if plan.to_do or plan.to_evaluate:
+            self._warm_up(plan)
         tidying.before_fitting(plan)
         plan.write()
         self.request.remember()
         if plan.to_do:
             conclusion.announce(plan)
-        jobs = {str(self.folder / r): (task.label, plan.demand(r).seconds) for r, task in plan.to_do.items()}
+        jobs = {
+            str(self.folder / record): (task.label, plan.demand(record).seconds)
+            for record, task in plan.to_do.items()
+            if task.run.method not in self._imports.failed
+        }
         self._progress.expect(jobs, self._host.cores)
         if self._host.is_cluster:
             for record, task in plan.to_do.items():
                 order = {"task": asdict(task), "demand": asdict(plan.demand(record))}
                 storage.write_text(self._scratch / record, config.dumped(order))
-        if plan.to_do or plan.to_evaluate:
-            self._warm_up(plan)
         return plan
 
     def _warm_up(self, plan: Plan) -> None:
         if not self._host.is_cluster:
             children.warm({name for record in plan.to_do for name in plan.demand(record).imports})
+            self._imports.check(plan)
 
     def _order(self, record: str) -> tuple[Task, Demand]:
         if self._is_sent:
@@ -231,9 +241,8 @@ class Session:
         if record not in self._plan.tasks:
             raise UserError(f"This run does not make {record}.")
         # A task that is done asks for nothing, so no GPU is tried for its sake.
-        return self._plan.tasks[record], self._plan.demand(
-            record
-        ) if record in self._plan.to_do else demands.NONE
+        demand = self._plan.demand(record) if record in self._plan.to_do else demands.NONE
+        return self._plan.tasks[record], demand
 
     def _counted(self, demand: Demand) -> Demand:
         """Snakemake is told of this machine's cards once a job wants one, unless the user has set a limit."""

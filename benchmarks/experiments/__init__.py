@@ -17,21 +17,28 @@ numerical.
 
 import importlib
 import pkgutil
-from types import ModuleType
+from functools import cache
+from typing import Any
 
 from benchmarks.analysis.frame import Frame, without_stand_ins
 from benchmarks.errors import UserError
+from benchmarks.experiments.study import Study
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Scope
 from benchmarks.tables import Table
 
 
 def names() -> list[str]:
-    return [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
+    """Those that have a module of their own."""
+    return [
+        module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.name != "study"
+    ]
 
 
-def load(name: str) -> ModuleType:
-    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+@cache
+def load(name: str) -> Any:
+    """Its module, or else a `Study`, which has the same members."""
+    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}") if name in names() else Study(name)
 
 
 def figures(name: str) -> tuple[str, ...]:

@@ -24,7 +24,8 @@ def tables(frame: Frame) -> dict[str, Table]:
     def variants(fits: Fits) -> effects.Variants:
         return {setting: fits.where(setting=setting) for setting in _rows(frame.settings(NAME))}
 
-    return effects.tables(frame, NAME, variants, NAME)
+    scores, differences = effects.tables(frame, NAME, variants, NAME)
+    return {NAME: scores, f"{NAME}-effects": differences}
 
 
 def _rows(settings: Settings) -> dict[str, tuple[float, int]]:

@@ -24,4 +24,6 @@ def tables(frame: Frame) -> dict[str, Table]:
     def variants(fits: Fits) -> effects.Variants:
         return {name: fits.where(method=method, setting=labels) for name, (method, labels) in _ROWS.items()}
 
-    return effects.tables(frame, "targets", variants, "targets", frame.settings("targets")["share"])
+    share = frame.settings("targets")["share"]
+    scores, differences = effects.tables(frame, "targets", variants, "targets", share)
+    return {"targets": scores, "targets-effects": differences}

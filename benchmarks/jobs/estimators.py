@@ -2,17 +2,20 @@
 
 import importlib
 import inspect
-import sys
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sklearn.base import BaseEstimator
 
+import baselines
 from benchmarks.errors import UserError, unknown
 from benchmarks.records import locations
 
-_USER_PACKAGE = "user_baselines"
+
+def look_in(workdir: Path) -> None:
+    """Let `baselines.NAME` find the user's files, as it does in a Python that is started in their folder."""
+    baselines.__path__[1:] = [str(workdir.resolve() / "baselines")]
 
 
 def load_class(source: str) -> type:
@@ -46,6 +49,13 @@ def build(source: str, settings: dict[str, Any], *, if_accepted: dict[str, Any])
     return estimator.set_params(**offered | values)
 
 
+def check(workdir: Path, source: str, variants: list[dict[str, Any]]) -> None:
+    """Raise what a fit would, before it had any data: a fault on import, or an unknown setting."""
+    look_in(workdir)
+    for settings in variants:
+        build(source, settings, if_accepted={})
+
+
 def _value(setting: Any, if_accepted: dict[str, Any]) -> Any:
     if isinstance(setting, dict) and "estimator" in setting:
         return build(setting["estimator"], setting.get("params", {}), if_accepted=if_accepted)
@@ -55,12 +65,9 @@ def _value(setting: Any, if_accepted: dict[str, Any]) -> Any:
 def _import_file(file: Path) -> ModuleType:
     root = next(folder for folder in file.parents if folder.name == "baselines")
     parts = [part for part in file.relative_to(root).with_suffix("").parts if part != "__init__"]
-    if root.parent == locations.CODE:
-        return importlib.import_module(".".join(["baselines", *parts]))
-    # A user's folder shares the installed package's name, so it is imported under another.
-    package = sys.modules.setdefault(_USER_PACKAGE, ModuleType(_USER_PACKAGE))
-    package.__path__ = [str(root)]
-    return importlib.import_module(".".join([_USER_PACKAGE, *parts]))
+    if root.parent != locations.CODE:
+        look_in(root.parent)
+    return importlib.import_module(".".join(["baselines", *parts]))
 
 
 def _only_estimator(module: ModuleType, file: str) -> type:

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 
+from benchmarks.jobs import estimators
 from benchmarks.jobs.fits import Job, Outcome, Trial
 from benchmarks.jobs.observer import Observer
 from benchmarks.jobs.task import Task
@@ -18,7 +20,7 @@ from benchmarks.records import formats, predictions, usage
 from benchmarks.records.formats import Record
 from benchmarks.records.machine import peak_mb, processor
 from benchmarks.records.predictions import BestScores
-from benchmarks.records.runs import Settings
+from benchmarks.records.runs import Settings, thinning
 from benchmarks.records.storage import digest, plain
 
 _SEEDS_A_FOLD = 1000
@@ -50,17 +52,13 @@ class Fitter:
         self._seed = task.run.seed + _SEEDS_A_FOLD * task.run.fold
         self._reused: list[usage.Usage] = []
         self._earlier = self._current_records() if task.is_fit else {}
+        estimators.look_in(self._workdir)
         with self.observer:
             self._kind = importlib.import_module(f"benchmarks.jobs.fits.{task.run.job}")
             self._settings = self._resolved()
             self._networks = self._networks_taken() if task.is_fit else None
 
     def estimator(self, changes: Settings) -> Any:
-        # Here, because a partition needs no scikit-learn.
-        from sklearn.base import clone
-
-        from benchmarks.jobs import estimators
-
         offered = {"random_state": self._seed} | (self.task.networks or {})
         if self._order is not None:
             offered["order"] = self._order
@@ -82,7 +80,7 @@ class Fitter:
             name: value for name, value in task.fingerprints.items() if name not in ("settings", "search")
         }
         order = self._needed[task.partition]["outcome"] if task.partition else None
-        source = None if task.source.endswith(".py") else task.source
+        source = None if task.source.endswith(".py") else task.scores or task.source
         settings = identity(self._settings | changes)
         return digest([given, task.run.job, task.run.options, order, source, settings, self._networks])
 
@@ -108,7 +106,10 @@ class Fitter:
             if record["matrix_mb"] not in (None, self.task.matrix_mb):
                 return None
             scores = formats.scores_file(path, record).stem
-            return {name: record[name] for name in _MEASURED} | {"scores": scores, "parts": {}}
+            return {name: record[name] for name in _MEASURED if name in record} | {
+                "scores": scores,
+                "parts": {},
+            }
 
         measured = self.earlier(same_fit) or self._fit(changes, finish)
         with self.observer:
@@ -136,15 +137,14 @@ class Fitter:
         if outcome.predictions:
             predictions.write(formats.scores_file(self.path), outcome.predictions)
         is_cut = any(isinstance(found.scores, BestScores) for found in outcome.predictions.values())
-        return {
+        costs = {"fit_seconds": round(outcome.fit_seconds, 3), "peak_rss_mb": round(peak_mb())}
+        return ({} if self.task.scores else costs) | {
             "python": platform.python_version(),
             "hardware": ", ".join(filter(None, [processor(), outcome.facts.get("device")])),
             "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
             "precision": outcome.facts.get("precision", "full"),
-            "fit_seconds": round(outcome.fit_seconds, 3),
             # With its predictions. It is what a later plan expects such a fit to take.
             "cpu_seconds": round(time.process_time() - started + (outcome.fit_seconds if finish else 0), 3),
-            "peak_rss_mb": round(peak_mb()),
             "matrix_mb": self.task.matrix_mb if is_cut else None,
             "has_scores": bool(outcome.predictions),
             "parts": plain(outcome.measured),
@@ -156,7 +156,9 @@ class Fitter:
         def estimator(**more: Any) -> Any:
             return self.estimator(changes | more)
 
-        return Job(self._data, self._seed, self.task.run.options, estimator, self._order, self.task.matrix_mb)
+        task, run = self.task, self.task.run
+        scores = Path(task.scores, run.dataset, f"fold-{run.fold}") if task.scores else None
+        return Job(self._data, self._seed, run.options, estimator, self._order, task.matrix_mb, scores)
 
     def _resolved(self) -> Settings:
         settings: Settings = {}
@@ -166,8 +168,6 @@ class Fitter:
 
     def _chosen_by(self, layer: Settings) -> Settings:
         """Taken from the grid itself, since a record holds only a likeness of each value."""
-        from benchmarks.jobs import estimators
-
         search = self._needed[layer["tuning"]].get("search")
         if search is None:  # Its grid has one point.
             return {}
@@ -198,7 +198,7 @@ class Fitter:
     def _described(self, changes: Settings) -> Settings:
         """What the record says of its estimator."""
         task = self.task
-        draws_rows = "train_fraction" in task.run.options
+        draws_rows = bool(thinning(task.run.options))
         if not task.is_fit:
             return {"hyperparameters": task.run.options, "random": draws_rows}
         estimator = self.estimator(changes)

@@ -124,6 +124,13 @@ class Observer:
             self._hashes[file] = usage.ABSENT
 
 
+def is_a_methods(path: str) -> bool:
+    """Whether a file of code may be the user's: it is in no library, and not in our own machinery."""
+    file = Path(path)
+    is_machinery = locations.is_ours(file) and not file.is_relative_to(locations.CODE / "baselines")
+    return file.is_file() and not is_machinery and not _is_under(path, _INSTALLED)
+
+
 @cache
 def _is_installed(path: str) -> bool:
     """Whether a file is Python's or a library's, for which a version stands."""

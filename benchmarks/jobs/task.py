@@ -21,6 +21,7 @@ class Task:
     data: str  # The prepared dataset's folder.
     fingerprints: dict[str, str]  # Of all that is known before the job. What it uses is observed.
     source: str = ""  # The method's file, or its class by its dotted name.
+    scores: str | None = None  # For a method that ran elsewhere, from the working folder.
     is_own: bool = False  # Whether the method is the user's.
     layers: tuple[Settings, ...] = ()  # Its settings, as `config.settings.resolve` gives them.
     networks: Settings | None = None  # That section of the configuration.

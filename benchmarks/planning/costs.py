@@ -69,7 +69,12 @@ class Costs:
         precedent = self._nearest(task.run, size)
         if precedent is None:
             seconds = overhead + n_trials * _SECONDS_A_VALUE * size
-            return Cost(seconds, _MB + _mb_of_data(summary), _guessed_imports(task), is_guess=True)
+            return Cost(
+                seconds,
+                _MB + _mb_of_data(summary),
+                _guessed_imports(task, self._request.workdir),
+                is_guess=True,
+            )
 
         record, search = self._read(precedent)
         seconds = fit = record.get("cpu_seconds") or record.get("fit_seconds", 0)
@@ -130,10 +135,11 @@ def _mb_of_data(summary: Settings) -> float:
     return _COPIES_OF_THE_DATA * summary.get("rows", 0) * values * a_value / 1e6
 
 
-def _guessed_imports(task: Task) -> list[str]:
+def _guessed_imports(task: Task, workdir: Path) -> list[str]:
     """Until its first fit shows, its text says whether a method should be given a GPU."""
-    text = task.source.encode()
-    if task.source.endswith(".py"):
-        file = Path(task.source)
+    text, file = task.source.encode(), Path(task.source)
+    if file.suffix != ".py":
+        file = workdir / f"{task.source.rpartition('.')[0].replace('.', '/')}.py"
+    if file.is_file():
         text = b"".join(path.read_bytes() for path in [file, *file.parent.glob("_[!_]*.py")])
     return ["torch"] if _MENTIONS_A_NETWORK.search(text) else []

@@ -1,14 +1,17 @@
 """Command-line options, as changes to the configuration."""
 
+import json
 import sys
 from pathlib import Path
+
+import yaml
 
 from benchmarks import config
 from benchmarks.data import catalogue, keys
 from benchmarks.errors import UserError
 from benchmarks.planning import memory, presentation
 from benchmarks.planning.request import Request
-from benchmarks.records.runs import Settings
+from benchmarks.records.runs import STUDY, Settings
 from benchmarks.records.storage import digest
 
 _VALUES = ("suite", "seeds", "folds", "split")
@@ -51,6 +54,14 @@ def _given(given: Settings, workdir: Path) -> Settings:
     if "configfile" not in given and (configfile := _remembered(folder, workdir)):
         changes["configfile"] = configfile
     only = {kind: _split(kind, given[kind]) for kind in _LISTS if kind in given}
+    if "vary" in given:
+        study = _study(given["vary"], only.get("methods", []))
+        changes["experiments"] = study
+        only["experiments"] = [*only.get("experiments", []), *study]
+    if "scores" in given:
+        folders = _assignments("scores", given["scores"], "NAME=DIR")
+        changes["methods"] = {name: {"scores": _folder(folders[name])} for name in folders}
+        only["methods"] = [*only.get("methods", []), *folders]
     reading = catalogue.reading_keys(given)
     files: Settings = {}
     encoded: Settings = {}
@@ -68,6 +79,37 @@ def _given(given: Settings, workdir: Path) -> Settings:
     if "test" in reading and len(files) > 1:
         raise UserError(f"--test holds the test rows of one file, but --datasets names {len(files)}.")
     return changes | {"only": only, "datasets": files | encoded}
+
+
+def _assignments(option: str, items: list[str], form: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for item in items:
+        name, sign, value = (piece.strip() for piece in item.partition("="))
+        if not (name and sign):
+            raise UserError(f"--{option} takes {form}, not {item!r}.")
+        if name in found:
+            raise UserError(f"--{option} names {name} twice. Give it once.")
+        found[name] = value
+    return found
+
+
+def _folder(name: str) -> str:
+    if not name or not (folder := Path(name).expanduser()).is_dir():
+        raise UserError(f"--scores needs a folder, and {name!r} is none.")
+    return str(folder.resolve())
+
+
+def _study(items: list[str], methods: list[str]) -> Settings:
+    if len(methods) != 1:
+        raise UserError("--vary studies one method. Name that one, and no other, in --methods.")
+    varied = {}
+    for name, text in _assignments("vary", items, "NAME=A,B,C").items():
+        try:
+            varied[name] = [None if value == "None" else value for value in config.parsed(f"[{text}]")]
+            json.dumps(varied, allow_nan=False)
+        except (yaml.YAMLError, TypeError, ValueError):
+            raise UserError(f"--vary {name} takes words, finite numbers or [lists], not {text!r}.") from None
+    return {STUDY + methods[0]: {"vary": varied}}
 
 
 def _with_encoder(names: list[str], encoder: str, known: Settings, files: Settings) -> Settings:

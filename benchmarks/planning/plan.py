@@ -12,7 +12,7 @@ from benchmarks.planning.host import Host, here
 from benchmarks.planning.preparations import Preparation
 from benchmarks.planning.request import Request
 from benchmarks.planning.tasks import TaskBook
-from benchmarks.records import formats, indexes, locations
+from benchmarks.records import formats, indexes, locations, usage
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import PARTITION, Cell, Run, Scope
@@ -180,10 +180,19 @@ class Plan:
             "searches": self._book.searches,
             "refits": self._book.refits,
             "tunings": earlier.get("tunings", {}),  # Their records, from before format 3.
-            "cells": [cell for cell in cells if self._has_its_fold(cell)],
-            # Until their folds are back.
-            "shelved": [cell for cell in cells if not self._has_its_fold(cell)],
+            "cells": [cell for cell in cells if not self._is_shelved(cell)],
+            "shelved": [cell for cell in cells if self._is_shelved(cell)],
         }
+
+    def _is_shelved(self, cell: Record) -> bool:
+        """Until its fold is back, or its method is back in the configuration file that defined it."""
+        method, request = cell["run"]["method"], self.request
+        defined_in = self._earlier.get("methods", {}).get(method, {}).get("defined_in")
+        if defined_in and defined_in == presentation.configfile(request) and method not in request.methods:
+            made_in = (self.result(cell["record"]) or {}).get("project")
+            if made_in == usage.project(request.workdir):  # A colleague's file may have the same name.
+                return True
+        return not self._has_its_fold(cell)
 
     def _carried_over(self, earlier: Record) -> Iterator[Record]:
         """An earlier cell as it stands now. The one of fold 0 brings those of the dataset's other folds."""
@@ -197,7 +206,10 @@ class Plan:
             yield cell | self._as_kept(cell, record)
         elif run.fold == 0 and not is_absent:
             # The experiment's settings may have changed what it fits for this cell.
-            first = self._offered(experiment).get(cell_key(cell), Cell(run, cell["setting"], cell["part"]))
+            offered = self._offered(experiment)
+            if cell_key(cell) not in offered and "method" in self.request.settings(experiment):
+                return  # A study shows only the variants that it has now.
+            first = offered.get(cell_key(cell), Cell(run, cell["setting"], cell["part"]))
             for each in selection.in_every_fold(experiment, first, summary):
                 yield self._carried(self._placed(experiment, each))
 

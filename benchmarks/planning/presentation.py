@@ -5,9 +5,10 @@ from pathlib import Path
 
 from benchmarks import config
 from benchmarks.analysis import choosing, columns
-from benchmarks.config.methods import Method
+from benchmarks.config.methods import Method, is_definition
 from benchmarks.data.catalogue import with_relatives
 from benchmarks.errors import UserError
+from benchmarks.planning import memory
 from benchmarks.planning.request import Request
 from benchmarks.records import indexes
 from benchmarks.records.reference import Reference
@@ -39,12 +40,18 @@ def choices(request: Request) -> Settings:
 
 def methods(request: Request, reference: Reference) -> dict[str, Settings]:
     """For each: whether it is the user's `own`, and its `display_name` where that is known without a fit."""
+    written = config.parsed(request.given.get("configfile", {}).get("yaml", "{}")).get("methods", {})
     return {
         name: {"own": request.is_own(method, reference)}
+        | ({"defined_in": configfile(request)} if is_definition(written.get(name, {})) else {})
         | _display_name(method)
         | _developed_on(method, request.config["datasets"])
         for name, method in request.methods.items()
     }
+
+
+def configfile(request: Request) -> str | None:
+    return memory.portable(request.given.get("configfile", {}).get("path"), request.workdir)
 
 
 def _developed_on(method: Method, datasets: dict[str, Settings]) -> Settings:

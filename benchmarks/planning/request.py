@@ -16,10 +16,12 @@ from benchmarks.jobs.task import Scoring
 from benchmarks.metrics import own
 from benchmarks.planning import memory, preparations, sizes
 from benchmarks.planning.preparations import Preparation
+from benchmarks.records import indexes
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import QUALITY, Settings
+from benchmarks.records.runs import QUALITY, STUDY, Settings
 
 _NOT_SUITES = {"reference", "plots"}  # Folders under results/ that no run may write into.
+_MAIN = {"multilabel": "table4", "binary": "ssfl-baselines"}  # The experiment that compares a task's methods.
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Request:
         earlier = memory.datasets(folder, workdir)
         kept = {"datasets": {name: earlier[name] for name in earlier if name not in config["datasets"]}}
         given, changes, config = (configuration.merged(each, kept) for each in (given, changes, config))
-        request = cls(workdir, folder, given, changes, config, methods.discover(config["methods"], workdir))
+        found = methods.discover(config["methods"], workdir)
+        request = cls(workdir, folder, given, changes, _with_studies(config, folder, found), found)
         request._check_names()
         request._check_tasks()
         for name in request.datasets:
@@ -63,7 +66,8 @@ class Request:
         changes: Settings = configuration.flattened(given) | {"only": {}}
         config = configuration.load(changes)
         config["datasets"] = memory.datasets(folder, workdir) | config["datasets"]
-        return cls(workdir, folder, given, changes, config, methods.at_hand(config["methods"], workdir))
+        found = methods.at_hand(config["methods"], workdir)
+        return cls(workdir, folder, given, changes, _with_studies(config, folder, found), found)
 
     def remember(self) -> None:
         memory.store(self.folder, self.given, self.workdir)
@@ -103,11 +107,17 @@ class Request:
     def tune(self) -> bool:
         return bool(self.config.get("tune", self.with_reference or self._suite["tune"]))
 
+    @property
+    def starts_from_tuned(self) -> bool:
+        """A study does, so its method is tuned if it has not been, unless the user said not to."""
+        return "tune" not in self.config and any(name.startswith(STUDY) for name in self.experiments)
+
     @cached_property
     def experiments(self) -> list[str]:
         """Those asked for, and those whose results they summarise."""
         asked = self.named("experiments") or list(self._suite["experiments"])
         needed = {need for name in asked for need in getattr(experiments.load(name), "NEEDS", ())}
+        needed |= {_MAIN[self.task_for(name)] for name in asked if name.startswith(STUDY)}
         return [name for name in self.config["experiments"] if name in {*asked, *needed}]
 
     @cached_property
@@ -140,6 +150,9 @@ class Request:
     def task_of(self, dataset: str) -> str:
         return self.config["datasets"][dataset].get("task", "multilabel")
 
+    def task_for(self, experiment: str) -> str:
+        return self.settings(experiment).get("task") or experiments.load(experiment).TASK
+
     def settings(self, experiment: str) -> Settings:
         """An experiment's settings: as the suite sizes them, unless the user has set them."""
         sections = [
@@ -149,7 +162,9 @@ class Request:
             self.changes.get("suites", {}).get(self.suite, {}),
         ]
         layers = (section.get("experiments", {}).get(experiment) or {} for section in sections)
-        return {key: value for layer in layers for key, value in layer.items()}
+        found = {key: value for layer in layers for key, value in layer.items()}
+        # A study's `vary` also holds what earlier runs varied.
+        return found | self.config["experiments"][experiment] if experiment.startswith(STUDY) else found
 
     def seeds(self, experiment: str, n_folds: int = 1) -> range:
         """In each fold of a dataset that has so many."""
@@ -189,7 +204,7 @@ class Request:
 
     @cached_property
     def _tasks(self) -> set[str]:
-        tasks = {experiments.load(name).TASK for name in self.experiments}
+        tasks = {self.task_for(name) for name in self.experiments}
         return tasks & ({self.methods[name].task for name in self.named("methods")} or tasks)
 
     def _is_standard(self, dataset: str) -> bool:
@@ -203,10 +218,15 @@ class Request:
         for method in self.methods.values():
             choosing.check("dataset", [*method.datasets, *method.developed_on], datasets)
         for name in self.experiments:
-            task, settings = experiments.load(name).TASK, self.settings(name)
+            task, settings = self.task_for(name), self.settings(name)
             of_its_task = [dataset for dataset in datasets if self.task_of(dataset) == task]
             named = [*(settings.get("datasets") or ()), *settings.get("g1_sizes", ())]
             choosing.check(f"dataset for {name}", named, of_its_task)
+            if "method" in settings:
+                studied = [settings["method"], *settings.get("beside", ())]
+                choosing.check(
+                    "method that runs here", studied, [n for n, m in self.methods.items() if not m.scores]
+                )
         board = self.settings("leaderboard")
         multilabel = [name for name, method in self.methods.items() if method.task == "multilabel"]
         choosing.check(
@@ -217,7 +237,7 @@ class Request:
         """Each dataset and experiment that is named must have something to do."""
         tasks = self._tasks & {self.task_of(name) for name in self.datasets}
         idle = [name for name in self.named("datasets") if self.task_of(name) not in tasks]
-        idle += [name for name in self.named("experiments") if experiments.load(name).TASK not in tasks]
+        idle += [name for name in self.named("experiments") if self.task_for(name) not in tasks]
         if idle or not tasks:
             raise UserError(
                 f"Nothing to run{' for ' + idle[0] if tasks else ''}: the datasets, methods and experiments "
@@ -245,3 +265,17 @@ class Request:
                 f"Otherwise choose --datasets from: "
                 f"{', '.join(name for name in entries if 'standard_split' in entries[name])}."
             )
+
+
+def _with_studies(config: Settings, folder: Path, found: dict[str, Method]) -> Settings:
+    """A study keeps what earlier runs in the folder varied, but for the names that are given anew."""
+    earlier = indexes.recovered(folder).get("config", {}).get("experiments", {})
+    studies = {name: settings for name, settings in earlier.items() if name.startswith(STUDY)}
+    studies = configuration.merged(
+        studies, {n: s or {} for n, s in config["experiments"].items() if n.startswith(STUDY)}
+    )
+    for name, settings in studies.items():
+        method = found.get(settings.setdefault("method", name.removeprefix(STUDY)))
+        if method:
+            settings["task"] = method.task
+    return config | {"experiments": config["experiments"] | studies}

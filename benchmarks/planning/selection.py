@@ -18,7 +18,7 @@ def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str
         methods = [
             method.name
             for method in request.methods.values()
-            if method.task == experiment.TASK and (method.name in named or not method.on_request)
+            if method.task == request.task_for(name) and (method.name in named or not method.on_request)
         ]
         covered = {dataset: datasets[dataset] for dataset in datasets if covers(request, name, dataset)}
         n_seeds = {dataset: _n_seeds(request, name, summary) for dataset, summary in covered.items()}
@@ -39,7 +39,7 @@ def in_every_fold(experiment: str, cell: Cell, summary: Settings) -> list[Cell]:
 
 
 def covers(request: Request, experiment: str, dataset: str) -> bool:
-    if request.task_of(dataset) != experiments.load(experiment).TASK:
+    if request.task_of(dataset) != request.task_for(experiment):
         return False
     allowed = request.settings(experiment).get("datasets")
     both_named = request.named("datasets") and experiment in request.named("experiments")

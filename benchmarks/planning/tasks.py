@@ -8,12 +8,12 @@ from itertools import count
 from benchmarks.config import settings
 from benchmarks.config.methods import Method
 from benchmarks.jobs.task import Task
-from benchmarks.planning import sizes, staleness
+from benchmarks.planning import memory, sizes, staleness
 from benchmarks.planning.request import Request
 from benchmarks.records import formats, usage
 from benchmarks.records.formats import Record
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import PARTITION, Run, Settings, partition_run
+from benchmarks.records.runs import PARTITION, Run, Settings, partition_run, thinning
 from benchmarks.records.storage import digest
 
 _PARTITION_PARAMS = ("gain", "k")
@@ -91,7 +91,9 @@ class TaskBook:
         if is_asked and request.tune:
             budget = self._budget(dataset)
         elif is_asked or budget is None:  # A run that was not told to tune starts no search.
-            budget = self._finished_search(task_of({"trials": 0, "budget": 0}), budget)
+            finished = self._finished_search(task_of({"trials": 0, "budget": 0}), budget)
+            must_tune = is_asked and request.starts_from_tuned
+            budget = finished or ((budget or self._budget(dataset)) if must_tune else None)
         if budget is None:
             searches.pop(key, None)
             return None
@@ -155,7 +157,8 @@ class TaskBook:
         # A tuning stands for its method here. What it chose is compared when the record is judged.
         given = [layer.get("values", [layer.get("only")]) for layer in layers]
         space = method.search_space if search else None
-        prints["settings"] = digest([run.job, method.estimator, given, run.options, space])
+        scores = memory.portable(method.scores, self._request.workdir)
+        prints["settings"] = digest([run.job, scores or method.estimator, given, run.options, space])
         if search:
             prints["search"] = digest(search)
         task = Task(
@@ -164,6 +167,7 @@ class TaskBook:
             summary.get("folder", ""),
             prints,
             source=method.source,
+            scores=scores,
             is_own=self._request.is_own(method, self._reference),
             layers=tuple(layers),
             networks=self._request.config["networks"],
@@ -177,8 +181,7 @@ class TaskBook:
     def _partition(self, task: Task) -> str:
         run = task.run
         choices = {name: task.settings[name] for name in _PARTITION_PARAMS if name in task.settings}
-        fraction = run.options.get("train_fraction", 1)
-        needed = partition_run(run.dataset, seed=run.seed, train_fraction=fraction, **choices)
+        needed = partition_run(run.dataset, seed=run.seed, **choices, **thinning(run.options))
         return self.place(replace(needed, fold=run.fold)).record
 
     def _name(self, task: Task) -> str:

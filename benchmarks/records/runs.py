@@ -7,6 +7,8 @@ Settings = dict[str, Any]
 
 QUALITY = "quality"  # The default aim: the mean of macro-F1, micro-F1 and P@5.
 PARTITION = "mbc"  # What stands for the method in a run of Algorithm 1.
+STUDY = "study-"  # With a method's name, the experiment that --vary makes.
+THINNING = {"train_fraction": 1, "missing_labels": 0}  # Options that withhold data, where they withhold none.
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,13 @@ class Scope:
 
 
 def partition_run(
-    dataset: str, *, seed: int = 0, train_fraction: float = 1, gain: str = "marginal", k: int = 5
+    dataset: str, *, seed: int = 0, gain: str = "marginal", k: int = 5, **thinning: float
 ) -> Run:
-    """Algorithm 1 on the training rows, or on the share of them that `seed` draws."""
-    if train_fraction == 1:
-        return Run("partition", dataset, PARTITION, options={"gain": gain, "k": k})
+    """Algorithm 1 on the training labels, or on what `seed` draws of them."""
     return Run(
-        "partition",
-        dataset,
-        PARTITION,
-        seed,
-        options={"gain": gain, "k": k, "train_fraction": train_fraction},
+        "partition", dataset, PARTITION, seed if thinning else 0, options={"gain": gain, "k": k, **thinning}
     )
+
+
+def thinning(options: Settings) -> Settings:
+    return {name: options[name] for name in THINNING if name in options}

@@ -15,11 +15,13 @@ Variants = dict[str, Fits]  # By the name of their row. The base comes first.
 
 
 def tables(
-    frame: Frame, experiment: str, variants: Callable[[Fits], Variants], stem: str, *arguments: object
-) -> dict[str, Table]:
-    """The tables `stem` and `stem-effects`. The macro `stem` of `studies.txt` takes the `arguments`."""
+    frame: Frame, experiment: str, variants: Callable[[Fits], Variants], macro: str, *arguments: object
+) -> tuple[Table, Table]:
+    """The scores, and their differences. The `macro` of `studies.txt` takes the `arguments`."""
     fits = frame.fits(experiment)
-    shown, compared = fits.columns(), fits.columns(columns.QUALITY)
+    is_posters = frame.settings(experiment).get("task") == "binary"
+    shown = fits.columns(["auc"] if is_posters else columns.PAPERS)
+    compared = shown if is_posters else fits.columns(columns.QUALITY)
 
     def scores(own: Fits) -> list[Row]:
         return values.scored_rows({name: each for name, each in variants(own).items() if each}, shown)
@@ -27,22 +29,20 @@ def tables(
     def effects(own: Fits) -> Iterator[Row]:
         (_, base), *others = variants(own).items()
         others = [(name, each) for name, each in others if each and base]
-        alpha = frame.level / max(len(others) * len(compared), 1)
+        n_comparisons = len(others) * len(compared)
         for name, each in others:
             row = [values.label(name, each)]
             for column in compared:
-                row += effect(lead(each, base, column.name), column, alpha)
+                row += effect(lead(each, base, column.name), column, frame.level, n_comparisons)
             yield row
 
-    title, *key = paragraphs(f"studies.{stem}", *arguments)
+    title, *key = paragraphs(f"studies.{macro}", *arguments)
     base = frame.name_of(next(iter(variants(fits)), ""))
     header, blocks = ["Variant", *values.titles(shown)], values.of_experiment(frame, experiment, scores)
-    made = {stem: told(header, blocks, "studies.scores", title, key, fits, shown)}
-    header, blocks = (
-        ["Variant", *with_widths(values.titles(compared))],
-        values.of_experiment(frame, experiment, effects),
-    )
-    return made | {f"{stem}-effects": told(header, blocks, "studies.effects", title, base, compared)}
+    of_scores = told(header, blocks, "studies.scores", title, key, fits, shown)
+    header = ["Variant", *with_widths(values.titles(compared))]
+    blocks = values.of_experiment(frame, experiment, effects)
+    return of_scores, told(header, blocks, "studies.effects", title, key, base, compared, frame.level)
 
 
 def with_widths(names: Sequence[str]) -> list[str]:
@@ -50,8 +50,8 @@ def with_widths(names: Sequence[str]) -> list[str]:
     return [title for name in names for title in (name, f"{name} ±")]
 
 
-def effect(terms: Sequence[Term], column: Column, alpha: float) -> Row:
-    """A weighted sum of cells on one dataset, and half the width of its interval."""
+def effect(terms: Sequence[Term], column: Column, alpha: float, n_comparisons: int = 1) -> Row:
+    """A weighted sum of cells on one dataset, and half its interval. Bold allows for all the comparisons."""
     found, min_seeds = estimate(terms), terms[0].fits.frame.rules.min_seeds
     if found.effect is None:
         shown = (values.score(term.fits, column) for term in terms)
@@ -61,7 +61,9 @@ def effect(terms: Sequence[Term], column: Column, alpha: float) -> Row:
         width = Value("none", notes=(Note(f"An interval takes at least {min_seeds} seeds or folds."),))
     elif found.intervals:
         low, high = found.intervals(alpha)
-        width, is_clear = values.number(column.scale * (high - low) / 2, column.digits), low > 0 or high < 0
+        width = values.number(column.scale * (high - low) / 2, column.digits)
+        low, high = found.intervals(alpha / n_comparisons)
+        is_clear = low > 0 or high < 0
     notes = [values.SOME_SEEDS] if found.is_partial else []
     notes += map(Note, found.remarks)
     mean = Value(column.signed(found.effect), column.scale * found.effect, bold=is_clear)

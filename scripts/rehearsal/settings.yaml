@@ -18,7 +18,7 @@ experiments:
   stability: {datasets: [delicious]}
   ablation: {datasets: [delicious], variants: [{gain: exact}, {h0: 0}]}
   leaderboard: {datasets: [delicious, mediamill]}
-  chains: {lengths: [2, 3]}
+  chains: {variants: [{n_groups: 3, g1_size: 0.333}]}
   known-labels: {reveal: [0.5], given: [0, 3]}
   ssfl-baselines: &poster
     datasets: [ssfl]

@@ -1,6 +1,8 @@
 """Runs carried out in this process, which spares the seconds that Snakemake and its jobs take to start."""
 
+import sys
 from contextlib import chdir
+from pathlib import Path
 
 from benchmarks.data import manifest
 from benchmarks.jobs import evaluate, fit, prepare
@@ -9,6 +11,14 @@ from benchmarks.planning.host import Host
 from benchmarks.planning.options import to_request
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
+from benchmarks.records import locations
+
+
+def forget_own_baselines():
+    """Each job has a process of its own, but these share one."""
+    for name in [name for name in sys.modules if name.startswith("baselines.")]:
+        if not locations.is_ours(Path(sys.modules[name].__file__)):
+            del sys.modules[name]
 
 
 def run(workdir, *, only=None, **options):

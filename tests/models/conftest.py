@@ -1,6 +1,5 @@
 import io
 import logging
-import sys
 
 import numpy as np
 import pandas as pd
@@ -8,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.cli import app
+from tests.harness.inside import forget_own_baselines
 
 LABELS = ["big", "=1+1", "red, or not"]
 
@@ -18,11 +18,6 @@ def folder(tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "benchmarks")
     yield tmp_path
     forget_own_baselines()
-
-
-def forget_own_baselines():
-    for name in [name for name in sys.modules if name.startswith("user_baselines")]:
-        del sys.modules[name]
 
 
 def cli(command):

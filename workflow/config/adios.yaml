@@ -28,10 +28,13 @@ experiments:
     datasets: null
     seeds: null
     train_fractions: [0.3]
-  ablation:
+  ablation: # A study, as `chains` is: see benchmarks/experiments/study.py.
     datasets: [delicious, mediamill]
     seeds: 3
-    # Each is set on adios-mbc, over its settings in Table 4.
+    method: adios-mbc
+    beside: [mlp, mlp-matched]
+    also: {plus: [adios-plus, mlp-plus, mlp-matched-plus]}
+    thresholds: true
     variants:
       - {gain: exact}
       - {g1_size: 0.25}
@@ -52,7 +55,11 @@ experiments:
   chains:
     datasets: [delicious]
     seeds: 3
-    lengths: [2, 3, 5] # Groups of labels. The others are set against the shortest.
+    method: adios-mbc
+    variants:
+      - {n_groups: 2, g1_size: 0.5}
+      - {n_groups: 3, g1_size: 0.333}
+      - {n_groups: 5, g1_size: 0.2}
   targets:
     datasets: [delicious]
     seeds: 3

@@ -14,6 +14,7 @@ $defs:
       properties:
         datasets: {type: [array, "null"], items: {type: string}}
         seeds: {type: [integer, "null"], minimum: 1}
+        vary: {type: object, additionalProperties: {type: array}}
 properties:
   suite: {type: string}
   only:
@@ -128,6 +129,7 @@ properties:
       additionalProperties: false
       properties:
         estimator: {type: string, pattern: '^\w+(\.\w+)+$'}
+        scores: {type: string, description: 'In place of `estimator`, the folder that --scores would name.'}
         task: {enum: [multilabel, binary], description: Binary is the poster's.}
         params: {type: object, description: Fixed settings. Tuning leaves them alone.}
         defaults: {type: object, description: Settings that hold until tuning chooses others.}

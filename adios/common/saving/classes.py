@@ -29,6 +29,7 @@ MOVED = {
     "adios.thresholds:Thresholds": "adios.common.thresholds:Thresholds",
     "baselines._scaling:Scaling": "baselines._solvers.scaling:Scaling",
 }
+USERS_BEFORE = "user_baselines."  # Under which version 0.2 imported a user's folder.
 
 
 class SavingError(ValueError):
@@ -66,7 +67,7 @@ class AllowList:
         return allowed
 
     def find(self, stored: str) -> type:
-        stored = MOVED.get(stored, stored)
+        stored = MOVED.get(stored, stored).replace(USERS_BEFORE, "baselines.")
         if stored not in self.known:
             module, _, name = stored.partition(":")
             found = _look_up(module, name)

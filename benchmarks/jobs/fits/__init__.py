@@ -44,3 +44,4 @@ class Job:
     estimator: Callable[..., Any]  # A new estimator with the run's settings and seed, and any keywords.
     label_order: np.ndarray | None = None  # Algorithm 1's, for a method that is configured to get it.
     matrix_mb: float = np.inf  # Of larger score matrices, only each row's best labels are kept.
+    scores: Path | None = None  # The fold's folder of scores, for a method that ran elsewhere.

@@ -1,12 +1,35 @@
-"""Shares of the training rows."""
+"""Learning from less: a share of the training rows, or of the true labels."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from benchmarks.data.store import Part
+from benchmarks.data.store import Dataset, Part
 
 
-def share_of(train: Part, fraction: float, seed: int) -> Part:
-    """A random share of the rows. For one seed, a smaller share lies inside a larger one."""
+def thinned(data: Dataset, options: dict[str, Any], seed: int) -> Dataset:
+    """As `train_fraction` and `missing_labels` say. The test rows stay whole.
+
+    For one seed, what is left out at one share is left out at every harsher share too.
+    """
+    train, validation = data.train, data.validation
+    if share := options.get("missing_labels"):
+        random = np.random.RandomState([seed, 1])  # Another stream than the one that draws the rows.
+        train, validation = (_with_labels_hidden(part, share, random) for part in (train, validation))
+    return replace(
+        data, train=_share_of(train, options.get("train_fraction", 1), seed), validation=validation
+    )
+
+
+def _with_labels_hidden(part: Part, share: float, random: np.random.RandomState) -> Part:
+    Y = part.Y.copy()
+    Y.data[random.permutation(Y.nnz)[: round(share * Y.nnz)]] = 0
+    Y.eliminate_zeros()
+    return replace(part, Y=Y)
+
+
+def _share_of(train: Part, fraction: float, seed: int) -> Part:
     if fraction == 1:
         return train
     n_rows = train.Y.shape[0]

@@ -13,9 +13,11 @@ from benchmarks.data.store import Part, load
 from benchmarks.jobs.fits import Job, Outcome, Trial
 from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._foreign import under_protocol
+from benchmarks.jobs.fits._given import with_scores
 from benchmarks.jobs.fits._predicting import Batches, Recorder
-from benchmarks.jobs.fits._subset import share_of
+from benchmarks.jobs.fits._subset import thinned
 from benchmarks.records.predictions import Predictions, marks
+from benchmarks.records.runs import thinning
 
 
 def run(job: Job) -> Outcome:
@@ -25,8 +27,10 @@ def run(job: Job) -> Outcome:
 
 
 def trial(job: Job) -> Trial:
-    data = load(job.data)
-    parts = [share_of(data.train, job.options.get("train_fraction", 1), job.seed), data.validation, data.test]
+    data = thinned(load(job.data), job.options, job.seed)
+    if job.scores:
+        data = with_scores(data, job.scores)
+    parts = [data.train, data.validation, data.test]
     estimator, names, g2 = under_protocol(job.estimator()), data.label_names, np.arange(0)
     if job.label_order is not None:
         g1_size = job.options.get("g1_size", getattr(estimator, "g1_size", 0.5))
@@ -45,29 +49,36 @@ def trial(job: Job) -> Trial:
 
     def finish() -> Outcome:
         predictions = {"": on_test}
-        if "train_fraction" not in job.options:
-            predictions |= _under_each_rule(estimator, train, validation, test, on_test)
+        skipped = {"threshold=adaptive": "It needs scores of the training rows."} if job.scores else {}
+        if not thinning(job.options):
+            rules = [rule for rule in RULES if f"threshold={rule}" not in skipped]
+            predictions |= _under_each_rule(estimator, rules, train, validation, test, on_test)
         if len(g2):
             predictions["g2"] = recorder.of(test, _batches(estimator, test, on_test), g2)
         predictions["validation"] = on_validation
         facts = getattr(estimator, "fit_details_", {}) | {"threshold": estimator.threshold}
-        return Outcome(predictions, fit_seconds=clock.seconds, facts=facts)
+        return Outcome(predictions, skipped=skipped, fit_seconds=clock.seconds, facts=facts)
 
     return Trial(on_validation, on_test, clock.seconds, finish)
 
 
 def _under_each_rule(
-    estimator: MultiLabelEstimator, train: Part, validation: Part, test: Part, own: Predictions
+    estimator: MultiLabelEstimator,
+    names: list[str],
+    train: Part,
+    validation: Part,
+    test: Part,
+    own: Predictions,
 ) -> dict[str, Predictions]:
     """The decisions of each threshold rule on the same scores."""
     rules = {
         rule: estimator.fit_thresholds(rule, train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
-        for rule in RULES
+        for rule in names
         if rule != estimator.threshold
     }
-    decided: dict[str, list[sparse.csr_array]] = {rule: [] for rule in RULES}
+    decided: dict[str, list[sparse.csr_array]] = {rule: [] for rule in names}
     for rows, scores, predicted in _batches(estimator, test, own):
-        for rule in RULES:
+        for rule in names:
             decided[rule].append(
                 marks(rules[rule].predict(test.X[rows], scores) if rule in rules else predicted)
             )

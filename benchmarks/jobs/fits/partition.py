@@ -9,18 +9,19 @@ from adios.partition import mbc_order
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._clock import Stopwatch
-from benchmarks.jobs.fits._subset import share_of
+from benchmarks.jobs.fits._subset import thinned
+from benchmarks.records.runs import thinning
 
 N_NEAREST = 5
 
 
 def run(job: Job) -> Outcome:
     data = load(job.data)
-    Y = share_of(data.train, job.options.get("train_fraction", 1), job.seed).Y
+    Y = thinned(data, job.options, job.seed).train.Y
     with Stopwatch() as clock:
         order = mbc_order(Y, k=job.options["k"], gain=job.options["gain"])
     outcome = Outcome(fit_seconds=clock.seconds, facts={"order": order})
-    if "train_fraction" not in job.options:
+    if not thinning(job.options):
         outcome.facts |= {"label_names": data.label_names, "label_counts": label_counts(Y)}
         outcome.facts["nearest"] = _nearest(Y, *np.split(order, [count_g1(0.5, len(order))]))
     return outcome
