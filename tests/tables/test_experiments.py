@@ -177,7 +177,7 @@ def test_ablation_finds_the_one_change_that_matters(made_up):
         ("l1=0", "+0.00", False),
         ("h0=0", "−10.00", True),
     ]
-    assert "adios-mbc has l1=0.0, h0=512." in notes(table(results, "ablation"))
+    assert "adios-mbc has l1=0.0, h0=512 on d." in notes(table(results, "ablation"))
 
 
 def test_table5_outlives_a_method_tried_on_another_dataset(made_up):

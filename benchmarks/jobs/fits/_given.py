@@ -48,7 +48,7 @@ def with_scores(data: Dataset, folder: Path) -> Dataset:
     if not is_stamped and any(map(_suit_other_rows_as_well, [validation, test])):
         raise UserError(
             f"The scores in {folder} seem to be for another split or order of rows: they suit other rows "
-            f"as well. If they are right, copy this fold's {STAMP} there, from the folder that `splits` wrote."
+            f"as well. If they are right, copy there the {STAMP} that `splits` wrote for this fold."
         )
     train = replace(data.train, X=sparse.csr_array(data.train.Y.shape, dtype=np.float32))
     return replace(data, train=train, validation=validation, test=test)
