@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -53,11 +52,11 @@ def scaled(terms: Sequence[Term], factor: float) -> list[Term]:
 
 
 def estimate(
-    terms: Sequence[Term], name: str = "", published: float | None = None, *, is_judged: bool = False
+    terms: Sequence[Term], name: str = "", published: float | None = None, *, min_fits: int = 0
 ) -> Estimate:
     """Over the folds that every term has, and in each the seeds that every random term has.
 
-    If it `is_judged`, random methods get no interval from too few of those for a verdict.
+    Random methods get no interval from fewer than `min_fits` of those.
     """
     cells = [term.fits.measured(term.metric) for term in terms]
     random = [is_random(cell) for cell in cells]
@@ -85,7 +84,7 @@ def estimate(
     if len(repeats) < len(asked):
         share = f"On {terms[0].fits.dataset}, only {len(repeats)} of {len(asked)} folds and seeds count."
         found = replace(found, remarks=(share, *_missing(terms)), is_partial=True)
-    if is_judged and terms[0].fits.frame.rules.too_few(found.fits):
+    if found.fits and found.fits < min_fits:
         return found
     try:
         return replace(found, intervals=intervals.of_mean(values, _resampled(terms, cells), repeats))
@@ -94,7 +93,9 @@ def estimate(
         return replace(found, remarks=(*found.remarks, why))
 
 
-measure = partial(estimate, is_judged=True)
+def measure(terms: Sequence[Term], name: str, published: float | None = None) -> Estimate:
+    """An estimate that has an interval only if its fits are enough for a verdict."""
+    return estimate(terms, name, published, min_fits=terms[0].fits.frame.rules.min_seeds if terms else 0)
 
 
 def is_random(cell: Cell) -> bool:

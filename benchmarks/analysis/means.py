@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from statistics import fmean, geometric_mean
 
-from benchmarks.analysis.estimates import Estimate, estimate, scaled
+from benchmarks.analysis.estimates import Estimate, measure, scaled
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.intervals import Interval, of_mean
 
@@ -30,7 +30,7 @@ def of_families(frame: Frame, values: Mapping[str, float]) -> list[float]:
 def paired(name: str, parts: Sequence[Estimate]) -> Estimate:
     """The mean of effects on one dataset, taken within each fit and resample."""
     terms = [term for part in parts for term in scaled(part.terms, 1 / len(parts))]
-    return estimate(terms, name, _published(fmean, parts), is_judged=True)
+    return measure(terms, name, _published(fmean, parts))
 
 
 def unpaired(

@@ -32,7 +32,7 @@ def evidence(frame: Frame, assessment: Assessment) -> dict[str, list[Estimate]]:
 
 def headlines(run: Judgement) -> list[dict[str, str | float | None]]:
     """A row for each claim. Its numbers are in its unit."""
-    rows = []
+    rows: list[dict[str, str | float | None]] = []
     for key, assessment in run.claims.items():
         claim, headline = assessment.claim, assessment.headline
         found = headline.finding if headline else Estimate()

@@ -383,7 +383,7 @@ def test_damaged_replicates_are_named_and_give_no_verdict(made):
     add_scores(made, "mlp", 0.5)
     found = assess(made.load())["mlp"]
     assert found.overall == "undecided"
-    assert say("verdicts.reason", found).count("runs/0.npz is damaged") == 1
+    assert say("verdicts.reason", found).startswith("runs/0.npz is damaged")
 
 
 def test_a_lead_that_only_the_thresholds_give_is_a_claim_of_its_own(tmp_path):
@@ -400,7 +400,7 @@ def test_a_verdict_from_some_of_the_folds_says_so_and_why(made):
         state = "done" if fold < 3 else "stale"
         made.add("table4", "delicious", "adios-mbc", dict.fromkeys(METRICS, 0.6), fold=fold, state=state)
     judgement = Judgement(made.load())
-    assert say("verdicts.reason", judgement.claims["mlp"]).endswith(
+    assert say("verdicts.reason", judgement.claims["mlp"]).startswith(
         "On delicious, only 3 of 5 folds and seeds count. "
         "Stale, 2 fits of adios-mbc on delicious: Its code has changed."
     )
@@ -415,4 +415,4 @@ def test_a_dataset_that_drops_out_of_a_verdict_is_named(made):
     add_scores(made, "adios-mbc", 0.5, dataset="mediamill", state="failed")
     found = assess(made.load())["mlp"]
     assert found.headline.datasets == ["delicious"]
-    assert say("verdicts.reason", found).count("Failed, 3 fits of adios-mbc on mediamill: It ran out") == 1
+    assert say("verdicts.reason", found).startswith("Failed, 3 fits of adios-mbc on mediamill: It ran out")
