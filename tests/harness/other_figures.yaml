@@ -23,6 +23,9 @@ docs/architecture.md:
   One fit, from the command to the table: {examples: 3}
   What stays working: {settings: 3.11}
 
+docs/baselines.md:
+  A method in another language: {settings: 0 1}
+
 docs/beyond.md:
   adios-plus:
     settings: 40% 40% 20,000 20% 23 43 74 63 53
