@@ -127,8 +127,9 @@ def chosen_dropouts(method):
     return {value: int(count) for value, count in re.findall(r"([\d.]+) \(×(\d+)\)", fits)}
 
 
-def has_no_clear_effect(stem):
-    return all((table(stem)[name].abs() < table(stem)[f"{name} ±"]).all() for name in ("maF1", "miF1", "P@5"))
+def is_within_half_a_point(stem):
+    means = table(stem)[METRICS]
+    return (means - means.iloc[0]).abs().max().max() < 0.5
 
 
 @under("README.md", "What we found")
@@ -294,17 +295,22 @@ def _():
     assert set(scores.idxmax()) == {"adios-plus"} and (scores.loc["adios-plus"] < [23, 43, 74, 63, 53]).all()
     yield """we aimed at 23, 43, 74, 63 and 53 in the five metrics below. **It misses all five**, though
         it leads every other method of Table 4 there"""
-    assert has_no_clear_effect("ablation-plus-effects")
-    yield "flat networks in ADIOS's place (`structure`) do as well"
+    assert is_within_half_a_point("ablation-plus")
+    yield "flat networks in ADIOS's place (`structure`) come within half a point"
     yield copied("ablation-plus", "delicious", "| --- | --: | --: | --: | --: | --: |")
 
 
 @under("docs/beyond.md", "What the paper's section 6 leaves open")
 def _():
-    assert all(has_no_clear_effect(f"{stem}-effects") for stem in ("chains", "targets", "known-labels"))
-    yield "equal groups | No difference beyond noise"
-    yield "of those alone | No difference beyond noise"
-    yield "The folds differ too much for an interval to exclude zero"
+    assert is_within_half_a_point("chains") and is_within_half_a_point("targets")
+    yield "equal groups | Means within half a point"
+    yield "of those alone | Means within half a point"
+    plain, revealed = (
+        table("known-labels").query(f"Variant.str.startswith('reveal={share},')")[METRICS].to_numpy()
+        for share in (0, 0.5)
+    )
+    assert (plain[1:] - plain[0] > 0).all() and (plain[1:] - plain[0] < revealed[1:] - revealed[0]).all()
+    yield "Every mean rises, and more with `reveal`"
     yield copied("known-labels", "delicious", "| --- | --: | --: | --: | --: | --: |")
 
 
