@@ -58,7 +58,7 @@ class Study:
     def tables(self, frame: Frame) -> dict[str, Table]:
         name, settings = self.name, frame.settings(self.name)
         if "method" not in settings:
-            settings = _BEFORE | settings
+            settings = (_BEFORE if name == "ablation" else {"method": ADIOS}) | settings
         fits = frame.fits(name)
         told_of = name, frame.name_of(settings["method"]), fits, _bases(fits, settings), settings
         scores, differences = effects.tables(frame, name, partial(_rows, settings), "study", *told_of)

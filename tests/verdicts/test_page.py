@@ -82,19 +82,19 @@ def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     assert sections == ["found", "verdicts", "numbers", "tables", "data", "gaps"]
     assert "3 contradicted" in shown.text
     rows = [row for row in shown.table("verdicts") if row["Block"].startswith("ADIOS beats an MLP:")]
-    assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 6
+    assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 7
     claims = {row["key"]: row for row in shown.table("claims")}
     ours, lacking = claims["mlp"], claims["g1"]
     assert len(claims) == 14
     assert (ours["claim"], ours["verdict"], ours["paper_ruled_out"]) == (
         "ADIOS beats an MLP",
         "contradicted",
-        "yes",
+        "",
     )
     assert float(ours["low"]) < float(ours["effect"]) == -10 < float(ours["high"]) < -9
     assert (lacking["verdict"], lacking["effect"], lacking["low"]) == ("untested", "", "")
     assert "table3" in lacking["reason"]
-    assert "on delicious. The paper's +1.43 is ruled out: ours is smaller." in shown.text
+    assert "The paper's +1.43 is from another protocol than ours" in shown.text
     assert len(shown.table("matches")) == 300
     assert {path.suffix for path in (shown.out / "tables").glob("matches.*")} == {".md", ".tex", ".csv"}
 
@@ -113,8 +113,9 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
     )
     assert told == (
         "ADIOS beats a plain network (an MLP). Its lead is +2.00 points on delicious, as a mean of the "
-        "paper's five metrics. The paper reports +1.43. With the paper's thresholds, it is +2.00 points. "
-        "Against an MLP with as many weights, it is +0.50 points. On stand-in data (pubmed), its lead over "
+        "paper's five metrics. The paper reports +1.43, under its own protocol. With the paper's thresholds, "
+        "it is +2.00 points. Against an MLP with as many weights, it is +0.50 points. In the two F1s alone, "
+        "its lead over the MLP is +2.00 points. On stand-in data (pubmed), its lead over "
         "the MLP is +4.00 points. With the paper's thresholds, it is +4.00 points. On other data (yeast), "
         "its lead over the MLP is −4.00 points. With the paper's thresholds, it is −4.00 points."
     )
@@ -225,9 +226,9 @@ def test_a_verdict_on_other_data_is_labelled(tmp_path, role, label):
     made.dataset("delicious", role=role, stands_in_for="bioasq")
     shown = Page(made)
     assert f"{label} (delicious)." in shown.text
-    assert f"ADIOS beats an MLP: supported {label} (delicious)" in {
-        row["Block"] for row in shown.table("verdicts")
-    }
+    verdict = "undecided" if role == "stand-in" else "supported"
+    headings = {row["Block"].partition(". ")[0] for row in shown.table("verdicts")}
+    assert f"ADIOS beats an MLP: {verdict} {label} (delicious)" in headings
 
 
 def test_a_datasets_name_is_no_formula(tmp_path):
