@@ -49,6 +49,11 @@ class Column:
         return title(self.name)
 
     @property
+    def full_title(self) -> str:
+        """For a reader who does not know the paper's headings."""
+        return {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1"}.get(self.name, self.title)
+
+    @property
     def scale(self) -> int:
         return 100 if self.percent else 1
 

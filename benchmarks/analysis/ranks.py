@@ -52,21 +52,41 @@ class Ranking:
     def best_first(self) -> list[str]:
         return sorted(self.mean_ranks, key=self.mean_ranks.__getitem__)
 
+    @property
+    def cliques(self) -> list[list[str]]:
+        """The largest groups within which no two methods differ, best first. A lone method is none."""
+        order, ranks = self.best_first, self.mean_ranks
+        if self.friedman_p >= self.alpha:  # The tests of pairs then do not apply.
+            return [order]
+        found: list[list[str]] = []
+        for place, first in enumerate(order):
+            near = [each for each in order[place:] if ranks[each] - ranks[first] < self.critical_difference]
+            if len(near) > 1 and not (found and near[-1] in found[-1]):
+                found.append(near)
+        return found
+
     def differs(self, method: str, *, control: str) -> bool:
         """Whether there are datasets enough, and both tests tell the method from the control."""
         is_decided = self.n_datasets >= ENOUGH_DATASETS and self.friedman_p < self.alpha
-        if not is_decided or control not in self.mean_ranks:
+        if not is_decided or not {method, control} <= self.mean_ranks.keys():
             return False
         return abs(self.mean_ranks[method] - self.mean_ranks[control]) >= self.critical_difference
 
 
 class Contest:
-    """The methods among some fits that are ranked, on the datasets that all of them finished."""
+    """The methods among some fits that are ranked, on the datasets that all of them finished.
 
-    def __init__(self, fits: Fits, *, any_pair: bool = False) -> None:
-        self.fits, self.frame, self.any_pair = fits, fits.frame, any_pair
+    With a `metric`, a fit that lacks it does not count as finished.
+    """
+
+    def __init__(self, fits: Fits, *, any_pair: bool = False, metric: str = "") -> None:
+        self.fits, self.frame, self.any_pair, self.metric = fits, fits.frame, any_pair, metric
+
+        def is_finished(cell: Fits) -> bool:
+            return len(cell.measured(metric) if metric else cell.done) == len(cell)
+
         finished = {
-            dataset: [method for method, cell in own.by("method").items() if len(cell.done) == len(cell)]
+            dataset: [method for method, cell in own.by("method").items() if is_finished(cell)]
             for dataset, own in fits.by("dataset").items()
         }
 
@@ -93,11 +113,13 @@ class Contest:
 
     def scores(self, metric: str) -> dict[str, dict[str, float]]:
         """Each method's mean on each dataset where every fit has the metric. Empty if there is no contest."""
-        cells = self._means.get(metric, {})
-        datasets = [name for name in self.datasets if all((m, name) in cells for m in self.methods)]
+        cells, methods = self._means.get(metric, {}), self.methods
+        if metric in columns.COSTS:  # Scores that were made elsewhere have none.
+            methods = [m for m in methods if all((m, name) in cells for name in self.datasets)]
+        datasets = [name for name in self.datasets if all((m, name) in cells for m in methods)]
         if not datasets or len(self.methods) < 2:
             return {}
-        return {method: {name: cells[method, name] for name in datasets} for method in self.methods}
+        return {method: {name: cells[method, name] for name in datasets} for method in methods}
 
     def by_family(self, metric: str) -> dict[str, list[float]]:
         return {method: means.of_families(self.frame, own) for method, own in self.scores(metric).items()}
@@ -116,7 +138,7 @@ class Contest:
         """By metric, for those on which there is anything to rank."""
         found = {}
         for column in shown:
-            if scores := self.by_family(column.name):
+            if len(scores := self.by_family(column.name)) > 1:
                 merits = {method: [column.sign * score for score in own] for method, own in scores.items()}
                 found[column.name] = Ranking.of(merits, self.frame.level, any_pair=self.any_pair)
         return found
@@ -128,7 +150,10 @@ class Contest:
     @cached_property
     def _means(self) -> dict[str, dict[tuple[str, str], float]]:
         n_fits = Counter((entry.method, entry.dataset) for entry in self.ranked)
-        cells = self.ranked.table.groupby(["metric", "method", "dataset"]).value.agg(["mean", "count"])
+        table = self.ranked.table
+        if self.metric:
+            table = table[table.metric.isin([self.metric, *columns.COSTS])]
+        cells = table.groupby(["metric", "method", "dataset"]).value.agg(["mean", "count"])
         found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
         for (metric, method, dataset), mean, count in cells.itertuples():
             if count == n_fits[method, dataset]:

@@ -26,6 +26,10 @@ def cells(scope: Scope) -> Iterator[Cell]:
     return table4.cells(replace(scope, methods=list(dict.fromkeys(scope.settings["methods"]))))
 
 
+def has_figures(frame: Frame) -> bool:
+    return len(frame.multilabel.done.by("method")) > 1
+
+
 def tables(frame: Frame) -> dict[str, Table]:
     contest = Contest.of_leaderboard(frame)
     return {
@@ -51,7 +55,7 @@ def _ranks(contest: Contest) -> Table:
         unseen = Contest(contest.ranked.on(set(contest.datasets) - seen), any_pair=True)
         if rows := _rank_rows(unseen, shown):
             blocks.append(Block(rows, Value("Without the datasets on which a method was developed")))
-    header = ["Method", "Rank", "Quality", "Time", *values.titles(shown)]
+    header = ["Method", "Rank", "Quality", "Time (s)", *ranks.titles(shown)]
     return told(header, blocks, "leaderboard.ranks", contest)
 
 
@@ -65,7 +69,8 @@ def _rank_rows(contest: Contest, shown: list[Column]) -> list[Row]:
         first, *others = (
             ranks.rank(ranked[m], method) if m in ranked else ranks.unranked(contest) for m in metrics
         )
-        means = values.number(100 * quality[method], 2), values.number(time[method], 2)
+        seconds = values.number(time[method], 2) if method in time else values.UNKNOWN
+        means = values.number(100 * quality[method], 2), seconds
         rows.append([ranks.developed_label(contest, method, contest.datasets), first, *means, *others])
     tests = ranks.statistic_rows(ranked, metrics, contest)
     return values.best_in_bold(rows) + [

@@ -8,13 +8,12 @@ from benchmarks.analysis.columns import Column
 from benchmarks.analysis.frame import ADIOS, Frame
 from benchmarks.analysis.printed import printed_table
 from benchmarks.analysis.ranks import Contest, Ranking, papers_rankings
-from benchmarks.experiments import refuse_seeds
+from benchmarks.experiments import is_reproduction, refuse_seeds
 from benchmarks.records.runs import Cell, Scope
 from benchmarks.tables import Block, Note, Row, Table, Value, ranks, say, told, values
 
 TASK = "multilabel"
 NEEDS = ("table4",)
-FIGURES = ("critical-difference",)
 
 _MISPRINTED = Note("The printed rank is not the one that the paper's own Table 4 gives.", "≠")
 
@@ -28,7 +27,11 @@ def cells(scope: Scope) -> Iterator[Cell]:
 def tables(frame: Frame) -> dict[str, Table]:
     papers, everyone = Contest.of_table5(frame), Contest.of_table5(frame, with_plus=True)
     shown = everyone.fits.columns()
-    header, made = ["Method", *values.titles(shown)], {}
+    header, made = ["Method", *ranks.titles(shown)], {}
+    if not is_reproduction(frame):
+        ours = Contest(everyone.fits, any_pair=True)  # No method is the control.
+        rows = _our_rows(ours, shown) if len(ours.fits.by("method")) > 1 else []
+        return {"table5": told(header, [Block(rows)], "ranks.table5", ours)}
     if len(papers.fits.by("method")) > 1:
         generated = say("notes.generated", frame, papers.datasets)
         blocks = [Block(_our_rows(papers, shown), Value(f"Ours{generated}"))]
@@ -55,7 +58,8 @@ def _our_rows(contest: Contest, shown: list[Column]) -> list[Row]:
             elif metric not in ranked:
                 row.append(ranks.unranked(contest))
             else:
-                row.append(replace(_rank(ranked[metric], method), entries=tuple(own)))
+                rank = ranks.rank if contest.any_pair else _rank
+                row.append(replace(rank(ranked[metric], method), entries=tuple(own)))
         rows.append(row)
     return values.best_in_bold(rows) + ranks.statistic_rows(ranked, metrics, contest)
 

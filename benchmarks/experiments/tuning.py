@@ -24,6 +24,11 @@ def searched(frame: Frame) -> Fits:
     return frame.main.on(frame.datasets_for("tuning")).where(seed=0)
 
 
+def has_figures(frame: Frame) -> bool:
+    """One trial makes no curve."""
+    return any(len(search.trials) > 1 for search in searched(frame).searches)
+
+
 def tables(frame: Frame) -> dict[str, Table]:
     fits = searched(frame)
     found = fits.searches

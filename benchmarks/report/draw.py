@@ -14,7 +14,7 @@ from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
 # The figures of these experiments show the fits of others. Any other figure is given only its own.
-_ABOUT_OTHERS = ("table4", "table5", "leaderboard", "tuning", "study")
+_ABOUT_OTHERS = ("table4", "summary", "leaderboard", "tuning", "study")
 
 
 def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
@@ -26,6 +26,8 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
         if experiment not in _ABOUT_OTHERS:
             shown = replace(results, experiments=[experiment], entries=list(frame.fits(experiment)))
         for name in experiments.figures(experiment) if experiments.has_figures(experiment, frame) else ():
+            if name in experiments.ON_THE_PAPERS and not experiments.is_reproduction(frame):
+                continue
             if drawings.is_current(name, shown):
                 drawings.copy(name, out)
             else:
@@ -43,7 +45,7 @@ def write_report(results: Results, out: Path) -> None:
     report = Report(Frame.of(results))
     for stem, table in report.tables.items():
         write_table(table, stem, out)
-    if report.run.summary:
+    if report.run and report.run.summary:
         write_figure(results, "verdicts", out, report.run)
     report.write(out)
 

@@ -60,6 +60,10 @@ def _of_datasets(results: Results) -> Iterator[Gap]:
 
 
 def _left_out(results: Results) -> Iterator[Gap]:
+    if not experiments.is_reproduction(results):
+        if names := sorted(set(results.experiments).difference(experiments.shown(results))):
+            yield Gap("not asked for", "These are about the papers' methods, so they are not drawn.", names)
+        return
     papers = [*(row["dataset"] for row in printed_table("table2")), "ssfl"]
     if datasets := [name for name in papers if name not in results.datasets]:
         yield Gap("not asked for", "Datasets of the two works that this run does not include.", datasets)

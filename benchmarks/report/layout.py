@@ -3,7 +3,6 @@
 Matplotlib's own layouts measure every artist of every panel, which takes as long as drawing them.
 """
 
-import textwrap
 from typing import Any
 
 from matplotlib import rcParams
@@ -14,51 +13,49 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import offset_copy
 
-from benchmarks.report.style import GREY
-
 POINTS_AN_INCH = 72
 _GAP = 4
 
 
+def captioned(figure: Figure, caption: str, title: str) -> Figure:
+    """Neither is drawn. They go with the figure as the two lines of its label, for `saving` to store."""
+    figure.set_label(f"{title}\n{caption}")
+    return figure
+
+
 def finished(figure: Figure, caption: str = "", *, title: str = "", right: float = 0) -> Figure:
-    """Its height so far is that of its panels. It grows by their labels, its legend, title and caption."""
+    """Its height so far is that of its panels. It grows by their labels and its legend."""
     width = POINTS_AN_INCH * figure.get_figwidth()
-    caption = textwrap.fill(caption, int(1.8 * width / _size("figure.labelsize")))
     legend_width = legend_height = 0.0
     for legend in figure.legends:
         legend_width, legend_height = (
             POINTS_AN_INCH * side / figure.dpi for side in legend.get_window_extent().size
         )
     n_rows, n_columns = figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
-    top = _height(title, "figure.titlesize") + legend_height
-    # The rows first, since a panel's height decides its ticks.
-    height = _space_rows(figure, n_rows, top, _height(caption, "figure.labelsize"))
-    width = _space_columns(figure, n_columns, max(width, legend_width + 2 * _GAP), right)
-    figure.suptitle(title, x=_GAP / width, y=1 - _GAP / height, ha="left")
-    figure.supxlabel(caption, x=_GAP / width, y=_GAP / height, ha="left", color=GREY)
-    return figure
+    _space_rows(figure, n_rows, legend_height)  # First, since a panel's height decides its ticks.
+    _space_columns(figure, n_columns, max(width, legend_width), right)
+    return captioned(figure, caption, title)
 
 
 def widest(texts: list[Text]) -> float:
     measure = text_to_path.get_text_width_height_descent
-    return max((measure(text.get_text(), text.get_fontproperties(), False)[0] for text in texts), default=0)
+    lines = [(line, text.get_fontproperties()) for text in texts for line in text.get_text().splitlines()]
+    return max((measure(line, font, False)[0] for line, font in lines), default=0)
 
 
-def _space_rows(figure: Figure, n_rows: int, top: float, bottom: float) -> float:
-    """Returns the new height."""
+def _space_rows(figure: Figure, n_rows: int, top: float) -> None:
     titles = [axes.get_title(side) for axes in figure.axes for side in ("left", "center", "right")]
     above = max(_height(text, "axes.titlesize") for text in titles) + rcParams["axes.titlepad"]
     below = max(_place_xlabel(figure, axes) for axes in figure.axes)
-    top, between, bottom = top + above + 2 * _GAP, above + below + _GAP, bottom + below + 2 * _GAP
+    top, between, bottom = top + above + 2 * _GAP, above + below + _GAP, below + 2 * _GAP
     panels = POINTS_AN_INCH * figure.get_figheight()
     height = top + panels + (n_rows - 1) * between + bottom
     figure.set_figheight(height / POINTS_AN_INCH)
     figure.subplots_adjust(top=1 - top / height, bottom=bottom / height, hspace=n_rows * between / panels)
-    return height
 
 
-def _space_columns(figure: Figure, n_columns: int, width: float, right: float) -> float:
-    """Returns the new width, which is more only where long names would leave the panels no room."""
+def _space_columns(figure: Figure, n_columns: int, width: float, right: float) -> None:
+    """The figure grows wider only where long names would leave the panels no room."""
     labels = [_place_ylabel(figure, axes) for axes in figure.axes]
     left, right = max(labels[::n_columns]) + _GAP, right + 4 * _GAP
     del labels[::n_columns]
@@ -68,7 +65,6 @@ def _space_columns(figure: Figure, n_columns: int, width: float, right: float) -
     width = margins + panels
     figure.set_figwidth(width / POINTS_AN_INCH)
     figure.subplots_adjust(left=left / width, right=1 - right / width, wspace=n_columns * between / panels)
-    return width
 
 
 def _place_ylabel(figure: Figure, axes: Axes) -> float:
@@ -88,9 +84,5 @@ def _place_xlabel(figure: Figure, axes: Axes) -> float:
     return ticks + _height(axes.get_xlabel(), "axes.labelsize")
 
 
-def _height(text: str, size: Any) -> float:
-    return 1.25 * _size(size) * len(text.splitlines())
-
-
-def _size(setting: Any) -> float:
-    return FontProperties(size=rcParams[setting]).get_size_in_points()
+def _height(text: str, setting: Any) -> float:
+    return 1.25 * FontProperties(size=rcParams[setting]).get_size_in_points() * len(text.splitlines())

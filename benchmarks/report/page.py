@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
+from PIL import Image
 
 from benchmarks import experiments
 from benchmarks.analysis.comparison import compare, rival_of
@@ -41,22 +42,24 @@ class Report:
     """The verdicts are on the whole run, whichever rows were chosen for the tables."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame, self.run = frame, Judgement(frame.whole)
+        self.frame = frame
+        self.run = Judgement(frame.whole) if experiments.is_reproduction(frame) else None
         self.gaps = html_gaps.find(frame.whole)
         self.duels = list(_duels(frame))
-        made = experiments.tables(frame)
-        order = sorted(made, key=lambda stem: (not stem.startswith("table4"), stem.startswith("ssfl-")))
+        made, first = experiments.tables(frame), "table4" if self.run else ("summary-", "study-")
+        order = sorted(made, key=lambda stem: (not stem.startswith(first), stem.startswith("ssfl-")))
         self.sheets = {stem: made[stem] for stem in order}
         self.reference: Frame | None = None
+        has_effects = bool(self.run and self.run.has_effects)
         try:
-            self.reference = _reference(self.run)
+            self.reference = _reference(frame.whole, has_effects)
         except UserError as error:
             self.gaps.insert(0, html_gaps.Gap("damaged", str(error), ["the reference run"]))
-        self.judged = Judgement(self.reference) if self.reference and self.run.has_effects else None
+        self.judged = Judgement(self.reference) if self.reference and has_effects else None
         self.verdicts = {}
-        if self.run.has_effects:
+        if self.run and self.run.has_effects:
             self.verdicts["verdicts"] = verdict_tables.claims_table(self.run, self.judged)
-        if self.run.has_matches:
+        if self.run and self.run.has_matches:
             self.verdicts["matches"] = verdict_tables.matches_table(self.run, self.judged)
 
     @property
@@ -67,14 +70,14 @@ class Report:
 
     def write(self, out: Path) -> None:
         """Write `tables/claims.csv`, and `report.html` with the figures that are in `out`."""
-        if self.run.has_effects:
+        if self.run and self.run.has_effects:
             claims = pd.DataFrame(verdict_tables.headlines(self.run))
             claims["datasets"] = claims["datasets"].map(spreadsheet.as_text)
             storage.write_text(out / "tables" / "claims.csv", claims.to_csv(index=False, float_format="%.6g"))
         whole, pictures = self.frame.whole, _pictures(out)
         # What this run found, or the reference run where this one is too small to find anything.
-        opening = self.judged if self.judged and not self.run.summary else self.run
-        if opening is not self.run:
+        opening = self.judged if self.run and self.judged and not self.run.summary else self.run
+        if opening and opening is not self.run:
             pictures |= _pictures(opening.frame.folder, "verdicts")
         done = list({entry.path: entry for entry in whole.entries if entry.state == "done"}.values())
         theirs = [entry for entry in done if entry.from_reference] or (
@@ -84,6 +87,7 @@ class Report:
         page = template.render(
             report=self,
             results=whole,
+            title="ADIOS and the SSFL poster, reproduced" if self.run else _title(whole),
             folder=f"{whole.folder.absolute()}/",
             run=self.run,
             reference=self.judged,
@@ -101,14 +105,24 @@ class Report:
         storage.write_text(out / "report.html", re.sub(r"\n\s+", "\n", page))
 
 
-def _reference(run: Judgement) -> Frame | None:
+def _reference(frame: Frame, has_effects: bool) -> Frame | None:
     """The reference run, unless it is this one, or has neither a verdict nor a value to set beside it."""
     folder = locations.reference()
-    if not (folder / formats.INDEX).exists() or folder.samefile(run.frame.folder):
+    if not (folder / formats.INDEX).exists() or folder.samefile(frame.folder):
         return None
-    if run.has_effects or html_tables.shared_datasets(run.frame, formats.read_index(folder)["datasets"]):
+    is_repeated = any(not e.from_reference and e.method not in frame.own_methods for e in frame.entries)
+    if has_effects or (
+        is_repeated and html_tables.shared_datasets(frame, formats.read_index(folder)["datasets"])
+    ):
         return Frame.load(folder)
     return None
+
+
+def _title(frame: Frame) -> str:
+    methods = frame.main.by("method")
+    own = [frame.name_of(method) for method in methods if method in frame.own_methods]
+    subject = sentences.listed(own) or sentences.counted(len(methods), "method")
+    return f"{subject} on {sentences.counted(len(frame.main.by('dataset')), 'dataset')}"
 
 
 def _duels(frame: Frame) -> Iterator[Duel]:
@@ -162,7 +176,11 @@ def _portable(context: Context, text: object) -> str:
     return without_folders(str(text).replace(context["folder"], ""))
 
 
-def _pictures(folder: Path, name: str = "*") -> dict[str, str]:
-    """The figures that have been drawn, in base 64."""
-    files = sorted(folder.glob(f"figures/{name}.png"))
-    return {path.stem: base64.b64encode(path.read_bytes()).decode() for path in files}
+def _pictures(folder: Path, name: str = "*") -> dict[str, dict]:
+    """The figures that were drawn: each one's `data` in base 64, its `width`, and what `saving` noted."""
+    found = {}
+    for path in sorted(folder.glob(f"figures/{name}.png")):
+        data = base64.b64encode(path.read_bytes()).decode()
+        with Image.open(path) as picture:
+            found[path.stem] = picture.info | {"data": data, "width": picture.width}
+    return found

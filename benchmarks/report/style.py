@@ -5,6 +5,7 @@ import re
 import tempfile
 import textwrap
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
@@ -26,9 +27,14 @@ INK, GREY = "#222222", "#666666"
 BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"
 
 _OWN_STYLE = Path(__file__).parent / "templates" / "figures.mplstyle"
-# These keep their looks in every run. Figure 2's come first.
-_FIRST = ("adios-mbc", "mlp", "mlp-matched", "adios-rnd", "br", "fastxml", "mlcs", "plst")
+# These have looks that differ as much as they can. Figure 2's come first.
+_FIRST = (
+    *("adios-mbc", "mlp", "mlp-matched", "adios-rnd", "br", "fastxml", "mlcs", "plst", "adios-plus"),
+    *("classifier-chains", "label-tree", "ml-knn", "prior", "random-forest", "boosted-trees"),
+    *("chain-ensemble", "mlp-asl", "c-gmvae", "tabm"),
+)
 _MARKERS = (*"osD^vp><*PXd", (4, 1, 0), (3, 1, 0), "h", (6, 1, 0), "H")
+_N_LOOKS = 17 * 16  # Pairs of a marker and a colour. The numbers have no common factor, so every pair occurs.
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -74,9 +80,10 @@ def nth_look(place: int) -> dict[str, Any]:
 
 
 def look(frame: Frame, method: str) -> dict[str, Any]:
-    """A method's, the same in every figure of a run."""
-    others = {method, *(entry.method for entry in frame.whole.multilabel)}
-    return nth_look([*_FIRST, *sorted(others.difference(_FIRST))].index(method))
+    """A method's, which follows from its name alone. A user's own has an outline."""
+    by_name = len(_FIRST) + zlib.crc32(method.encode()) % (_N_LOOKS - len(_FIRST))
+    found = nth_look(_FIRST.index(method) if method in _FIRST else by_name)
+    return found | {"markeredgecolor": INK} if method in frame.own_methods else found
 
 
 def band(axes: Axes, x: Any, y: Any, low: Any, high: Any, **line: Any) -> None:

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 from textwrap import wrap
 from typing import TypeVar
 
-from jinja2 import Environment, PackageLoader, Template
+from jinja2 import Environment, PackageLoader
 
 from benchmarks.tables.model import Block, Row, Table, Value
 
@@ -15,7 +16,8 @@ T = TypeVar("T")
 
 _LINES_A_PAGE = 36  # A float cannot break, so a longer table becomes several.
 _LONG_TEXT = 32  # Characters: a column with more wraps.
-_LINE = 78  # Characters across a plain article, roughly.
+# Characters, roughly: across one of a paper's two columns, across a plain article, and across both columns.
+_COLUMN, _LINE, _BOTH_COLUMNS = 52, 78, 112
 
 _MATHS = dict(
     zip(
@@ -41,7 +43,7 @@ _CHARACTERS = (
     | {character: f"{{{character}}}" for character in "[*"}
     | {character: f"${command}$" for character, command in _MATHS.items()}
     | {character: f"\\{command}{{}}" for character, command in _COMMANDS.items()}
-    | {'"': r"\texttt{\char34}", "²": "$^2$"}
+    | {'"': r"\texttt{\char34}", "²": "$^2$", "\u00a0": "~"}
 )
 _ACCENTS = dict(
     zip(
@@ -52,23 +54,45 @@ _ACCENTS = dict(
 )
 
 
+class _Part:
+    """As many of a table's columns as stand side by side."""
+
+    def __init__(self, table: Table, places: list[int]) -> None:
+        blocks = [Block([[row[n] for n in places] for row in b.rows], b.heading) for b in table.blocks]
+        self.table = Table(table.title, [table.header[n] for n in places], blocks)
+        self.shares = _shares(_widths(self.table))
+        self.kinds = [
+            "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
+            for share, numeric in zip(self.shares, self.table.numeric, strict=True)
+        ]
+        self.spreads = [max((v.spread_text for v in own), key=len, default="") for own in self.table.columns]
+
+    def cells(self, row: Row) -> Iterator[str]:
+        return map(_cell, row, self.kinds, self.spreads)
+
+    def lines(self, row: Row) -> int:
+        pairs = zip(row, self.shares, strict=True)
+        return max([1, *(len(wrap(str(value), int(share * _LINE))) for value, share in pairs if share)])
+
+
 def render(table: Table, label: str = "") -> str:
-    """Its label is `tab:` and `label`."""
-    shares = _shares(table)
-    kinds = [
-        "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
-        for share, numeric in zip(shares, table.numeric, strict=True)
-    ]
-    spreads = [max((value.spread_text for value in column), key=len, default="") for column in table.columns]
-    return _template().render(
-        table=table,
-        caption=re.sub(r"^(Table|Figure) \d\. ", "", table.title),  # LaTeX gives it a number of its own.
-        label=re.sub(r"[^\w.+-]", "", label, flags=re.ASCII),
-        pages=list(_pages(table.blocks, shares)),
-        kinds=kinds,
-        cells=lambda row: map(_cell, row, kinds, spreads),
-        marks=_marks,
-    )
+    """Its label is `tab:` and `label`. In a paper of two columns, it takes both unless it fits one."""
+    n_lines = len(table.rows) + len(table.blocks) + sum(1 + len(n.text) // _COLUMN for n in table.footnotes)
+    is_wide = sum(_widths(table)) > _COLUMN or n_lines > 1.4 * _LINES_A_PAGE
+    pages = list(_pages([_Part(table, places) for places in _side_by_side(table)]))
+    return _float("table.tex", table.title, label, is_wide=is_wide, table=table, pages=pages, marks=_marks)
+
+
+def figure(name: str, caption: str, *, is_wide: bool) -> str:
+    """The float that shows `name`.pdf. Its label is `fig:` and `name`."""
+    return _float("figure.tex", caption, name, is_wide=is_wide, name=name)
+
+
+def _float(file: str, caption: str, label: str, *, is_wide: bool, **more: object) -> str:
+    caption = re.sub(r"^(Table|Figure) \d\. ", "", caption)  # LaTeX gives it a number of its own.
+    label = re.sub(r"[^\w.+@-]", "", label, flags=re.ASCII)
+    template = _environment().get_template(file)
+    return template.render(more, caption=caption, label=label, star="*" if is_wide else "")
 
 
 @cache
@@ -90,15 +114,29 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}]"  # pdfLaTeX has no glyph for it.
 
 
-def _pages(blocks: list[Block], shares: list[float]) -> Iterator[list[Block]]:
-    def lines(row: Row) -> int:
-        wrapped = (wrap(str(v), int(share * _LINE)) for v, share in zip(row, shares, strict=True) if share)
-        return max([1, *map(len, wrapped)])
+def _side_by_side(table: Table) -> Iterator[list[int]]:
+    """The places of the columns, in groups of about one width. Each repeats the columns that name a row."""
+    widths = [width if width <= _LONG_TEXT else _LONG_TEXT // 2 for width in _widths(table)]
+    n_names = 1 + next((place for place, numeric in enumerate(table.numeric) if not numeric), 0)
+    others, room = range(n_names, len(widths)), _BOTH_COLUMNS - sum(widths[:n_names])
+    n_groups = len(list(_filled(others, widths.__getitem__, room)))
+    while room > 0 and len(list(_filled(others, widths.__getitem__, room - 1))) == n_groups:
+        room -= 1
+    return ([*range(n_names), *group] for group in _filled(others, widths.__getitem__, room))
 
-    pieces = [
-        Block(rows, block.heading) for block in blocks for rows in _filled(block.rows, lines, _LINES_A_PAGE)
-    ]
-    return _filled(pieces, lambda piece: 1 + sum(map(lines, piece.rows)), _LINES_A_PAGE)
+
+def _pages(parts: list[_Part]) -> Iterator[list[tuple[_Part, list[Block]]]]:
+    tabulars = []
+    for part in parts:
+        pieces = [
+            (Block(rows, block.heading), 1 + sum(map(part.lines, rows)))
+            for block in part.table.blocks
+            for rows in _filled(block.rows, part.lines, _LINES_A_PAGE)
+        ]
+        for own in _filled(pieces, itemgetter(1), _LINES_A_PAGE):
+            tabulars.append((part, [block for block, _ in own], 1 + sum(lines for _, lines in own)))
+    for page in _filled(tabulars, itemgetter(2), _LINES_A_PAGE):
+        yield [(part, blocks) for part, blocks, _ in page]
 
 
 def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterator[list[T]]:
@@ -115,7 +153,7 @@ def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterat
 
 
 @cache
-def _template() -> Template:
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("benchmarks.tables"),
         variable_start_string="<<",
@@ -124,15 +162,19 @@ def _template() -> Template:
         line_statement_prefix="##",
     )
     environment.filters["tex"] = escape
-    return environment.get_template("table.tex")
+    return environment
 
 
-def _shares(table: Table) -> list[float]:
-    """Columns of long text wrap, and share what the others leave of the line. The others have 0."""
-    widths = [
-        max(len(str(value)) for value in (name, *column))
-        for name, column in zip(table.header, table.columns, strict=True)
+def _widths(table: Table) -> list[int]:
+    """In characters, with the space between columns."""
+    return [
+        max(len(str(value)) for value in (f"{name} ", *column)) + (not numeric)
+        for name, column, numeric in zip(table.header, table.columns, table.numeric, strict=True)
     ]
+
+
+def _shares(widths: list[int]) -> list[float]:
+    """Columns of long text wrap, and share what the others leave of the line. The others have 0."""
     left = 1 - sum(width + 2 for width in widths if width <= _LONG_TEXT) / _LINE
     share = max(left / max(sum(width > _LONG_TEXT for width in widths), 1) - 2 / _LINE, 0.18)
     return [share if width > _LONG_TEXT else 0 for width in widths]

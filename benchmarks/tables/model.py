@@ -58,6 +58,7 @@ class Table:
     header: list[str]
     blocks: list[Block]
     notes: list[str] = field(default_factory=list)
+    has_total: bool = False  # Its last row sums up the others.
 
     @cached_property
     def rows(self) -> list[Row]:

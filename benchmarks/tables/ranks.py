@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from benchmarks.analysis import gaps
+from benchmarks.analysis.columns import Column
 from benchmarks.analysis.ranks import Contest, Ranking
 from benchmarks.tables import values
 from benchmarks.tables.model import Note, Row, Value
@@ -11,8 +12,14 @@ from benchmarks.tables.sentences import say
 
 
 def rank(ranking: Ranking, method: str) -> Value:
+    if method not in ranking.mean_ranks:
+        return values.UNKNOWN
     mean = ranking.mean_ranks[method]
     return replace(values.number(mean, 2), merit=-mean)
+
+
+def titles(shown: Sequence[Column]) -> list[str]:
+    return [f"{column.title} rank" for column in shown]
 
 
 def statistic_rows(

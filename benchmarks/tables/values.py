@@ -15,6 +15,7 @@ from benchmarks.tables.model import Block, Note, Row, Value
 from benchmarks.tables.sentences import paragraphs, say
 
 NOT_APPLICABLE = Value("–")
+UNKNOWN = Value("unknown", gap=True)  # The costs of a method whose scores were made elsewhere.
 UNTUNED = Note("Untuned: run with its default settings.", "†")
 FROM_REFERENCE = Note("Taken from the reference run, not trained here.", "‡")
 SOME_SEEDS = Note("Some seeds or folds are missing.", "§")
@@ -26,6 +27,8 @@ def score(fits: Fits, column: Column) -> Value:
     if lacking and not columns.applies(column.name, fits.frame.datasets[fits.dataset]):
         return replace(NOT_APPLICABLE, notes=(Note(lacking),))
     measured = fits.measured(column.name)
+    if lacking and not measured and column.name in columns.COSTS:
+        return replace(UNKNOWN, entries=tuple(fits))
     values = [value for _, value in measured]
     by_fold = {entry.fold: value for entry, value in measured}
     # A method that repeats itself has one result a fold, however many seeds it ran.

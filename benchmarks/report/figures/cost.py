@@ -1,49 +1,58 @@
-"""Quality against training time: Table 4's runs, a panel for each dataset."""
+"""Each method's quality against its training time, as means over the datasets."""
 
 import math
-from statistics import fmean
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.analysis.columns import Column
+from benchmarks.analysis import means
+from benchmarks.analysis.estimates import Term, estimate
 from benchmarks.analysis.frame import Fits, Frame
-from benchmarks.analysis.ranks import SHORTEST
+from benchmarks.analysis.ranks import Contest
 from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
-from benchmarks.tables import say, values
+from benchmarks.tables import say
 
 
 def draw(frame: Frame) -> Figure | None:
-    fits = frame.fits("table4")
-    if not fits.done:
+    contest = Contest(frame.multilabel, metric="quality")
+    times, methods = contest.mean("fit_seconds"), contest.ranked.by("method")
+    if not times:
         return None
-    datasets, looks = fits.by("dataset"), {method: style.look(frame, method) for method in fits.by("method")}
-    n_rows = math.ceil(len(datasets) / (3 if len(datasets) < 10 else 4))
-    n_columns = math.ceil(len(datasets) / n_rows)
-    figure, points = style.figure(1.6 * n_rows), []
-    for index, (dataset, own) in enumerate(datasets.items()):
-        axes = figure.add_subplot(n_rows, n_columns, index + 1)
-        axes.set_title(values.dataset_label(frame, dataset).text.replace(" (", "\n("))
-        if own.done:
-            points += _panel(axes, own.done.by("method"), looks)
-        else:
-            _panels.not_done(axes, own)
-        axes.set_xlabel("Training time (s)" if index + n_columns >= len(datasets) else "")
-        axes.set_ylabel("" if index % n_columns else "Quality (%)")
-    _panels.legend_of_methods(figure, fits, linestyle="")
-    return layout.finished(figure, _panels.caption(say("paper.cost", fits), fits, points, "Table 4"))
+    untimed, has_prior = (
+        [method for method in methods if method not in times],
+        "prior" in times and len(times) > 2,
+    )
+    if has_prior:
+        del times["prior"]
+    points = {method: _quality(methods[method]) for method in times}
+    figure = style.figure(2, width=style.COLUMN)
+    axes, front = figure.subplots(), [(0.0, -math.inf)]
+    for method, (mean, low, high, _) in points.items():
+        look = style.look(frame, method) | {"linestyle": "", "markersize": 5.5}
+        if methods[method].where(from_reference=True):
+            look["markerfacecolor"] = "white"
+        axes.plot([times[method]] * 2, [low, high], color=look["color"], linewidth=0.7, alpha=0.6, zorder=1)
+        axes.plot(times[method], mean, label=frame.name_of(method), **look)
+    for method in sorted(times, key=lambda method: (times[method], -points[method].mean)):
+        if points[method].mean > front[-1][1]:
+            front.append((times[method], points[method].mean))
+    axes.step(*zip(*front[1:], strict=True), where="post", color=style.GREY, linewidth=0.7, zorder=1)
+    for method in untimed:
+        quality, name = _quality(methods[method]).mean, f"{frame.name_of(method)} (time unknown)"
+        axes.axhline(quality, label=name, **style.look(frame, method) | {"marker": "", "linewidth": 0.9})
+    style.log_axis(axes)
+    # Out to whole decades, so that there are always two labelled ticks.
+    lowest, highest = (
+        math.floor(math.log10(min(times.values()) / 1.3)),
+        math.ceil(math.log10(max(times.values()) * 1.3)),
+    )
+    axes.set(xlim=(10**lowest, 10**highest), xlabel="Training time (s)", ylabel="Quality (%)")
+    _panels.legend(figure, 3)
+    text = say("ranks.cost", contest, has_prior, untimed)
+    caption = _panels.caption(text, contest.fits, points.values(), "the summary table")
+    return layout.finished(figure, caption, title="Quality against training time")
 
 
-def _panel(axes: Axes, methods: dict[str, Fits], looks: dict[str, dict]) -> list[_panels.Point]:
-    points = [_panels.point(fits, Column("quality")) for fits in methods.values()]
-    times = [max(fmean(fits.values("fit_seconds")), SHORTEST) for fits in methods.values()]
-    _, lows, highs, _ = zip(*points, strict=True)
-    axes.vlines(times, lows, highs, colors=[looks[method]["color"] for method in methods], linewidth=0.9)
-    for method, seconds, quality in zip(methods, times, points, strict=True):
-        fill = "white" if methods[method].where(from_reference=True) else looks[method]["color"]
-        axes.plot(seconds, quality.mean, markersize=5.5, markerfacecolor=fill, **looks[method])
-    _panels.time_axis(axes, times)
-    axes.margins(y=0.08)
-    axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
-    return points
+def _quality(fits: Fits) -> _panels.Point:
+    found = {name: estimate([Term(100, own, "quality")]) for name, own in fits.by("dataset").items()}
+    return _panels.point_of(means.over_datasets(fits.frame, found), fits)

@@ -12,6 +12,7 @@ from benchmarks.experiments import leaderboard
 from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
+from benchmarks.tables.sentences import p_text
 
 
 def draw(frame: Frame) -> Figure | None:
@@ -19,7 +20,7 @@ def draw(frame: Frame) -> Figure | None:
     shares = dependence(gains)
     if not (shares and gains.differences):
         return None
-    figure = style.figure(1.5 * len(gains.columns))
+    figure = style.figure(1.2 * len(gains.columns), width=style.COLUMN)
     panels = figure.subplots(len(gains.columns), sharex=True, squeeze=False)[:, 0]
     for axes, column in zip(panels, gains.columns, strict=True):
         if gains.counted_in(column):
@@ -53,5 +54,5 @@ def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, floa
     axes.locator_params(axis="y", nbins=6)
     title = column.title
     if correlation := trend(gains, column):
-        title += f": ρ = {correlation[0]:.2f}, {_panels.p_text(correlation[1])}"
+        title += f": ρ = {correlation[0]:.2f}, {p_text(correlation[1])}"
     axes.set(title=title, ylabel="Gain (points)" if column.percent else "Difference")

@@ -42,7 +42,7 @@ def draw(frame: Frame) -> Figure | None:
                 _panels.not_done(axes, methods[method].where(dataset=dataset))
             axes.set_title(title, loc="center")
     figure.legend(handles=[Patch(**kind) for kind in _KINDS.values()], loc="upper center", ncols=3)
-    return layout.finished(figure)
+    return layout.finished(figure, title="Figure 1. The networks, as they were trained")
 
 
 def _network(axes: Axes, layers: list[Layer], top: int) -> None:

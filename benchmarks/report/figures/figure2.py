@@ -27,8 +27,10 @@ def draw(frame: Frame) -> Figure | None:
             axes.set(xlabel=xlabel, ylabel=ylabel, xlim=(0, 104), xticks=range(0, 101, step))
             axes.set_title(values.dataset_label(frame, own.dataset).text)
             points += _panel(axes, own, curve, column)
-    _panels.legend_of_methods(figure, fits)
-    return layout.finished(figure, _panels.caption(say("paper.figure2_caption", fits), fits, points))
+    _panels.legend(figure)
+    title = "Figure 2. The scores as G1 grows, and as the training set shrinks"
+    caption = _panels.caption(say("paper.figure2_caption", fits), fits, points)
+    return layout.finished(figure, caption, title=title)
 
 
 def _panel(axes: Axes, fits: Fits, curve: str, column: Column) -> list[_panels.Point]:
@@ -40,6 +42,14 @@ def _panel(axes: Axes, fits: Fits, curve: str, column: Column) -> list[_panels.P
         points = [_panels.point(own, column) for own in settings.values()]
         means, lows, highs, _ = zip(*points, strict=True)
         shares = [100 * share for share in settings]
-        style.band(axes, shares, means, lows, highs, label=method, **style.look(fits.frame, method))
+        style.band(
+            axes,
+            shares,
+            means,
+            lows,
+            highs,
+            label=fits.frame.name_of(method),
+            **style.look(fits.frame, method),
+        )
         drawn += points
     return drawn

@@ -36,7 +36,7 @@ def draw(frame: Frame) -> Figure | None:
         axes.text(x - 0.5, middle + 0.15, flow, ha="center", va="bottom", fontsize=6.5)
     for place, stages in enumerate(reversed(STAGES)):
         _route(axes, 2.1 - 0.75 * place, stages)
-    return layout.finished(figure, say("poster.pipeline_caption"))
+    return layout.finished(figure, say("poster.pipeline_caption"), title="The poster's four stages")
 
 
 def _stage(axes: Axes, x: int, stage: str) -> None:

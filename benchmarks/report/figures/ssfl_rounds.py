@@ -29,7 +29,8 @@ def draw(frame: Frame) -> Figure | None:
             axes.set_title(f"{values.dataset_label(frame, own.dataset).text}\nfrom round {first:,}")
             _panel(axes, own, points, first)
     _panels.legend(figure)
-    return layout.finished(figure, _panels.caption(say("poster.rounds_caption", frame), fits, drawn))
+    caption = _panels.caption(say("poster.rounds_caption", frame), fits, drawn)
+    return layout.finished(figure, caption, title="RankBoost's AUC against its rounds")
 
 
 def _panel(axes: Axes, fits: Fits, points: dict[Pipeline, _panels.Point], first: int) -> None:

@@ -34,7 +34,8 @@ def draw(frame: Frame) -> Figure | None:
     series = [(row, [Point(float(each.printed(NAME)["auc"])) for each in row]) for row in rows]
     _row(posters, series, _panels.POSTER, published=True)
     _panels.legend(figure, 3)
-    return layout.finished(figure, _panels.caption(say("poster.stages_caption", frame), fits, drawn))
+    caption = _panels.caption(say("poster.stages_caption", frame), fits, drawn)
+    return layout.finished(figure, caption, title="AUC by stage")
 
 
 def _row(panels: list[Axes], series: list[Series], title: str, *, published: bool) -> None:

@@ -35,7 +35,8 @@ def draw(frame: Frame) -> Figure | None:
         _panels.POSTER,
     )
     _panels.legend(figure)
-    return layout.finished(figure, _panels.caption(say("poster.variance_caption", frame), fits))
+    caption = _panels.caption(say("poster.variance_caption", frame), fits)
+    return layout.finished(figure, caption, title="The spread of AUC against I_sample")
 
 
 def _measured(fits: Fits, pipeline: Pipeline) -> Point:

@@ -1,7 +1,8 @@
-"""The score against the number of trials: a row of panels for each aim, with a curve for each method."""
+"""The score against the number of trials: a panel for each aim and part, with a curve for each method."""
 
 import math
 from collections import defaultdict
+from itertools import product
 from statistics import fmean
 
 from matplotlib.figure import Figure
@@ -17,8 +18,6 @@ from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
 
-_HANDLE = 22  # Points, for the line before a name in the legend.
-
 
 def draw(frame: Frame) -> Figure | None:
     fits = searched(frame)
@@ -26,22 +25,18 @@ def draw(frame: Frame) -> Figure | None:
         return None
     aims = list(map(fits.column, dict.fromkeys(search.aim for search in fits.searches)))
     parts = [part for part in PARTS if any(part in search.trials[0] for search in fits.searches)]
-    tuned = fits.by("method")
-    figure, names = style.figure(2.3 * len(aims)), []
-    for aim, panels in zip(aims, figure.subplots(len(aims), len(parts), squeeze=False), strict=True):
-        methods = [method for method, own in tuned.items() if aim.name in {each.aim for each in own.searches}]
-        for part, axes in zip(parts, panels, strict=True):
-            for place, method in enumerate(methods):
-                is_multilabel = frame.multilabel.where(method=method)
-                look = style.look(frame, method) if is_multilabel else style.nth_look(place)
-                if scores := curve(tuned[method], aim, part):
-                    axes.plot(range(1, len(scores) + 1), scores, label=frame.name_of(method), **look)
-            axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        legend = panels[-1].legend(handles=panels[0].lines, loc="center left", bbox_to_anchor=(1, 0.5))
-        names += legend.get_texts()
+    panels = list(product(aims, parts))
+    figure = style.figure(1.5 * len(panels), width=style.COLUMN)
+    for (aim, part), axes in zip(panels, figure.subplots(len(panels), squeeze=False)[:, 0], strict=True):
+        for method, own in fits.by("method").items():
+            if scores := curve(own, aim, part):
+                look = style.look(frame, method) | {"linewidth": 1, "markersize": 3.5}
+                axes.plot(range(1, len(scores) + 1), scores, label=frame.name_of(method), **look)
+        axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _panels.legend(figure, 3)
     caption = _panels.caption(say("tuning.caption", fits.searches, frame), fits, table="the report")
-    return layout.finished(figure, caption, right=layout.widest(names) + _HANDLE)
+    return layout.finished(figure, caption, title="The score against the number of trials")
 
 
 def curve(fits: Fits, aim: Column, part: str) -> list[float]:
