@@ -1,10 +1,10 @@
 """Comparing methods over several datasets by their ranks (Demšar, JMLR 2006)."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Self
 
 from benchmarks.analysis import columns, means
@@ -85,9 +85,9 @@ class Contest:
         def is_finished(cell: Fits) -> bool:
             return len(cell.measured(metric) if metric else cell.done) == len(cell)
 
+        cells = {dataset: own.by("method") for dataset, own in fits.by("dataset").items()}
         finished = {
-            dataset: [method for method, cell in own.by("method").items() if is_finished(cell)]
-            for dataset, own in fits.by("dataset").items()
+            name: [method for method in own if is_finished(own[method])] for name, own in cells.items()
         }
 
         def finished_by(methods: list[str]) -> list[str]:
@@ -100,6 +100,9 @@ class Contest:
         self.methods = max(finished.values(), key=extent, default=[])
         self.datasets = without_stand_ins(finished_by(self.methods), self.frame.datasets)
         self.ranked = fits.on(self.datasets).only(lambda entry: entry.method in self.methods)
+        self._cells = {
+            (method, name): cells[name][method] for method in self.methods for name in self.datasets
+        }
 
     @classmethod
     def of_table5(cls, frame: Frame, *, with_plus: bool = False) -> Self:
@@ -113,7 +116,10 @@ class Contest:
 
     def scores(self, metric: str) -> dict[str, dict[str, float]]:
         """Each method's mean on each dataset where every fit has the metric. Empty if there is no contest."""
-        cells, methods = self._means.get(metric, {}), self.methods
+        cells, methods = {}, self.methods
+        for key, cell in self._cells.items():
+            if len(values := cell.values(metric)) == len(cell):
+                cells[key] = fmean(values)
         if metric in columns.COSTS:  # Scores that were made elsewhere have none.
             methods = [m for m in methods if all((m, name) in cells for name in self.datasets)]
         datasets = [name for name in self.datasets if all((m, name) in cells for m in methods)]
@@ -146,19 +152,6 @@ class Contest:
     @cached_property
     def overall(self) -> Ranking | None:
         return self.rankings([Column("quality")]).get("quality")
-
-    @cached_property
-    def _means(self) -> dict[str, dict[tuple[str, str], float]]:
-        n_fits = Counter((entry.method, entry.dataset) for entry in self.ranked)
-        table = self.ranked.table
-        if self.metric:
-            table = table[table.metric.isin([self.metric, *columns.COSTS])]
-        cells = table.groupby(["metric", "method", "dataset"]).value.agg(["mean", "count"])
-        found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
-        for (metric, method, dataset), mean, count in cells.itertuples():
-            if count == n_fits[method, dataset]:
-                found[metric][method, dataset] = mean
-        return found
 
 
 def papers_rankings(alpha: float) -> dict[str, Ranking]:

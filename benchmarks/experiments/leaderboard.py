@@ -47,7 +47,7 @@ def gains(contest: Contest) -> Comparison:
 
 
 def _ranks(contest: Contest) -> Table:
-    frame, shown = contest.frame, contest.fits.columns()
+    frame, shown = contest.frame, contest.fits.columns(columns.QUALITY)
     heading = "All datasets" + say("notes.generated", frame, contest.datasets)
     blocks = [Block(_rank_rows(contest, shown), Value(heading))]
     seen = {name for method in contest.methods for name in frame.developed_on.get(method, ())}

@@ -54,32 +54,12 @@ _ACCENTS = dict(
 )
 
 
-class _Part:
-    """As many of a table's columns as stand side by side."""
-
-    def __init__(self, table: Table, places: list[int]) -> None:
-        blocks = [Block([[row[n] for n in places] for row in b.rows], b.heading) for b in table.blocks]
-        self.table = Table(table.title, [table.header[n] for n in places], blocks)
-        self.shares = _shares(_widths(self.table))
-        self.kinds = [
-            "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
-            for share, numeric in zip(self.shares, self.table.numeric, strict=True)
-        ]
-        self.spreads = [max((v.spread_text for v in own), key=len, default="") for own in self.table.columns]
-
-    def cells(self, row: Row) -> Iterator[str]:
-        return map(_cell, row, self.kinds, self.spreads)
-
-    def lines(self, row: Row) -> int:
-        pairs = zip(row, self.shares, strict=True)
-        return max([1, *(len(wrap(str(value), int(share * _LINE))) for value, share in pairs if share)])
-
-
 def render(table: Table, label: str = "") -> str:
     """Its label is `tab:` and `label`. In a paper of two columns, it takes both unless it fits one."""
     n_lines = len(table.rows) + len(table.blocks) + sum(1 + len(n.text) // _COLUMN for n in table.footnotes)
     is_wide = sum(_widths(table)) > _COLUMN or n_lines > 1.4 * _LINES_A_PAGE
-    pages = list(_pages([_Part(table, places) for places in _side_by_side(table)]))
+    tabulars = [each for places in _side_by_side(table) for each in _tabulars(table, places)]
+    pages = _filled(tabulars, itemgetter("lines"), _LINES_A_PAGE)
     return _float("table.tex", table.title, label, is_wide=is_wide, table=table, pages=pages, marks=_marks)
 
 
@@ -125,18 +105,28 @@ def _side_by_side(table: Table) -> Iterator[list[int]]:
     return ([*range(n_names), *group] for group in _filled(others, widths.__getitem__, room))
 
 
-def _pages(parts: list[_Part]) -> Iterator[list[tuple[_Part, list[Block]]]]:
-    tabulars = []
-    for part in parts:
-        pieces = [
-            (Block(rows, block.heading), 1 + sum(map(part.lines, rows)))
-            for block in part.table.blocks
-            for rows in _filled(block.rows, part.lines, _LINES_A_PAGE)
-        ]
-        for own in _filled(pieces, itemgetter(1), _LINES_A_PAGE):
-            tabulars.append((part, [block for block, _ in own], 1 + sum(lines for _, lines in own)))
-    for page in _filled(tabulars, itemgetter(2), _LINES_A_PAGE):
-        yield [(part, blocks) for part, blocks, _ in page]
+def _tabulars(table: Table, places: list[int]) -> Iterator[dict]:
+    """Those columns, cut to the height of a page."""
+    blocks = [Block([[row[n] for n in places] for row in each.rows], each.heading) for each in table.blocks]
+    table = Table(table.title, [table.header[n] for n in places], blocks)
+    shares = _shares(_widths(table))
+    kinds = [
+        "r" if numeric else rf"p{{{share:.2f}\linewidth}}" if share else "l"
+        for share, numeric in zip(shares, table.numeric, strict=True)
+    ]
+    spreads = [max((value.spread_text for value in column), key=len, default="") for column in table.columns]
+    shared = {"header": table.header, "kinds": kinds, "cells": lambda row: map(_cell, row, kinds, spreads)}
+
+    def lines(row: Row) -> int:
+        wrapped = (wrap(str(v), int(share * _LINE)) for v, share in zip(row, shares, strict=True) if share)
+        return max([1, *map(len, wrapped)])
+
+    def height(piece: Block) -> int:
+        return 1 + sum(map(lines, piece.rows))
+
+    pieces = [Block(rows, b.heading) for b in blocks for rows in _filled(b.rows, lines, _LINES_A_PAGE)]
+    for own in _filled(pieces, height, _LINES_A_PAGE):
+        yield shared | {"blocks": own, "lines": 1 + sum(map(height, own))}
 
 
 def _filled(items: Sequence[T], height: Callable[[T], int], room: int) -> Iterator[list[T]]:

@@ -9,7 +9,7 @@ from benchmarks.analysis.comparison import compare
 from benchmarks.analysis.ranks import Contest
 from benchmarks.experiments import leaderboard, table4, table5
 from benchmarks.report import draw, style
-from benchmarks.report.figures import critical_difference, dependence
+from benchmarks.report.figures import cost, dependence
 from benchmarks.report.figures import leaderboard as figure
 from benchmarks.tables import say
 from tests.tables.made_up import defaults, summary

@@ -18,37 +18,31 @@ def draw(frame: Frame) -> Figure | None:
     times, methods = contest.mean("fit_seconds"), contest.ranked.by("method")
     if not times:
         return None
-    untimed, has_prior = (
-        [method for method in methods if method not in times],
-        "prior" in times and len(times) > 2,
-    )
-    if has_prior:
-        del times["prior"]
-    points = {method: _quality(methods[method]) for method in times}
+    if has_prior := "prior" in times and len(times) > 2:
+        del times["prior"], methods["prior"]
+    points = {method: _quality(fits) for method, fits in methods.items()}
     figure = style.figure(2, width=style.COLUMN)
-    axes, front = figure.subplots(), [(0.0, -math.inf)]
+    axes = figure.subplots()
     for method, (mean, low, high, _) in points.items():
-        look = style.look(frame, method) | {"linestyle": "", "markersize": 5.5}
-        if methods[method].where(from_reference=True):
-            look["markerfacecolor"] = "white"
+        look, name = style.look(frame, method), frame.name_of(method)
+        if method not in times:
+            axes.axhline(mean, label=f"{name} (time unknown)", color=look["color"], linestyle="--", lw=0.9)
+            continue
+        look |= {"linestyle": "", "mfc": "white" if methods[method].where(from_reference=True) else None}
         axes.plot([times[method]] * 2, [low, high], color=look["color"], linewidth=0.7, alpha=0.6, zorder=1)
-        axes.plot(times[method], mean, label=frame.name_of(method), **look)
+        axes.plot(times[method], mean, label=name, markersize=5.5, **look)
+    front: list[tuple[float, float]] = []
     for method in sorted(times, key=lambda method: (times[method], -points[method].mean)):
-        if points[method].mean > front[-1][1]:
+        if not front or points[method].mean > front[-1][1]:
             front.append((times[method], points[method].mean))
-    axes.step(*zip(*front[1:], strict=True), where="post", color=style.GREY, linewidth=0.7, zorder=1)
-    for method in untimed:
-        quality, name = _quality(methods[method]).mean, f"{frame.name_of(method)} (time unknown)"
-        axes.axhline(quality, label=name, **style.look(frame, method) | {"marker": "", "linewidth": 0.9})
+    axes.step(*zip(*front, strict=True), where="post", color=style.GREY, linewidth=0.7, zorder=1)
     style.log_axis(axes)
     # Out to whole decades, so that there are always two labelled ticks.
-    lowest, highest = (
-        math.floor(math.log10(min(times.values()) / 1.3)),
-        math.ceil(math.log10(max(times.values()) * 1.3)),
-    )
-    axes.set(xlim=(10**lowest, 10**highest), xlabel="Training time (s)", ylabel="Quality (%)")
+    fastest, slowest = math.log10(min(times.values()) / 1.3), math.log10(max(times.values()) * 1.3)
+    axes.set_xlim(10 ** math.floor(fastest), 10 ** math.ceil(slowest))
+    axes.set(xlabel="Training time (s)", ylabel="Quality (%)")
     _panels.legend(figure, 3)
-    text = say("ranks.cost", contest, has_prior, untimed)
+    text = say("ranks.cost", contest, has_prior, [method for method in methods if method not in times])
     caption = _panels.caption(text, contest.fits, points.values(), "the summary table")
     return layout.finished(figure, caption, title="Quality against training time")
 
