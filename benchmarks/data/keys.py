@@ -33,11 +33,14 @@ RECIPES = {
     },
     "binary": {
         "digit_parity": set(),
+        "dorothea": {"sources"},
+        "one_label": {"sources", "files_of"},
         "phishing_urls": {"sources"},
         "ssfl": {"sources", "path"},
         "svmlight": {"path", "train", "test", "unlabelled", "train_labels", "test_labels", *_SPLIT}
         | {"index_base", "encoding", "ignore_repeats"},
         "url_reputation": {"sources", "path", "cut_to"},
+        "url_reputation_sample": {"sources"},
     },
 }
 

@@ -53,11 +53,13 @@ def ways(
     `is_sound` is given a copy of a file and its part of the entry. Without it, a file's name is trusted.
     """
     sources = entry["sources"] if "sources" in entry and not own_files(entry) else [{"files": {}}]
+    folders = dict.fromkeys([name, entry.get("files_of", name)])
     every = []
     for source in sources:
         found = {}
         for file, spec in source["files"].items():
-            if path := next((path for path in _copies(name, file, cache) if is_sound(path, spec)), None):
+            copies = (path for folder in folders for path in _copies(folder, file, cache))
+            if path := next((path for path in copies if is_sound(path, spec)), None):
                 found[file] = path
         every.append(Way(source, found, needs.lacking(entry, source)))
     return sorted(every, key=lambda way: (way.is_labels_only, bool(way.wanted)))

@@ -17,6 +17,7 @@ DOWNLOADS = Path("data/downloads")
 ONE_SPLIT = {"folds": 1, "standard": False}
 
 _SINGLE = [0, 5]  # The one split is fold 0 of five.
+_BINARY_IN_FOLDS = ("dorothea", "one_label", "url_reputation_sample")  # Recipes.
 _DESCRIPTIVE = ("credit", "cost", "expected", "family", "sources", "standard_split")
 
 
@@ -113,4 +114,6 @@ def of_dataset(name: str, entry: Settings, splitting: Settings, workdir: Path) -
 
 
 def has_its_own_split(entry: Settings) -> bool:
-    return entry.get("task") == "binary" or not {"test", "test_rows"}.isdisjoint(entry)
+    if entry.get("task") == "binary":
+        return entry.get("recipe") not in _BINARY_IN_FOLDS
+    return not {"test", "test_rows"}.isdisjoint(entry)

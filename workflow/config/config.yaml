@@ -41,7 +41,7 @@ suites:
       [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part, pubmed, bibtex, corel5k,
        yeast, emotions, corel16k001, stackex-cooking, stackex-cs, stackex-chess, rcv1subset1, reuters-k500,
        yahoo-arts, langlog, slashdot, ohsumed, 20ng, tmc2007-500, plant-pseaac, water-quality, foodtruck,
-       ssfl, url-reputation, phishing-urls]
+       ssfl, url-reputation, phishing-urls, url-reputation-sample, dorothea, rcv1-binary, yahoo-arts-binary]
     folds: 5
     seeds_in_folds: 1 # Each fold draws anew, so five folds are five trainings already.
     seeds: 5 # On a dataset with fewer folds.

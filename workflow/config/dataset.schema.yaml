@@ -48,8 +48,8 @@ properties:
   # Recipes and their settings. benchmarks/data/keys.py says which recipe takes which.
   recipe: &recipe
     enum:
-      [arrays, bioasq, digit_parity, digits, fasttext_cooking, files, nus_wide, phishing_urls, pubmed, ssfl,
-       sun2012, svmlight, url_reputation]
+      [arrays, bioasq, digit_parity, digits, dorothea, fasttext_cooking, files, nus_wide, one_label,
+       phishing_urls, pubmed, ssfl, sun2012, svmlight, url_reputation, url_reputation_sample]
   dimensions: &count {type: integer, minimum: 1}
   epochs: *count
   max_labels: *count
@@ -67,6 +67,7 @@ properties:
 
   # Downloads
   cost: {type: string, description: Said before the download and the preparation.}
+  files_of: {type: string, description: Another dataset in whose folder the files are sought too.}
   expected: &expected
     description: For `adios-bench plan`, beside `shape`. Unlike `shape`, the files are not held to it.
     type: object
