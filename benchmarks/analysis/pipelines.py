@@ -1,5 +1,6 @@
 """What the poster's four tables ask of each kernel, gathered so that one run of it serves them all."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -99,39 +100,51 @@ def stage_rows(settings: Settings) -> list[list[Pipeline]]:
     ]
 
 
-def variance_rows(settings: Settings) -> list[list[Pipeline]]:
-    """Each row's first draws, without and with the random projection."""
+def projection_rows(settings: Settings) -> list[tuple[Pipeline, Pipeline]]:
+    """Φ without and with the random projection."""
+    return [(Pipeline(kernel, "AD", n), Pipeline(kernel, "ACD", n)) for kernel, n in _studied(settings)]
+
+
+def variance_rows(settings: Settings, summary: Settings | None = None) -> list[list[Pipeline]]:
+    """Each row's first draws, without and with the random projection. A dataset's `summary` limits them.
+
+    Draws of more than half of its unlabelled rows share so many that their spread would look too small.
+    """
+    pool = (summary or {}).get("split", {}).get("unlabelled") or math.inf  # A plan may not know it yet.
+    sizes = _counts(settings, "variance_landmarks")
+    if len(sizes) > 1 and sizes[1] > pool / 2:
+        return []  # One size would be left, and nothing to compare it with.
     rows: list[tuple[str, int | None, int]] = [
-        (kernel, rounds, size)
-        for kernel, rounds in _studied(settings)
-        for size in _counts(settings, "variance_landmarks")
+        (kernel, rounds, size) for kernel, rounds in _studied(settings) for size in sizes
     ]
     rows += [(kernel, None, _counts(settings, "landmarks")[0]) for kernel in NEURAL[1:]]
     return [
         [Pipeline(kernel, stages, rounds, size) for stages in ("ABD", "ABCD")]
         for kernel, rounds, size in rows
+        if size <= pool / 2
     ]
 
 
-def variance_pipelines(settings: Settings) -> list[Pipeline]:
+def variance_pipelines(settings: Settings, summary: Settings) -> list[Pipeline]:
     n_draws = settings["draws"]
     if type(n_draws) is not int or n_draws < 2:
         raise UserError(f"The poster's `draws` must be a whole number of 2 or more, not {n_draws!r}.")
-    firsts = [first for row in variance_rows(settings) for first in row]
+    firsts = [first for row in variance_rows(settings, summary) for first in row]
     return [replace(first, draw=draw) for first in firsts for draw in range(n_draws)]
 
 
 def kernel_cells(scope: Scope, pipelines: Iterable[Pipeline]) -> Iterator[Cell]:
     """A cell for each pipeline, dataset and seed, from runs that are equal in all four experiments."""
-    settings = scope.settings
-    parts: dict[str, Settings] = {kernel: {} for kernel in KERNELS}
+    settings, asked = scope.settings, list(dict.fromkeys(pipelines))
     stages = [pipeline for row in stage_rows(settings) for pipeline in row]
-    for pipeline in baseline_rows(settings) + method_rows(settings) + stages + variance_pipelines(settings):
-        parts[pipeline.kernel][pipeline.name] = pipeline.options
-    for pipeline in dict.fromkeys(pipelines):
-        kernel = pipeline.kernel
-        params = {} if kernel in NEURAL else {"n_rounds": rounds_of(settings, kernel)[-1]}
-        for dataset in scope.datasets:
+    everywhere = baseline_rows(settings) + method_rows(settings) + stages
+    for dataset, summary in scope.datasets.items():
+        parts: dict[str, Settings] = {kernel: {} for kernel in KERNELS}
+        for pipeline in everywhere + variance_pipelines(settings, summary):
+            parts[pipeline.kernel][pipeline.name] = pipeline.options
+        for pipeline in asked:
+            kernel = pipeline.kernel
+            params = {} if kernel in NEURAL else {"n_rounds": rounds_of(settings, kernel)[-1]}
             for seed in scope.seeds:
                 run = Run("kernel", dataset, kernel, seed, params, {"parts": parts[kernel]})
                 yield Cell(run, pipeline.name, pipeline.name)

@@ -17,7 +17,9 @@ _AUC = replace(poster.AUC, digits=5)  # One more than elsewhere, since some spre
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
-    return pipelines.kernel_cells(scope, pipelines.variance_pipelines(scope.settings))
+    for name, summary in scope.datasets.items():
+        own = replace(scope, datasets={name: summary})
+        yield from pipelines.kernel_cells(own, pipelines.variance_pipelines(scope.settings, summary))
 
 
 def tables(frame: Frame) -> dict[str, Table]:

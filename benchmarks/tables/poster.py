@@ -30,5 +30,9 @@ def table(
 
 def described(pipeline: Pipeline, fits: Fits) -> Row:
     """The columns "Kernel", "T" and "I_sample"."""
-    sizes = (values.number(n) if n else values.NOT_APPLICABLE for n in (pipeline.rounds, pipeline.landmarks))
-    return [values.label(pipeline.kernel, fits), *sizes]
+    rounds, landmarks = (
+        values.number(n) if n else values.NOT_APPLICABLE for n in (pipeline.rounds, pipeline.landmarks)
+    )
+    if fewer := set(filter(None, (e.facts.get("fewer_landmarks", {}).get(e.part) for e in fits.done))):
+        landmarks = replace(landmarks, notes=(Note(say("poster.fewer_landmarks", fits.dataset, max(fewer))),))
+    return [values.label(pipeline.kernel, fits), rounds, landmarks]

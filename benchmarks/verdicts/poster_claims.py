@@ -24,11 +24,12 @@ def _nearly_all(fits: Fits) -> list[Estimate]:
 
 
 def _variance(fits: Fits) -> list[Estimate]:
-    rows, ratios = pipelines.variance_rows(fits.frame.settings("ssfl-variance")), []
+    rows = pipelines.variance_rows(fits.frame.settings("ssfl-variance"), fits.frame.datasets[fits.dataset])
+    ratios = []
     for kernel in ("stumps", "grids"):
-        fewest, *more = (row for row in rows if row[0].kernel == kernel)
-        if more:
-            ratios += [_spread_ratio(fits, few, many) for few, many in zip(fewest, more[-1], strict=True)]
+        own = [row for row in rows if row[0].kernel == kernel]
+        if len(own) > 1:
+            ratios += [_spread_ratio(fits, few, many) for few, many in zip(own[0], own[-1], strict=True)]
     # The pipelines share their draws of the landmarks.
     return [means.unpaired(ratios, independent=False, geometric=True), *ratios]
 

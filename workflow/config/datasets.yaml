@@ -306,6 +306,65 @@ datasets:
           features.npz:
             sha256: 6a0d9ad2b5364925c86c4ddb2af6833cf7354952dcfa5772b05d7ea32e58c830
 
+  url-reputation-sample:
+    task: binary
+    role: stand-in
+    stands_in_for: ssfl
+    family: url-reputation
+    credit: Ma, Saul, Savage and Voelker 2009; CC BY 4.0
+    expected:
+      {download_mb: 1.1, disk_mb: 2, prepare_seconds: 1, prepare_mb: 150,
+       labels: 2, values_a_row: 114.7, labels_a_row: 1}
+    recipe: url_reputation_sample
+    shape: {rows: 1200, features: 3231888} # The last column that these rows use.
+    sources:
+      - files:
+          Day0_mini.svm:
+            sha256: 03b6efbea4ef61c417a8076f2ce5fa1e88d9c66e0c5dd72579075d1c05f2b693
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day0_mini.svm
+          Day1_mini.svm:
+            sha256: 18daf8c9b99f768f7195a2d8d444a2a034fb849537944b39a0e448956faf6d13
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day1_mini.svm
+          Day2_mini.svm:
+            sha256: e55e21992564ba712264aeebb0f6e2d8d199482d278ae33766b1e402bb052527
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day2_mini.svm
+          Day3_mini.svm:
+            sha256: 0783c3815fbcf1b990ac24200a6def569a4b0d4166c05ed17173c07fa620568d
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day3_mini.svm
+          Day4_mini.svm:
+            sha256: 6d79075ac3b88337f78bc8d915b5aa78631940f8c846f4c34c95e884202a6849
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day4_mini.svm
+          Day5_mini.svm:
+            sha256: 3348748b16830c77441a539cbb9b4029f396f1f26ed04eabed6e27a9b8433f69
+            urls:
+              - https://raw.githubusercontent.com/kanni5353/Malicious-URL-Classification/f34ddc67a9e5b76a7463c7942982d76113fc9ce3/data/Day5_mini.svm
+
+  dorothea:
+    task: binary
+    role: stand-in
+    stands_in_for: ssfl
+    credit: DuPont Pharmaceuticals; Guyon 2003
+    expected:
+      {download_mb: 3.7, disk_mb: 21, prepare_seconds: 1, prepare_mb: 150,
+       unlabelled_rows: 800, labels: 2, values_a_row: 910, labels_a_row: 1}
+    recipe: dorothea
+    shape: {rows: 1950, features: 100000}
+    sources:
+      - files:
+          dorothea.mat:
+            sha256: e354a06f30a0173b27cf50cd3c35590007f6420316eee6dc4f1a126211f37ea5
+            urls:
+              - https://raw.githubusercontent.com/wzkhan89/TOCDMB_Sourcecode/55db6560b7974e63be50a5a6c981b5954f7657ad/data/dorothea.mat
+          dorothea_valid.labels:
+            sha256: 4e2c3c60b2127489416e86d79a27b01659715a0012ee7cdd7da96eef4d5d8e40
+            urls:
+              - https://raw.githubusercontent.com/KostkaBrukowa/dorothea_classifier/2e0ef63ccdfdfc5c91abc22d584caf31f877ab37/data/data_set/dorothea_valid.labels
+
   # Other public datasets
 
   bibtex:
@@ -369,7 +428,7 @@ datasets:
       {download_mb: 6.4, disk_mb: 6.9, prepare_seconds: 1.5, prepare_mb: 100,
        values_a_row: 111.1, labels_a_row: 1.7}
     shape: {rows: 7484, features: 23146, labels: 26}
-    sources:
+    sources: &yahoo-arts
       - files:
           yahoo-arts.arff:
             sha256: 9c9c27ac8933f0958ea18335fff8796964d6b5063960e098e815f66001cd9d3d
@@ -539,7 +598,7 @@ datasets:
       {download_mb: 8.3, disk_mb: 4, prepare_seconds: 1.5, prepare_mb: 120,
        values_a_row: 77.2, labels_a_row: 2.9}
     shape: {rows: 6000, features: 47236, labels: 101}
-    sources:
+    sources: &rcv1subset1
       - files:
           rcv1subset1.arff:
             sha256: 7c7aa2443d08b2acff05c78fd834a642ee8d8809671d0153cd07d508fce53357
@@ -686,6 +745,34 @@ datasets:
             sha256: edc1eb0acbcd3d5864eb61f1ef9c13bd21fc098fb68412434ca06c07a10e1122
             urls:
               - https://raw.githubusercontent.com/Waikato/meka/f9ffe231e06ebaa75b4a95c5cdeb737419731621/src/main/data/Imdb.arff.bz2
+
+  # Stand-ins made from the two widest of those
+
+  rcv1-binary:
+    task: binary
+    role: stand-in
+    stands_in_for: ssfl
+    credit: Lewis, Yang, Rose and Li 2004
+    expected:
+      {download_mb: 8.3, disk_mb: 7, prepare_seconds: 1.5, prepare_mb: 120,
+       labels: 2, values_a_row: 77.2, labels_a_row: 1}
+    recipe: one_label
+    shape: {rows: 6000, features: 47236}
+    files_of: rcv1subset1
+    sources: *rcv1subset1
+
+  yahoo-arts-binary:
+    task: binary
+    role: stand-in
+    stands_in_for: ssfl
+    credit: Ueda and Saito 2002
+    expected:
+      {download_mb: 6.4, disk_mb: 12, prepare_seconds: 1.5, prepare_mb: 100,
+       labels: 2, values_a_row: 111.1, labels_a_row: 1}
+    recipe: one_label
+    shape: {rows: 7484, features: 23146}
+    files_of: yahoo-arts
+    sources: *yahoo-arts
 
   # Built in: generated, with no network
 

@@ -12,7 +12,12 @@ experiments:
   ssfl-method: *poster
   ssfl-stages: *poster
   ssfl-variance: *poster
-  ssfl-plus: # Beyond the poster.
+  ssfl-projection: # Beyond the poster, as is the next.
+    datasets: null
+    seeds: null
+    stump_rounds: [2270] # Those of ssfl-stages.
+    grid_rounds: [2000]
+  ssfl-plus:
     datasets: null
     seeds: null
 
@@ -42,6 +47,7 @@ suites:
       ssfl-method: {}
       ssfl-stages: {}
       ssfl-variance: {}
+      ssfl-projection: {}
       ssfl-plus: {}
 
 # The kernels of stage A come first. The experiments name them, and set their rounds.

@@ -4,13 +4,16 @@
 
     stages         "A" (RankBoost's own score), "AD", "ABD", "ACD" or "ABCD"
     rounds         use only this many of RankBoost's rounds
-    landmarks      I_sample, for stage B
+    landmarks      I_sample, for stage B; every unlabelled row, if there are fewer
     orthogonalise  for stage B; false unless given
     draw           which random draw of the landmarks and the projection; 0 unless given
     scale          a key of SCALES; "raw" unless given
+
+`options["effective_rank"]` asks for that of RankBoost's Φ too.
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +23,9 @@ from benchmarks.errors import UserError
 from benchmarks.jobs.fits import Job, Outcome
 from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._predicting import Rankings
+from kernel_features.base import spread
+from kernel_features.gram import gram_of
+from kernel_features.measure import effective_rank
 from kernel_features.pipelines import Stages, auc_by_round, score_pipelines
 from kernel_features.rankboost import RankBoost
 
@@ -28,6 +34,8 @@ SCALES = {"raw": None, "normalised": 10.0}
 
 "raw", the stated scale, leaves it as the formulas give it. "normalised" gives every stage the same one.
 """
+
+RANK_ROWS = 2000  # The most training rows that the effective rank is measured on.
 
 Plan = dict[Stages, dict[float | None, list[str]]]  # The parts' names, by their features and their radius.
 
@@ -45,6 +53,9 @@ def run(job: Job) -> Outcome:
     outcome.fit_seconds = clock.seconds
     if isinstance(kernel, RankBoost):
         outcome.facts["auc_by_round"] = _auc_by_round(kernel, data)
+        if job.options.get("effective_rank"):
+            phi = kernel.transform(data.train.X[spread(len(data.train.y), RANK_ROWS)])
+            outcome.facts["effective_rank"] = effective_rank(gram_of(phi.astype(np.float64)))
     else:
         outcome.facts["alignment"] = kernel.score(data.test.X, data.test.y)
 
@@ -74,10 +85,12 @@ def _plan(parts: dict[str, Any], n_unlabelled: int, outcome: Outcome) -> Plan:
     for name, part in parts.items():
         stages, scale = _read_part(name, part)
         if (stages.landmarks or 0) > n_unlabelled:
-            reason = f"I_sample is {stages.landmarks}, but there are only {n_unlabelled} unlabelled rows."
-            outcome.skipped[name] = reason
-        else:
-            plan[stages][SCALES[scale]].append(name)
+            if not n_unlabelled:
+                outcome.skipped[name] = "Stage B needs unlabelled rows, and there are none."
+                continue
+            stages = replace(stages, landmarks=n_unlabelled)
+            outcome.facts.setdefault("fewer_landmarks", {})[name] = n_unlabelled
+        plan[stages][SCALES[scale]].append(name)
     return plan
 
 
