@@ -30,6 +30,7 @@ experiments:
   ssfl-method: *poster
   ssfl-stages: *poster
   ssfl-variance: *poster
+  ssfl-projection: {datasets: [ssfl], stump_rounds: [10], grid_rounds: [10]}
   ssfl-plus: {datasets: [ssfl]}
 
 methods:

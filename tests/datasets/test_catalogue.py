@@ -33,7 +33,7 @@ def test_the_pins_are_the_mirrors(catalogue, mirror):
         for source in entry.get("sources", [])
         for file, spec in source["files"].items()
     }
-    assert len(listed.keys() & pins.keys()) == 57
+    assert len(listed.keys() & pins.keys()) == 65
     for key in listed.keys() & pins.keys():
         assert listed[key]["sha256"] == pins[key]["sha256"]
         assert listed[key].get("urls", [""]) == [pins[key]["url"] or ""]

@@ -20,7 +20,7 @@ VALUES = {
     **{"labels": "tags", "group": "site", "text": "body", "tag_separator": "#", "index_base": 0},
     **{"encoding": "utf-16", "test_rows": [0, 7], "dimensions": 3, "epochs": 2, "max_labels": 2},
     **{"min_label_count": 2, "min_tags": 5, "rows": 20, "sample": "fewest_tags", "shared_labels": True},
-    **{"encoder": "googlenet", "device": "cpu", "cut_to": {"train": 5}},
+    **{"encoder": "googlenet", "device": "cpu", "files_of": "yeast", "cut_to": {"train": 5}},
     **{"images": "body", "feature_columns": "x", "drop_unlabelled": True, "ignore_repeats": True},
 }
 
