@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
@@ -13,6 +14,7 @@ from benchmarks.errors import UserError
 from benchmarks.jobs.fits import Job
 from benchmarks.jobs.fits import kernel as kernel_job
 from kernel_features import NeuralKernel, RankBoost, pipelines
+from kernel_features.measure import effective_rank
 from kernel_features.svm import LinearSVM
 from tests.kernel_features.tasks import mixed
 from tests.metrics.scored import scored
@@ -27,9 +29,9 @@ ABCD = {"stages": "ABCD", "landmarks": 20}
 
 @pytest.fixture
 def run(monkeypatch):
-    def run(parts, estimator=STUMPS, data=DATA):
+    def run(parts, estimator=STUMPS, data=DATA, **options):
         monkeypatch.setattr(kernel_job, "load_binary", lambda _: data)
-        return kernel_job.run(Job(Path(), 0, {"parts": parts}, estimator))
+        return kernel_job.run(Job(Path(), 0, {"parts": parts, **options}, estimator))
 
     return run
 
@@ -84,11 +86,32 @@ def test_test_rows_do_not_affect_what_is_fitted(run, svms, estimator):
         np.testing.assert_array_equal(one.coef_, other.coef_)
 
 
-def test_a_neural_kernel_reports_alignment_and_too_many_landmarks_are_skipped(run):
-    outcome = run({"fits": ABCD, "large": {**ABCD, "landmarks": 81}}, NEURAL)
-    assert list(scored(outcome)) == ["fits"]
-    assert "only 80 unlabelled rows" in outcome.skipped["large"]
+def test_a_neural_kernel_reports_alignment_and_too_many_landmarks_are_all_there_are(run):
+    outcome = run({str(size): {**ABCD, "landmarks": size} for size in (20, 80, 81)}, NEURAL)
+    assert scored(outcome)["81"] == scored(outcome)["80"] != scored(outcome)["20"]
+    assert outcome.facts["fewer_landmarks"] == {"81": 80}
     assert 0 < json.loads(json.dumps(outcome.facts))["alignment"] <= 1
+
+
+def test_stage_b_is_skipped_without_unlabelled_rows(run):
+    outcome = run({"a": {"stages": "AD"}, "b": ABCD}, data=replace(DATA, unlabelled=DATA.unlabelled[:0]))
+    assert list(scored(outcome)) == ["a"]
+    assert "there are none" in outcome.skipped["b"]
+
+
+def test_the_effective_rank_is_that_of_the_training_rows_principal_axes(run):
+    phi = STUMPS().fit(DATA.train.X, DATA.train.y).transform(DATA.train.X).toarray()
+    shares = PCA().fit(phi).explained_variance_ratio_
+    assert run({}, effective_rank=True).facts["effective_rank"] == pytest.approx(1 / (shares @ shares), 1e-4)
+    assert "effective_rank" not in run({}).facts
+
+
+def test_effective_rank_by_hand():
+    star = 7 + np.vstack(
+        [np.eye(4), -np.eye(4)]
+    )  # Equally far along four axes, about a centre that is not 0.
+    assert effective_rank(star @ star.T) == pytest.approx(4)
+    assert effective_rank(np.ones((3, 3))) == 0
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
