@@ -1,14 +1,19 @@
 """The datasets of a results folder: which can be trained on now, and which only hold earlier results."""
 
+import re
 from collections.abc import Callable
+from pathlib import Path
 
 from benchmarks.planning import preparations, sizes
 from benchmarks.planning.preparations import ONE_SPLIT, Preparation
 from benchmarks.planning.request import Request
+from benchmarks.records import paths
 from benchmarks.records.formats import Record, folds_of
 from benchmarks.records.runs import Settings
 
 Summaries = Callable[[Preparation], Settings | None]
+# What a reader's message quotes may be a cell, unless it is said to be a name.
+_QUOTED = re.compile(r"""(column |feature |label |separator )?(?<!\w)('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")""")
 
 
 class Availability:
@@ -50,8 +55,11 @@ class Availability:
         filled_in = [name for name in earlier.get("fallbacks", []) if name not in available]
         dropped = {name for name in filled_in if request.task_of(name) in covered}
         self.fallbacks = sorted({*filled_in, *self.filling_in} - dropped)
+        configured = request.changes.get("datasets", {})
         self.listed = {
-            name: _standing(self.prepared[name], held.get(name))
+            name: _standing(
+                _shareable(self.prepared[name], request.workdir), held.get(name), name in configured
+            )
             for name in [*held, *wanted, *self.filling_in]
             if name in self.prepared and name not in dropped
         }
@@ -74,9 +82,22 @@ def _unprepared(preparation: Preparation) -> Settings:
     return preparation.described({"unavailable": reason})
 
 
-def _standing(now: Settings, before: Settings | None) -> Settings:
+def _shareable(summary: Settings, workdir: Path) -> Settings:
+    """Without this machine's folders, or the cells of a user's file. The run prints its messages whole."""
+
+    def plain(text: str) -> str:
+        if summary["role"] == "own":
+            text = _QUOTED.sub(lambda quoted: quoted[0] if quoted[1] else "'…'", text)
+        return paths.without_folders(text, workdir)
+
+    messages = {key: summary[key] for key in ("warnings", "unavailable", "incomplete") if key in summary}
+    return summary | paths.in_texts(messages, plain)
+
+
+def _standing(now: Settings, before: Settings | None, is_configured: bool) -> Settings:
     """Results outlive the cache and the files: they stand unless the data is here, and is not as it was."""
     if "unavailable" not in now or not before or "unavailable" in before:
         return now
     is_same = before.get("made_from", now["made_from"]) == now["made_from"]
-    return before if is_same or now.get("is_absent") else now
+    is_anothers = before.get("merged") and not is_configured  # They may have had it from files of their own.
+    return before if is_same or is_anothers or now.get("is_absent") else now

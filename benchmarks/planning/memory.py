@@ -1,12 +1,15 @@
 """What a results folder remembers of its latest request, with paths that hold when the project moves."""
 
+import re
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks import config
 from benchmarks.errors import UserError
-from benchmarks.records import storage, usage
+from benchmarks.records import paths, storage, usage
 from benchmarks.records.runs import Settings
 
 REQUEST = "request.json"
@@ -16,7 +19,8 @@ def store(folder: Path, given: Settings, workdir: Path) -> None:
     if not usage.project(workdir):
         storage.write_text(workdir / usage.PROJECT, uuid.uuid4().hex)
     with_paths = {key: given[key] for key in ("configfile", "datasets", "style") if key in given}
-    storage.write_json(folder / REQUEST, given | portable(with_paths, workdir))
+    given = given | portable(with_paths, workdir)
+    storage.write_json(folder / REQUEST, _in_settings(given, partial(paths.hidden, workdir=workdir)))
 
 
 def last_request(folder: Path, workdir: Path) -> Settings:
@@ -33,18 +37,22 @@ def datasets(folder: Path, workdir: Path) -> Settings:
 
 
 def portable(content: Any, workdir: Path) -> Any:
-    if isinstance(content, dict):
-        return {key: portable(value, workdir) for key, value in content.items()}
-    if isinstance(content, list):
-        return [portable(item, workdir) for item in content]
-    if isinstance(content, str) and content.startswith(f"{workdir}/"):
-        return "." + content.removeprefix(str(workdir))
-    return content
+    """With the project's paths given from its folder."""
+    return paths.in_texts(content, lambda text: re.sub(f"^{re.escape(str(workdir))}/", "./", text))
+
+
+def _in_settings(given: Settings, change: Callable[[str], str]) -> Settings:
+    given = paths.in_texts(given, change)
+    if "configfile" in given:
+        file = given["configfile"]
+        file["yaml"] = config.dumped(paths.in_texts(config.parsed(file["yaml"]), change))
+    return given
 
 
 def _stored(folder: Path, workdir: Path) -> Settings:
     try:
-        return config.with_absolute_paths(storage.read_json(folder / REQUEST), workdir)
+        given = _in_settings(storage.read_json(folder / REQUEST), partial(paths.revealed, workdir=workdir))
+        return config.with_absolute_paths(given, workdir)
     except FileNotFoundError:
         return {}
     except ValueError as error:

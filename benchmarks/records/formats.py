@@ -16,13 +16,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.errors import UserError
-from benchmarks.records import packs, storage
+from benchmarks.records import packs, paths, storage
 from benchmarks.records.packs import Arrays
 
 FORMAT_VERSION = 3
 THIS_RELEASE = "0.3.0"  # Here, since an editable install's metadata can be out of date.
 FIRST_RELEASE = "0.1.0"  # It wrote format 1, which names no version.
 INDEX = "index.json"
+NO_RESULT = "-none.json"  # Ends the name that a merged cell gives for a record, if it came without one.
 # Parts of a multi-label record.
 LABEL_BANDS = ("labels=frequent", "labels=middling", "labels=rare")
 AT_THEIR_OWN = ("hamming_loss", "subset_accuracy", "example_f1")  # Thresholds, whatever the aim is.
@@ -48,6 +49,7 @@ def write(path: Path, content: Record, arrays: Arrays | None = None) -> None:
 
         with storage.atomic(path.with_suffix(".npz")) as scratch:
             np.savez_compressed(scratch, allow_pickle=False, **arrays)
+    content = paths.in_texts(content, paths.without_folders)  # A setting or a message may hold a path.
     storage.write_json(path, storage.sealed({"format_version": FORMAT_VERSION, **content}))
 
 

@@ -4,21 +4,22 @@ A usage is `{"files": {name: hash}, "libraries": {name: version}}`, much like a 
 """
 
 import ast
-import hashlib
 import importlib.metadata
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from benchmarks.records import locations
-from benchmarks.records.storage import digest
+from benchmarks.records import locations, paths
+from benchmarks.records.storage import digest, sha256
 from benchmarks.records.syntax import essentials
 
 Usage = dict[str, dict[str, str]]
 
 ABSENT = "absent"  # The hash of a file that a job tried to read, and did not find.
 PROJECT = "data/project-id"
+_BESIDE_OURS = re.compile(r"baselines/(?:ssfl/)?(?!__|_solvers|_saving|ssfl/)([\w-]+)")
 
 
 def of_files(files: Iterable[Path], workdir: Path) -> Usage:
@@ -55,14 +56,31 @@ def name_of(file: Path, workdir: Path) -> str:
     """A name that holds when the project moves: `adios/base.py` is ours, and `./data.yaml` the user's."""
     if locations.is_ours(file):
         return file.relative_to(locations.CODE).as_posix()
-    for prefix, folder in (".", workdir), ("~", Path.home()):
-        if file.is_relative_to(folder):
-            return f"{prefix}/{file.relative_to(folder).as_posix()}"
-    return file.as_posix()
+    return paths.portable(file, workdir)
 
 
 def is_ours(name: str) -> bool:
     return not name.startswith((".", "~", "/"))
+
+
+def is_as_used(file: Path, hashed: str) -> bool:
+    return file.is_file() and _has_hash(file, hashed)
+
+
+def of_the_user(used: Any, method: str, methods: dict[str, dict[str, Any]]) -> dict[str, str]:
+    """The hashes of the user's files that a method or a metric read. `methods` are those of an index."""
+
+    def is_own(name: str, unknown: bool) -> bool:
+        return methods.get(name.replace("_", "-"), {"own": unknown})["own"]
+
+    found = {}
+    for name, hashed in used["files"].items() if isinstance(used, dict) else ():
+        # In a checkout, the user's methods and their helpers lie among ours.
+        if (beside := _BESIDE_OURS.match(name)) and is_own(method, False) and is_own(beside[1], True):
+            found[f"./{name}"] = hashed
+        elif not is_ours(name):
+            found[name] = hashed
+    return {name: hashed for name, hashed in found.items() if hashed != ABSENT}
 
 
 def file_hash(file: Path) -> str:
@@ -80,7 +98,7 @@ def version(distribution: str) -> str | None:
 
 
 def _file_of(name: str, workdir: Path) -> Path:
-    return locations.CODE / name if is_ours(name) else workdir / Path(name).expanduser()
+    return locations.CODE / name if is_ours(name) else workdir / paths.revealed(name, workdir)
 
 
 def _has_hash(file: Path, before: str) -> bool:
@@ -95,8 +113,7 @@ def _of_bytes(file: Path) -> str:
 
 @cache
 def _of_version(file: Path, *status: int) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
+    return sha256(file)[:16]
 
 
 @cache

@@ -5,7 +5,6 @@ a group is replaced as a whole.
 """
 
 import fcntl
-import hashlib
 import os
 import shutil
 import sys
@@ -32,7 +31,7 @@ def replacing(folder: Path, group: str, *, unlisted: Collection[str] = ()) -> It
     """
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file, and a folder is needed. Give another --out.")
-    staging = folder / f".partial-{hashlib.sha256(os.fsencode(group)).hexdigest()[:8]}"
+    staging = folder / f".partial-{storage.digest(group)}"
     (staging / "new").mkdir(parents=True, exist_ok=True)
     with _locked(staging, wait=False):
         try:
@@ -71,10 +70,7 @@ def read(folder: Path) -> dict[str, Hashes]:
 
 
 def hash_of(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return storage.sha256(path) if path.is_file() else None
 
 
 def hashes_in(folder: Path, pattern: str = "**/*") -> dict[str, str]:
