@@ -2,11 +2,13 @@
 
 import shutil
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 from benchmarks.errors import UserError
-from benchmarks.records import formats, packs, written
+from benchmarks.records import formats, joining, packs, written
 from benchmarks.records.formats import Record, cell_key
+from benchmarks.records.joining import method_of, run_of
 from benchmarks.records.results import Entry, Results
 
 # The networks of Table 4 are also compared under the paper's thresholds.
@@ -14,10 +16,11 @@ _UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "mlp")
 # Replicates do not compress, so only the works' own metrics keep theirs.
 _RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"]
 _RESAMPLED_ON_THE_POSTER = ["auc"]
+_LOCAL = ("stale", "previous", "merged", "folder")
 
 
 def publish(results: Results, target: Path, *, drop_missing: bool = False) -> None:
-    """Put the datasets of a run into `target`, which keeps its others. The caller then draws it."""
+    """Put a run into `target`, which keeps the cells that can stand beside it. The caller then draws it."""
     source = results.folder
     if generated := [name for name, summary in results.datasets.items() if summary.get("generated")]:
         raise UserError(f"{source} cannot be the reference: the rows of {generated[0]} are generated.")
@@ -28,31 +31,60 @@ def publish(results: Results, target: Path, *, drop_missing: bool = False) -> No
     if is_reference and not any(target.glob("records/*.json*")):
         raise UserError(f"{target} holds an ordinary run, which would be lost. Give another --out.")
     new = _portable(formats.read_index(source))
-    old = formats.read_index(target) if is_reference else new
-    kept = [name for name in old["datasets"] if name not in new["datasets"]]
-    if kept and (difference := _difference(old, new)):
+    old = formats.read_index(target) if is_reference else new | {"cells": []}
+    kept = [cell for cell in old["cells"] if cell["run"]["dataset"] not in new["datasets"]]
+    difference = _difference(old, new)
+    if kept and difference:
+        lost = ", ".join(name for name in old["datasets"] if name not in new["datasets"])
         raise UserError(
             f"{source} differs from {target} in {difference}, so they cannot be joined. "
-            f"To start afresh, and lose {', '.join(kept)}, delete {target} first."
+            f"To start afresh, and lose {lost}, delete {target} first."
         )
-    replaced = {cell_key(cell) for cell in old["cells"] if cell["run"]["dataset"] not in kept}
-    if not drop_missing and (missing := replaced.difference(map(cell_key, new["cells"]))):
-        experiment, dataset, method, *_ = min(missing)
-        raise UserError(
-            f"{source} lacks {len(missing)} of the cells that it would replace, such as {method} on "
-            f"{dataset} in {experiment}. Run them, or give --drop-missing to lose them."
-        )
+    if not drop_missing:
+        kept += [] if difference else _beside(old, target, new, source)
+        if missing := set(map(cell_key, old["cells"])).difference(map(cell_key, kept + new["cells"])):
+            experiment, dataset, method, *_ = min(missing)
+            raise UserError(
+                f"{source} lacks {len(missing)} of the cells that it would replace, such as {method} on "
+                f"{dataset} in {experiment}. Run them, or give --drop-missing to lose them."
+            )
 
-    index = _joined(old, new, kept) if kept else new
+    # A lender's tuning stays with its dataset, though no cell may show that method.
+    untouched = {name for name in old["datasets"] if name not in new["datasets"]}
+    staying = {*map(method_of, kept), *product(untouched, old.get("methods", ()))}
+    rest = joining.only(old, staying)
+    index = joining.joined(new, rest, kept + new["cells"]) if kept else new
     unlisted = _packed_files(target, old) if is_reference else []
     with written.replacing(target, "records", unlisted=unlisted) as scratch:
         (scratch / "records").mkdir(parents=True)
-        for dataset in new["datasets"]:
-            _pack(new, dataset, source, scratch)
-        for pack in (packs.of_dataset(target / "records", dataset) for dataset in kept):
-            for file in (pack, packs.arrays_file(pack)):
-                shutil.copy(file, scratch / "records")
+        for dataset in index["datasets"]:
+            if dataset in new["datasets"]:
+                _pack(index, dataset, [source, target], scratch)
+            else:
+                pack = packs.of_dataset(target / "records", dataset)
+                for file in (pack, packs.arrays_file(pack)):
+                    shutil.copy(file, scratch / "records")
         formats.write_index(scratch, index)
+
+
+def _beside(old: Record, target: Path, new: Record, source: Path) -> list[Record]:
+    """The reference's other cells on the run's rows. A method that was fitted otherwise keeps none there."""
+    same_rows = {
+        name
+        for name, summary in new["datasets"].items()
+        if name in old["datasets"] and not joining.other_rows(old["datasets"][name], summary)
+    }
+    cells = [cell for cell in old["cells"] if cell["run"]["dataset"] in same_rows]
+    records = {run_of(cell): source / cell["record"] for cell in new["cells"] if "left_out" not in cell}
+    refitted = {
+        method_of(cell)
+        for cell in cells
+        if run_of(cell) in records
+        and "left_out" not in cell
+        and joining.other_fit(*map(formats.read_record, (target / cell["record"], records[run_of(cell)])))
+    }
+    replaced = set(map(cell_key, new["cells"]))
+    return [cell for cell in cells if cell_key(cell) not in replaced and method_of(cell) not in refitted]
 
 
 def _packed_files(folder: Path, index: Record) -> list[str]:
@@ -73,11 +105,9 @@ def _portable(index: Record) -> Record:
     """Without what belongs to this machine: its earlier records, its folders, and datasets that it lacks."""
     return index | {
         "shelved": [],
-        "cells": [
-            {k: v for k, v in cell.items() if k not in ("stale", "previous")} for cell in index["cells"]
-        ],
+        "cells": [{key: cell[key] for key in cell if key not in _LOCAL} for cell in index["cells"]],
         "datasets": {
-            name: {key: value for key, value in summary.items() if key != "folder"}
+            name: {key: value for key, value in summary.items() if key not in _LOCAL}
             for name, summary in index["datasets"].items()
             if "unavailable" not in summary
         },
@@ -88,36 +118,23 @@ def _difference(old: Record, new: Record) -> str | None:
     before, now = old["config"], new["config"]
     pairs = {
         "its suite": (old["suite"], new["suite"]),
-        **{f"the settings under `{key}`": (before[key], now[key]) for key in ("protocol", "verdicts")},
+        "the settings under `verdicts`": (before["verdicts"], now["verdicts"]),
         **{
             f"the settings of {name}": (before["experiments"].get(name, settings), settings)
             for name, settings in now["experiments"].items()
         },
     }
-    return next((what for what, (theirs, ours) in pairs.items() if theirs != ours), None)
+    differing = (what for what, (theirs, ours) in pairs.items() if theirs != ours)
+    return joining.other_rules(new, old) or next(differing, None)
 
 
-def _joined(old: Record, new: Record, kept: list[str]) -> Record:
-    experiments = old["config"]["experiments"] | new["config"]["experiments"]
-    for section in "searches", "tunings":
-        of_kept = {name: found for name, found in old.get(section, {}).items() if name in kept}
-        new = new | {section: of_kept | new.get(section, {})}
-    return new | {
-        "config": new["config"] | {"experiments": experiments},
-        "experiments": list(dict.fromkeys(old["experiments"] + new["experiments"])),
-        "datasets": old["datasets"] | new["datasets"],
-        "cells": sorted(
-            [cell for cell in old["cells"] if cell["run"]["dataset"] in kept] + new["cells"],
-            key=lambda cell: (cell["experiment"], cell["run"]["dataset"]),
-        ),
-    }
+def _pack(index: Record, dataset: str, folders: list[Path], target: Path) -> None:
+    """Every record whole, from the first folder that has it, and the replicates of what is compared."""
 
+    def found(record: str) -> Path | None:
+        return next((folder / record for folder in folders if formats.result(folder / record)), None)
 
-def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
-    """Every record whole, and the replicates of those parts that are compared."""
-    tunings = [search["record"] for search in index.get("searches", {}).get(dataset, {}).values()]
-    tunings += index.get("tunings", {}).get(dataset, {}).values()
-    held = [record for record in tunings if formats.result(source / record)]
+    held = filter(found, joining.tunings_of(index, dataset))
     parts: dict[str, set[str]] = defaultdict(set, {record: set() for record in held})
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
@@ -130,9 +147,10 @@ def _pack(index: Record, dataset: str, source: Path, target: Path) -> None:
     resampled = _RESAMPLED_ON_THE_POSTER if is_posters else _RESAMPLED
     contents, arrays = {}, {}
     for path in sorted(parts):
-        name = packs.place(source / path)[1]
-        contents[name] = formats.read_record(source / path)
-        stored = formats.read_arrays(source / path) if contents[name].get("has_arrays") else {}
+        file = found(path) or folders[-1] / path  # Reading it then says what is wrong with it.
+        name = packs.place(file)[1]
+        contents[name] = formats.read_record(file)
+        stored = formats.read_arrays(file) if contents[name].get("has_arrays") else {}
         wanted = {f"{part}|{metric}" for part in parts[path] for metric in resampled}
         arrays[name] = {key: row for key, row in stored.items() if key in wanted}
         contents[name] = contents[name] | {"has_arrays": bool(arrays[name]), "resampled": resampled}

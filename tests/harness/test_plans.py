@@ -46,7 +46,7 @@ def run(workdir, methods, *, at_hand=("bibtex",), finish=True, **changes):
         record |= {"project": "", "matrix_mb": None}
         if task.search:
             record["search"] = {"budget": task.search["budget"], "size": 1, "settings": {}, "trials": []}
-            record["tuned_with"] = task.search
+            record |= {"tuned_with": task.search, "budget": task.search["budget"]}
         arrays = {"|p@1": np.full(3, len(task.run.dataset + task.run.method)), "unused|p@1": np.ones(3)}
         formats.write(request.folder / task.record, record | {"has_arrays": True}, arrays)
     entries = Results.load(request.folder).entries
@@ -158,16 +158,13 @@ def published(reference):
 
 
 def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
-    for name, methods in ("bibtex", ["br", "plst"]), ("corel5k", ["br"]), ("bibtex", ["prior"]):
-        run(tmp_path / methods[-1], methods, at_hand=[name], tune=True)
-        if methods == ["prior"]:
-            with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex"):
-                publish(Results.load(tmp_path / "prior/results/quick"), reference)
-        publish(
-            Results.load(tmp_path / methods[-1] / "results/quick"),
-            reference,
-            drop_missing=methods == ["prior"],
-        )
+    for name, methods in ("bibtex", ["br", "plst"]), ("corel5k", ["br"]):
+        run(tmp_path / name, methods, at_hand=[name], tune=True)
+        publish(Results.load(tmp_path / name / "results/quick"), reference)
+    run(tmp_path / "other-rows", ["prior"], folds=2)
+    with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex"):
+        publish(Results.load(tmp_path / "other-rows/results/quick"), reference)
+    publish(Results.load(tmp_path / "other-rows/results/quick"), reference, drop_missing=True)
     assert published(reference) == {("bibtex", "prior"): [11] * 3, ("corel5k", "br"): [9] * 3}
     assert len(list(reference.rglob("[!.]*.*"))) == 5  # The index, and two files for each dataset.
     texts = [(reference / "index.json").read_text(), *map(packs.content, reference.rglob("*.json.gz"))]
@@ -176,6 +173,25 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
 
     run(tmp_path, ["mlcs"], at_hand=["corel5k"], with_reference=True)
     assert published(tmp_path / "results/quick")["corel5k", "br"] == [9] * 3
+
+
+def test_a_run_is_added_to_the_references_other_cells_on_the_same_rows(tmp_path, reference):
+    def put(name, method, experiments, **more):
+        run(tmp_path / name, [], only={"methods": [method], "experiments": experiments}, tune=True, **more)
+        publish(Results.load(tmp_path / name / "results/quick"), reference)
+
+    def cells():
+        return {(e.experiment, e.method) for e in Results.load(reference).entries if e.state == "done"}
+
+    put("first", "br", ["table4"])
+    put("another-method", "plst", ["table4"])
+    put("another-experiment", "br", ["table5"])
+    assert cells() == {("table4", "br"), ("table4", "plst"), ("table5", "br")}
+    assert published(reference) == {("bibtex", "br"): [8] * 3, ("bibtex", "plst"): [10] * 3}
+    assert all(Reference(reference).search("bibtex", method) for method in ("br", "plst"))
+    # Its two tables would otherwise show two different fits as one.
+    with pytest.raises(UserError, match=r"lacks 1 of the cells.*br on bibtex in table4"):
+        put("tuned-otherwise", "br", ["table5"], tuning={"candidates": 9})
 
 
 def test_runs_under_other_rules_are_not_joined(tmp_path, reference):
