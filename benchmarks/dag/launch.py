@@ -10,7 +10,7 @@ from benchmarks.dag.session import stop_on_signals
 from benchmarks.errors import UserError
 from benchmarks.planning.host import usable_cores
 from benchmarks.planning.request import Request
-from benchmarks.records import locations, storage
+from benchmarks.records import locations, paths, storage
 
 # Passed on, these would replace what the request says.
 _SET_HERE = {
@@ -53,7 +53,7 @@ def launch(request: Request, *, cores: int | None, passed_on: list[str]) -> None
             return
     if passed_on:
         raise UserError("The run stopped early. Snakemake says why above.")
-    storage.write_text(log, account.getvalue())
+    storage.write_text(log, paths.without_folders(account.getvalue(), request.workdir))
     raise UserError(f"The run stopped early. The same command carries on from there. See {log}.")
 
 

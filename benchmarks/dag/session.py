@@ -22,7 +22,7 @@ from benchmarks.dag.lock import lock
 from benchmarks.dag.progress import Progress
 from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, disk, host
+from benchmarks.planning import demands, disk, host, rerun
 from benchmarks.planning.assumed import Foresight
 from benchmarks.planning.demands import Demand
 from benchmarks.planning.plan import Plan
@@ -159,6 +159,8 @@ class Session:
             self._problems += failures.explain(self.folder, self._plan, self._progress.failed)
             self.draw()
         shutil.rmtree(self._scratch, ignore_errors=True)
+        if self._is_planned and self._plan.datasets.in_use:
+            tidying.after_running(self.request)
         if self._is_planned and (failed or "draw" in self._progress.finished_rules):
             self._problems += conclusion.conclude(self._plan)
         if self._problems:
@@ -208,6 +210,7 @@ class Session:
         tidying.before_fitting(plan)
         plan.write()
         self.request.remember()
+        rerun.note(plan)
         if plan.to_do:
             conclusion.announce(plan)
         jobs = {str(self.folder / r): (task.label, plan.demand(r).seconds) for r, task in plan.to_do.items()}

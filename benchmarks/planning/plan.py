@@ -47,6 +47,7 @@ class Plan:
 
         asked = self._asked_for()
         self.tasks = self._with_needs([cell["record"] for cell in asked if "left_out" not in cell])
+        self._fitted_now = {(task.run.dataset, task.run.method) for task in self.tasks.values()}
         self.to_do = {record: task for record, task in self.tasks.items() if not self.result(record)}
         self.obstacles = list(dict.fromkeys(cell["left_out"] for cell in asked if "left_out" in cell))
         self.index = self._index(self._cells(asked))
@@ -193,6 +194,11 @@ class Plan:
         is_absent = run.method not in (*self.request.methods, PARTITION)
         if reason := summary.get("unavailable"):
             yield cell | {"stale": f"{run.dataset} is not as it was. {reason}", "withdrawn": True}
+        elif "merged" in cell and (run.dataset, run.method) not in self._fitted_now:
+            if record:
+                yield cell | self._as_merged(cell, record)
+            elif cell["record"].endswith(formats.NO_RESULT):
+                yield earlier
         elif record and (is_absent or record["made_by"] != formats.THIS_RELEASE):
             yield cell | self._as_kept(cell, record)
         elif run.fold == 0 and not is_absent:
@@ -228,6 +234,25 @@ class Plan:
         fold = formats.folds_of(self.datasets.listed[cell["run"]["dataset"]])[cell["run"]["fold"]]
         reason = staleness.of_kept(record, fold["fingerprints"], self.request.workdir)
         return {"stale": reason, "withdrawn": True} if reason else self._as_scored(cell["record"])
+
+    def _as_merged(self, cell: Record, record: Record) -> Record:
+        """What a cell says that `merge` brought. Its settings count once this project has some for it."""
+        if not self._has_its_fold(cell):
+            return {}
+        request, run = self.request, Run(**cell["run"])
+        rows = formats.folds_of(self.datasets.listed[run.dataset])[run.fold]["fingerprints"]
+        reason = staleness.of_merged(record, rows, request.workdir, is_at_hand=run.method in request.methods)
+        now = staleness.definition(request.config["methods"], run.method, run.dataset)
+        if now != cell["merged"] and run.method in self._methods_in_hand:
+            reason = staleness.REDEFINED
+        return {"stale": reason, "withdrawn": True} if reason else self._as_scored(cell["record"])
+
+    @cached_property
+    def _methods_in_hand(self) -> set[str]:
+        """Those that this project configures, or has run."""
+        ours = [c for c in self._earlier_cells.values() if not c.keys() & {"merged", "from_reference"}]
+        names = {cell["run"]["method"] for cell in ours} | {method for _, method in self._fitted_now}
+        return {*names, *self.request.changes.get("methods", {})} & self.request.methods.keys()
 
     def _from_reference(self) -> list[Record]:
         if not (self._asks and self.request.with_reference):
