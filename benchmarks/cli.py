@@ -4,6 +4,7 @@ import atexit
 import gc
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -14,6 +15,7 @@ from benchmarks.commands.export import export
 from benchmarks.commands.fit import fit
 from benchmarks.commands.inspect import inspect
 from benchmarks.commands.listing import list_
+from benchmarks.commands.merge import merge
 from benchmarks.commands.new_baseline import new_baseline
 from benchmarks.commands.plan import plan
 from benchmarks.commands.plots import plots
@@ -23,6 +25,7 @@ from benchmarks.commands.run import run
 from benchmarks.commands.speed import speed
 from benchmarks.commands.status import status
 from benchmarks.errors import plain_errors
+from benchmarks.records import history
 
 
 class Command(TyperCommand):
@@ -51,6 +54,7 @@ for command in (
     plots,
     compare,
     export,
+    merge,
     new_baseline,
     inspect,
     fit,
@@ -68,6 +72,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     cut = arguments.index("--") if arguments[:1] == ["run"] and "--" in arguments else len(arguments)
     with plain_errors():
+        history.typed = Path.cwd(), arguments[:cut]
         app(arguments[:cut], obj=arguments[cut + 1 :], prog_name="adios-bench")
 
 

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from benchmarks.commands._options import Configfile, Workdir
-from benchmarks.records.formats import THIS_RELEASE
+from benchmarks.records.formats import INDEX, THIS_RELEASE
 from benchmarks.records.results import Entry, Results
 
 
 def status(
-    suite: Annotated[str | None, typer.Argument(help="By default, every suite that has been run.")] = None,
+    suite: Annotated[str | None, typer.Argument(help="Or a results folder. By default, every suite.")] = None,
     workdir: Workdir = Path(),
     configfile: Configfile = None,
 ) -> None:
@@ -22,7 +23,10 @@ def status(
 
     suites = [suite] if suite else sorted(path.parent.name for path in workdir.glob("results/*/request.json"))
     for name in suites:
-        print("\n".join(describe(review.current(workdir / "results" / name, configfile, or_spare=True))))
+        folder = workdir / "results" / name
+        if not folder.exists() and Path(name, INDEX).exists():
+            folder = Path(name)
+        print("\n".join(describe(replace(review.current(folder, configfile, or_spare=True), suite=name))))
     if not suites:
         print(f"Nothing has been run in {workdir.resolve()}. Start with: adios-bench run")
 

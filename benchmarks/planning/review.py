@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from benchmarks.planning import memory
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
-from benchmarks.records import indexes
+from benchmarks.records import indexes, usage
+from benchmarks.records.formats import Record
 from benchmarks.records.results import Results
 
 if TYPE_CHECKING:
@@ -28,10 +29,33 @@ def current(folder: Path, configfile: Path | None = None, *, or_spare: bool = Fa
     """
     index = indexes.recovered(folder) if or_spare else {}
     index = index or indexes.read(folder)
-    if "searches" in index and (folder / memory.REQUEST).exists():
-        # A folder that was taken out of its project finds none of that project's files.
-        # Only the project's own path is resolved, since `results` may be a link to another disk.
-        given = Path(os.path.abspath(folder))  # noqa: PTH100
-        workdir = (given.parents[1] if given.parent.name == "results" else given).resolve()
-        index = Plan(Request.to_review(given, workdir, configfile), asks=False).index
-    return Results.from_index(folder, index)
+    workdir = project_of(folder, is_merged=is_merged(index))
+    return Results.from_index(folder, judged(folder, index, workdir, configfile))
+
+
+def judged(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Record:
+    """The folder's index as it is now, in that project."""
+    if "searches" not in index or not (folder / memory.REQUEST).exists():
+        return index
+    return Plan(Request.to_review(_absolute(folder), workdir, configfile), asks=False).index
+
+
+def is_merged(index: Record) -> bool:
+    return any("merged" in cell for cell in index["cells"])
+
+
+def project_of(folder: Path, *, is_merged: bool) -> Path:
+    """A folder that was taken out of its project finds none of that project's files.
+
+    A merged one may lie anywhere in its project.
+    """
+    given = _absolute(folder)
+    if given.parent.name == "results":
+        return given.parents[1].resolve()
+    around = (parent for parent in given.parents if is_merged and usage.project(parent))
+    return next(around, given).resolve()
+
+
+def _absolute(folder: Path) -> Path:
+    """Not resolved, since `results` may be a link to another disk."""
+    return Path(os.path.abspath(folder))  # noqa: PTH100

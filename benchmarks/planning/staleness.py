@@ -4,7 +4,9 @@ from pathlib import Path
 
 from benchmarks.jobs.task import Task
 from benchmarks.records import usage
-from benchmarks.records.formats import Record
+from benchmarks.records.formats import THIS_RELEASE, Record
+from benchmarks.records.runs import Settings
+from benchmarks.records.storage import digest
 
 _ROWS = {"data": "the data", "features": "the learned features", "split": "the split"}
 _GIVEN = {
@@ -12,6 +14,9 @@ _GIVEN = {
     "search": "the aim, or the number of trials",
     "refit": "whatever --refit was given for",
 }
+REDEFINED = f"Changed since it ran: {_GIVEN['settings']}."
+# Of a method's entry, those that decide its fits on every dataset.
+_DEFINING = ("estimator", "params", "defaults", "search_space", "partition", "borrow")
 
 
 def of_record(record: Record, task: Task, outcomes: list[str | None], workdir: Path) -> str | None:
@@ -41,6 +46,23 @@ def of_kept(record: Record, rows: dict[str, str], workdir: Path) -> str | None:
     users = {"files": {name: files[name] for name in files if not usage.is_ours(name)}, "libraries": {}}
     shared = {key: value for key, value in rows.items() if key in record["fingerprints"]}
     return _sentence(usage.changes(users, workdir) + _of_rows(record["fingerprints"], shared))
+
+
+def of_merged(record: Record, rows: dict[str, str], workdir: Path, *, is_at_hand: bool) -> str | None:
+    """The same for a record that `merge` brought. Its machine had libraries and features of its own."""
+    rows = {key: rows[key] for key in ("data", "split")}
+    if not is_at_hand or record["made_by"] != THIS_RELEASE:
+        return of_kept(record, rows, workdir)
+    changed = usage.since(record | {"used": record["used"] | {"libraries": {}}}, workdir)
+    return _sentence(changed + _of_rows(record["fingerprints"], rows))
+
+
+def definition(entries: dict[str, Settings], method: str, dataset: str) -> list[str]:
+    """Two hashes of what the configuration says of a method: on every dataset, and on this one."""
+    own = entries.get(method, {})
+    both = [own, entries.get(own.get("borrow", {}).get("method"), {})]
+    everywhere = [{key: entry[key] for key in _DEFINING if key in entry} for entry in both]
+    return [digest(everywhere), digest([entry.get("datasets", {}).get(dataset) for entry in both])]
 
 
 def disagreement(theirs: dict[str, str], ours: dict[str, str]) -> str | None:

@@ -2,9 +2,10 @@
 
 from contextlib import chdir
 
+from benchmarks.dag import tidying
 from benchmarks.data import manifest
 from benchmarks.jobs import evaluate, fit, prepare
-from benchmarks.planning import review
+from benchmarks.planning import rerun, review
 from benchmarks.planning.host import Host
 from benchmarks.planning.options import to_request
 from benchmarks.planning.plan import Plan
@@ -24,6 +25,7 @@ def run(workdir, *, only=None, **options):
         plan = Plan(request, Host(1))
         plan.write()
         request.remember()
+        rerun.note(plan)
 
         def carry_out(task):
             for need in task.needs:
@@ -36,6 +38,7 @@ def run(workdir, *, only=None, **options):
         for record in plan.to_evaluate:
             evaluate.evaluate(request.folder / record, request.scoring)
         Plan(Request.to_review(request.folder, workdir), Host(1), asks=False).write()
+        tidying.after_running(request)
     return plan
 
 
