@@ -23,6 +23,7 @@ from benchmarks.commands.predict import predict
 from benchmarks.commands.publish_reference import publish_reference
 from benchmarks.commands.run import run
 from benchmarks.commands.speed import speed
+from benchmarks.commands.splits import splits
 from benchmarks.commands.status import status
 from benchmarks.errors import plain_errors
 from benchmarks.records import history
@@ -56,6 +57,7 @@ for command in (
     export,
     merge,
     new_baseline,
+    splits,
     inspect,
     fit,
     predict,
