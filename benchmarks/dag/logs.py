@@ -3,7 +3,10 @@
 import logging
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
+
+from benchmarks.records import paths, storage
 
 _PROJECT = ("adios", "baselines", "benchmarks", "kernel_features", "user_metrics")
 _SECONDS_BETWEEN = 15
@@ -24,6 +27,14 @@ def begin(log: Path, label: str, *, capture: bool) -> None:
     if capture:
         os.dup2(file.fileno(), 2)
     os.dup2(2, 1)
+
+
+def end(log: Path) -> None:
+    """A log is sent along with its results, so this machine's folders are taken out of it."""
+    with suppress(OSError):  # On a full disk, the job's own error says more.
+        text = log.read_text(encoding="utf-8", errors="replace")
+        if (shorter := paths.without_folders(text)) != text:
+            storage.write_text(log, shorter)
 
 
 class _Occasional(logging.Filter):

@@ -4,11 +4,9 @@ import shutil
 from pathlib import Path
 
 from benchmarks.errors import UserError
-from benchmarks.planning import rerun
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.preparations import Preparation
-from benchmarks.planning.request import Request
-from benchmarks.records import formats, indexes, paths, storage
+from benchmarks.records import formats, indexes
 
 
 def before_preparing(folder: Path, scratch: Path, unready: list[Preparation]) -> None:
@@ -36,15 +34,6 @@ def before_fitting(plan: Plan) -> None:
             path.replace(path.with_suffix(".damaged"))
     for record in {*plan.to_do, *plan.to_evaluate}:
         formats.failure_file(folder / record).unlink(missing_ok=True)
-
-
-def after_running(request: Request) -> None:
-    """Make the folder fit to be sent: with its code, and without this machine's folders in its logs."""
-    for log in request.folder.glob("logs/**/*.log"):
-        text = log.read_bytes().decode(errors="replace")
-        if (shorter := paths.without_folders(text, request.workdir)) != text:
-            storage.write_text(log, shorter)
-    rerun.update(request.folder, request.workdir)
 
 
 def trim(plan: Plan, cap_mb: float, *, in_use: list[str]) -> None:

@@ -5,6 +5,7 @@ judges it by its rows and by the files that are at hand, and does not hold it to
 """
 
 import shutil
+from functools import reduce
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from benchmarks.planning import memory, rerun, review
 from benchmarks.planning.offers import Offer, Source, check_agreement
 from benchmarks.records import formats, history, indexes, joining, storage, written
 from benchmarks.records.formats import Record, cell_key
-from benchmarks.records.runs import QUALITY, Settings
+from benchmarks.records.runs import QUALITY, STUDY, Settings
 
 _ROW = slice(-2)  # A cell's key without its fold and seed.
 
@@ -92,14 +93,29 @@ def _joined(sources: list[Source], cells: list[Record], copier: "_Copier") -> Re
         for name in index["datasets"]
         if all(name in s.index.get("fallbacks", ()) for s in sources if name in s.index["datasets"])
     ]
+    for name in filter(lambda name: name.startswith(STUDY), index["experiments"]):
+        studies = [source.index["config"]["experiments"].get(name, {}) for source in sources]
+        index["config"]["experiments"][name] = reduce(_with_both, studies)
     return index | {"methods": own | index["methods"], "fallbacks": fallbacks, "shelved": []}
+
+
+def _with_both(first: Settings, second: Settings) -> Settings:
+    """A study's settings, with all the values and variants of either."""
+    both = second | first
+    for key in first.keys() & second.keys():
+        if isinstance(first[key], dict):
+            both[key] = _with_both(first[key], second[key])
+        elif isinstance(first[key], list) and isinstance(second[key], list):
+            both[key] = first[key] + [item for item in second[key] if item not in first[key]]
+    return both
 
 
 def _request(sources: list[Source], index: Record, out: Path, workdir: Path) -> Settings:
     """The latest of a folder of this project, so that edits to its configuration file are still seen."""
     ours = [source for source in sources if source.workdir == workdir]
     ours.sort(key=lambda source: not (source.is_out or "configfile" in source.given))
-    given = ours[0].given if ours else {}
+    # Without its `--vary`, since the index now has the values of all the folders.
+    given = {key: value for key, value in ours[0].given.items() if key != "experiments"} if ours else {}
     changes = config.flattened(given)
     usual = config.load(changes)
     suites = [out.name] if out.parent.name == "results" else []

@@ -1,5 +1,6 @@
 """What each folder brings to a merge, and whether the folders agree on it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,6 +13,7 @@ from benchmarks.records import formats, indexes, joining, usage
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.results import Entry, Results
 
+_MODULE = re.compile(r"\./baselines/.+\.py")
 _REMEDY = "Rename one and run it again, or delete one's folders under records/."
 
 
@@ -122,6 +124,8 @@ def _makings(source: Source) -> dict[str, dict[str, str]]:
         record = offer.entry.record
         making = found.setdefault(f"the method {offer.entry.method}", {})
         making |= offer.files() | {"": offer.definition[0]}
+        if "used" in record and source.index["methods"][offer.entry.method]["own"]:
+            making["whether it has a file in baselines/"] = str(any(map(_MODULE.fullmatch, offer.files())))
         # Before format 3 a hash was taken in another way, and our files cannot be told from the user's.
         making |= {f"{name} under {record['made_by']}": code for name, code in record.get("code", {}).items()}
         for name in filter(None, record.get("scored_by", ())):
@@ -137,7 +141,7 @@ def _other_making(first: dict[str, str], second: dict[str, str]) -> str | None:
                 if name
                 else "their configurations give it other settings"
             )
-    ones, others = ({name for name in making if name.endswith(".py")} for making in (first, second))
+    ones, others = (set(filter(_MODULE.fullmatch, making)) for making in (first, second))
     return "it is made of other files" if ones and others and ones.isdisjoint(others) else None
 
 

@@ -43,7 +43,8 @@ def mark(made: object) -> str:
 
 def needed(folder: Path, marks: set[str]) -> list[Record]:
     """The steps that last made any of these, the merges, and the last step, which set the tables' form."""
-    steps, wanted, found = read(folder), set(marks), []
+    steps, wanted = read(folder), set(marks)
+    found: list[Record] = []
     for step in reversed(steps):
         if step is steps[-1] or "parts" in step or wanted.intersection(step["made"]):
             found.insert(0, step)

@@ -4,7 +4,6 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
-from benchmarks.dag import tidying
 from benchmarks.data import manifest
 from benchmarks.jobs import evaluate, fit, prepare
 from benchmarks.planning import rerun, review
@@ -48,7 +47,7 @@ def run(workdir, *, only=None, **options):
         for record in plan.to_evaluate:
             evaluate.evaluate(request.folder / record, request.scoring)
         Plan(Request.to_review(request.folder, workdir), Host(1), asks=False).write()
-        tidying.after_running(request)
+        rerun.update(request.folder, request.workdir)
     return plan
 
 

@@ -69,6 +69,9 @@ def test_commands_and_configurations_are_accepted(page, carry_out):
     for arguments in commands(page, "adios-bench"):
         if arguments[0] == "publish-reference":
             shutil.copytree(locations.reference(), arguments[1])
+        if arguments[0] == "merge":
+            for folder in arguments[1:3]:
+                shutil.copytree(ROOT / "tests/promises/format-2/run", folder)
         carry_out(*arguments)
     targets = re.search(r"^\.PHONY: (.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split()
     assert {target for words in commands(page, "make") for target in words} <= set(targets)

@@ -40,10 +40,9 @@ def table(seed):
 
 
 def forget_users_modules():
-    for name, module in list(sys.modules.items()):
-        file = Path(getattr(module, "__dict__", {}).get("__file__") or locations.PACKAGE)
-        if name.startswith("user_") or (name.startswith("baselines.") and not locations.is_ours(file)):
-            del sys.modules[name]
+    inside.forget_own_baselines()
+    for name in [name for name in sys.modules if name.startswith("user_metrics")]:
+        del sys.modules[name]
 
 
 @pytest.fixture(autouse=True)
@@ -256,6 +255,35 @@ class TestWithoutDrawing:
         run("bob", "plst", folds=3, only=lambda task: task.run.fold != 1)
         into_anns(sent("bob"))
         assert [entry.state for entry in inside.entries(Path("ann"))] == 3 * ["done"]
+
+    def test_two_studies_of_one_method_become_one(self):
+        run("ann", "plst", vary=["alpha=1,2"], tune=False)
+        run("bob", "plst", vary=["alpha=2,4", "train_fraction=0.5"], tune=False)
+        into_anns(sent("bob"))
+        run("ann", "prior")
+        found = review.current(Path("ann/results/demo"))
+        assert found.config["experiments"]["study-plst"]["vary"] == {
+            "alpha": [1, 2, 4],
+            "train_fraction": [0.5],
+        }
+        assert scores("ann/results/demo") > scores("from-bob")
+
+    def test_scores_made_elsewhere_are_told_apart_by_their_contents(self):
+        for who, level in ("ann", 0.4), ("bob", 0.6), ("cat", 0.4):
+            (fold := Path(who, "made-in-r/one/fold-0")).mkdir(parents=True)
+            split = run(who, "prior").datasets.in_use["one"]["split"]
+            for part in "validation", "test":
+                np.save(fold / f"{part}-scores.npy", np.full((split[part], 2), level))
+            run(who, "prior", scores=[f"rival={Path(who, 'made-in-r').absolute()}"])
+        assert str(Path.cwd()) not in Path("ann/results/demo/request.json").read_text()
+        with pytest.raises(UserError, match=r"what the method rival is: made-in-r/.* differs"):
+            into_anns(sent("bob"))
+        put(Path("dan"), {"baselines/rival.py": METHOD})
+        run("dan", "rival", "two")
+        with pytest.raises(UserError, match="what the method rival is"):
+            into_anns(sent("dan"))
+        into_anns(sent("cat"))
+        assert states() == {("one", "prior"): "done", ("one", "rival"): "done"}
 
     def test_rows_from_the_reference_stay_marked_and_give_way_to_a_fit(self):
         run("us", "prior,plst,br", trials=2)

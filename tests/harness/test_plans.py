@@ -176,22 +176,22 @@ def test_the_reference_is_written_a_dataset_at_a_time(tmp_path, reference):
 
 
 def test_a_run_is_added_to_the_references_other_cells_on_the_same_rows(tmp_path, reference):
-    def put(name, method, experiments, **more):
-        run(tmp_path / name, [], only={"methods": [method], "experiments": experiments}, tune=True, **more)
+    def put(name, method, experiment, **more):
+        run(tmp_path / name, [], only={"methods": [method], "experiments": [experiment]}, tune=True, **more)
         publish(Results.load(tmp_path / name / "results/quick"), reference)
 
     def cells():
         return {(e.experiment, e.method) for e in Results.load(reference).entries if e.state == "done"}
 
-    put("first", "br", ["table4"])
-    put("another-method", "plst", ["table4"])
-    put("another-experiment", "br", ["table5"])
-    assert cells() == {("table4", "br"), ("table4", "plst"), ("table5", "br")}
+    put("first", "br", "table4")
+    put("another-method", "plst", "table4")
+    put("another-experiment", "br", "study-br", experiments={"study-br": {"vary": {"C": [3]}}})
+    assert cells() == {("table4", "br"), ("table4", "plst"), ("study-br", "br")}
     assert published(reference) == {("bibtex", "br"): [8] * 3, ("bibtex", "plst"): [10] * 3}
     assert all(Reference(reference).search("bibtex", method) for method in ("br", "plst"))
     # Its two tables would otherwise show two different fits as one.
-    with pytest.raises(UserError, match=r"lacks 1 of the cells.*br on bibtex in table4"):
-        put("tuned-otherwise", "br", ["table5"], tuning={"candidates": 9})
+    with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex in study-br"):
+        put("tuned-otherwise", "br", "table4", tuning={"candidates": 9})
 
 
 def test_runs_under_other_rules_are_not_joined(tmp_path, reference):

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.observer import Observer
-from benchmarks.records import usage
+from benchmarks.records import paths, usage
 from benchmarks.records.storage import digest
 from benchmarks.records.syntax import essentials
 
@@ -72,7 +72,7 @@ def test_an_observer_sees_what_is_read_and_not_the_jobs_own_scratch_files(tmp_pa
     for name in "read.yaml", "before.txt", "after.txt", "log.txt":
         (tmp_path / name).write_text("1")
     (tmp_path / "run.py").write_text("import yaml, scipy.sparse")
-    observer = Observer(lambda name: name.startswith("./"))
+    observer = Observer(lambda name: name.startswith("./") and not paths.is_outside(name))
     (tmp_path / "before.txt").read_text()
     with observer:
         (tmp_path / "read.yaml").read_text()
