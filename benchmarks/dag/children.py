@@ -80,6 +80,7 @@ class Child:
                 _kill(process.pid)
                 process.join()
                 _running.discard(process.pid)
+        logs.end(self.log)
         if answer is None:
             too_long = f"It was ended after {self.minutes} minutes; see `limits.job_minutes`."
             answer = _cause_of_death(process.exitcode) if in_time else too_long, ""

@@ -165,7 +165,7 @@ class Session:
             self.draw()
         shutil.rmtree(self._scratch, ignore_errors=True)
         if self._is_planned and self._plan.datasets.in_use:
-            tidying.after_running(self.request)
+            rerun.update(self.request.folder, self.request.workdir)
         if self._is_planned and (failed or "draw" in self._progress.finished_rules):
             self._problems += conclusion.conclude(self._plan)
         if self._problems:

@@ -13,6 +13,7 @@ from benchmarks.planning.request import Request
 from benchmarks.records import indexes
 from benchmarks.records.reference import Reference
 from benchmarks.records.runs import QUALITY, Settings
+from benchmarks.records.storage import digest
 
 
 def check(request: Request) -> None:
@@ -50,8 +51,9 @@ def methods(request: Request, reference: Reference) -> dict[str, Settings]:
     }
 
 
-def configfile(request: Request) -> str | None:
-    return memory.portable(request.given.get("configfile", {}).get("path"), request.workdir)
+def configfile(request: Request) -> str:
+    """A hash of its path, which may lie outside the project."""
+    return digest(memory.portable(request.given.get("configfile", {}).get("path"), request.workdir))
 
 
 def _developed_on(method: Method, datasets: dict[str, Settings]) -> Settings:
