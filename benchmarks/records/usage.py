@@ -19,7 +19,7 @@ Usage = dict[str, dict[str, str]]
 
 ABSENT = "absent"  # The hash of a file that a job tried to read, and did not find.
 PROJECT = "data/project-id"
-_BESIDE_OURS = re.compile(r"baselines/(?:ssfl/)?(?!__|_solvers|_saving|ssfl/)([\w-]+)")
+_BESIDE_OURS = re.compile(r"baselines/(?:ssfl/(?!_))?(?!__|_solvers|_saving|ssfl/)([\w-]+)")
 
 
 def of_files(files: Iterable[Path], workdir: Path) -> Usage:
@@ -73,13 +73,13 @@ def of_the_user(used: Any, method: str, methods: dict[str, dict[str, Any]]) -> d
     def is_own(name: str, unknown: bool) -> bool:
         return methods.get(name.replace("_", "-"), {"own": unknown})["own"]
 
-    found = {}
-    for name, hashed in used["files"].items() if isinstance(used, dict) else ():
-        # In a checkout, the user's methods and their helpers lie among ours.
-        if (beside := _BESIDE_OURS.match(name)) and is_own(method, False) and is_own(beside[1], True):
-            found[f"./{name}"] = hashed
-        elif not is_ours(name):
-            found[name] = hashed
+    files = used["files"] if isinstance(used, dict) else {}
+    # In a checkout, the user's methods and their helpers lie among ours.
+    stems = {name: match[1] for name in files if (match := _BESIDE_OURS.match(name))}
+    is_in_checkout = is_own(method, False) and any(is_own(stem, False) for stem in stems.values())
+    found = {name: hashed for name, hashed in files.items() if not is_ours(name)}
+    if is_in_checkout:
+        found |= {f"./{name}": files[name] for name, stem in stems.items() if is_own(stem, True)}
     return {name: hashed for name, hashed in found.items() if hashed != ABSENT}
 
 

@@ -1,6 +1,7 @@
 """A results folder alone makes its table again, and holds nothing of its user's machine or rows."""
 
 import gzip
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.records import history
+from benchmarks.records import history, usage
 from tests.harness.inside import run, states
 from tests.harness.test_merging import FEW, METHOD, forget_users_modules, table
 from tests.metrics.test_evaluate import SOUND as SOUND_METRIC
@@ -191,3 +192,25 @@ def test_files_outside_the_project_are_not_named_and_still_watched(typed, tmp_pa
     (drive / "rows.csv").write_text("a,b,c,L1,L2\n1,2,3,1,0\n")
     typed(methods="prior")
     assert not holding(typed.work / "results/demo", "secret drive", tmp_path.name)
+
+
+def test_typed_paths_are_given_from_the_project_wherever_the_command_was_typed(typed, tmp_path, monkeypatch):
+    put(typed.work, {"made-in-r/notes.txt": ""})
+    put(tmp_path, {"demo/notes.txt": "", "far.csv": ""})
+    words = "run demo --workdir project --datasets=project/one.csv,far.csv --scores r=project/made-in-r"
+    monkeypatch.setattr(history, "typed", (tmp_path, [*words.split(), "--tag-separator", "/"]))
+    run(typed.work, methods="prior", datasets="one.csv", labels="L*", configfile="c.yaml")
+    assert re.search(
+        r"\nadios-bench run demo --datasets=./one.csv,./outside-\w+/far.csv --scores r=./made-in-r "
+        r"--tag-separator / --configfile c.yaml\n",
+        (typed.copy / "run.sh").read_text(),
+    )
+
+
+def test_in_a_checkout_the_users_files_are_told_from_ours():
+    theirs = ["baselines/my_net.py", "baselines/_layers.py"]
+    ours = ["baselines/__init__.py", "baselines/plst.py", "baselines/_solvers/ridge.py", "adios/base.py"]
+    used = {"files": dict.fromkeys(theirs + ours, "hash")}
+    methods = {"my-net": {"own": True}, "plst": {"own": False}}
+    assert list(usage.of_the_user(used, "my-net", methods)) == [f"./{name}" for name in theirs]
+    assert not usage.of_the_user(used, "plst", methods)
