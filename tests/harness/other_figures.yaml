@@ -126,7 +126,7 @@ docs/python.md:
   Longer chains, chosen targets and known labels: {examples: 10 11}
 
 docs/reproducing.md:
-  Splits: {settings: 60% 20% 20%}
+  Sending and merging results: {settings: "50"}
   What is done again: {settings: 0.1 0.2}
   When something goes wrong: {settings: 1 1}
   The reference run: {settings: 1 2.5}
