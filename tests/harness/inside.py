@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.data import manifest
 from benchmarks.jobs import evaluate, fit, prepare
-from benchmarks.planning import review
+from benchmarks.planning import rerun, review
 from benchmarks.planning.host import Host
 from benchmarks.planning.options import to_request
 from benchmarks.planning.plan import Plan
@@ -34,6 +34,7 @@ def run(workdir, *, only=None, **options):
         plan = Plan(request, Host(1))
         plan.write()
         request.remember()
+        rerun.note(plan)
 
         def carry_out(task):
             for need in task.needs:
@@ -46,6 +47,7 @@ def run(workdir, *, only=None, **options):
         for record in plan.to_evaluate:
             evaluate.evaluate(request.folder / record, request.scoring)
         Plan(Request.to_review(request.folder, workdir), Host(1), asks=False).write()
+        rerun.update(request.folder, request.workdir)
     return plan
 
 
