@@ -6,6 +6,7 @@ from dataclasses import replace
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.frame import Fits, Frame
 from benchmarks.analysis.pipelines import Pipeline
+from benchmarks.records.formats import folds_of
 from benchmarks.tables import values
 from benchmarks.tables.model import Block, Note, Row, Table
 from benchmarks.tables.sentences import say, told
@@ -22,6 +23,8 @@ def table(
         heading = values.dataset_label(frame, dataset)
         if not frame.is_papers(dataset):
             heading = replace(heading, notes=(Note(say("poster.other_data", dataset)),))
+        if len(folds_of(frame.datasets[dataset])) > 1:
+            heading = replace(heading, notes=(*heading.notes, Note(say("poster.reused_rows", dataset))))
         blocks.append(Block(list(rows(own)), heading))
     return {
         name: told(header, blocks + values.unavailable(frame, name, fits, "binary"), f"poster.{name}", frame)
