@@ -25,12 +25,15 @@ from benchmarks.analysis.frame import ADIOS, Frame, without_stand_ins
 from benchmarks.errors import UserError
 from benchmarks.experiments.study import Study
 from benchmarks.records.results import Results
-from benchmarks.records.runs import PARTITION, Scope
+from benchmarks.records.runs import STUDY, Scope
 from benchmarks.tables import Table
 
-# The experiments that say something of a user's method or data too, and those of their drawings that do not.
-_OF_ANY_METHOD = ("table2", "table4", "table5", "leaderboard", "study", "ssfl-baselines")
-ON_THE_PAPERS = ("table4-thresholds", "table4-ranking", "leaderboard-dependence", "dependence", "ssfl-rounds")
+# The experiments that are about any method, and the drawings that are about the papers' methods alone.
+_OF_ANY_METHOD = ("table2", "table4", "table5", "leaderboard", "ssfl-baselines")
+_ON_THE_PAPERS = (
+    *("table4-thresholds", "table4-ranking", "leaderboard-dependence", "dependence", "ssfl-rounds"),
+    *("ablation", "ablation-effects", "ablation-plus", "ablation-plus-effects"),
+)
 
 
 def names() -> list[str]:
@@ -50,9 +53,11 @@ def figures(name: str) -> tuple[str, ...]:
     return getattr(load(name), "FIGURES", ())
 
 
-def has_figures(name: str, frame: Frame) -> bool:
+def figures_in(frame: Frame, name: str) -> list[str]:
+    """Those of an experiment that may have something to show."""
     module = load("leaderboard" if name == "table4" else name)  # The figures of both take two methods.
-    return module.has_figures(frame) if hasattr(module, "has_figures") else bool(frame.fits(name))
+    has_figures = module.has_figures(frame) if hasattr(module, "has_figures") else frame.fits(name)
+    return [figure for figure in figures(name) if has_figures and _is_wanted(frame, figure)]
 
 
 def is_reproduction(results: Results) -> bool:
@@ -61,26 +66,36 @@ def is_reproduction(results: Results) -> bool:
     Beside a user's method, ADIOS is one rival among others, unless the papers' own experiments ran here too.
     """
     whole = results.whole
-    trained = [entry for entry in whole.entries if not entry.from_reference and entry.method != PARTITION]
-    if any(entry.method in whole.own_methods for entry in trained):
-        return any(e.experiment not in _OF_ANY_METHOD and e.method not in whole.own_methods for e in trained)
-    return any(e.method == ADIOS for e in trained) or {whole.role(name) for name in whole.datasets} != {"own"}
+    trained = {(entry.experiment, entry.method) for entry in whole.entries if not entry.from_reference}
+    if any(method in whole.own_methods for _, method in trained):
+        return any(
+            method == ADIOS or name.startswith("ssfl-")
+            for name, method in trained
+            if name not in _OF_ANY_METHOD and not name.startswith(STUDY)
+        )
+    is_own_data = {whole.role(name) for name in whole.datasets} == {"own"}
+    return not is_own_data or any(method == ADIOS for _, method in trained)
 
 
 def shown(results: Results) -> list[str]:
-    """The run's experiments, less the papers' in a user's run. Two take no fits, so every run has them."""
+    """The run's experiments, and two that take no fits. A user's run hides those that it only copied."""
     names = results.experiments
     if not is_reproduction(results):
-        own = {entry.experiment for entry in results.entries if entry.method in results.own_methods}
-        names = [name for name in names if name in _OF_ANY_METHOD or name in own]
+        trained = {entry.experiment for entry in results.entries if not entry.from_reference}
+        names = [name for name in names if name in _OF_ANY_METHOD or name in trained]
     return list(dict.fromkeys([*names, "summary", "tuning"]))
 
 
 def tables(frame: Frame) -> dict[str, Table]:
     """Every table for which the run holds anything, by file stem."""
     made = (load(name).tables(frame) for name in shown(frame))
-    left_out = () if is_reproduction(frame) else ON_THE_PAPERS
-    return {stem: table for own in made for stem, table in own.items() if table.rows and stem not in left_out}
+    return {
+        stem: table for own in made for stem, table in own.items() if table.rows and _is_wanted(frame, stem)
+    }
+
+
+def _is_wanted(frame: Frame, drawing: str) -> bool:
+    return drawing not in _ON_THE_PAPERS or is_reproduction(frame)
 
 
 def repeats(scope: Scope) -> list[tuple[str, int]]:

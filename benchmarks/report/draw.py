@@ -14,7 +14,7 @@ from benchmarks.tables import latex, markdown, spreadsheet
 from benchmarks.tables.model import Table
 
 # The figures of these experiments show the fits of others. Any other figure is given only its own.
-_ABOUT_OTHERS = ("table4", "summary", "leaderboard", "tuning", "study")
+_ABOUT_OTHERS = ("table4", "summary", "leaderboard", "tuning")
 
 
 def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
@@ -25,16 +25,15 @@ def write_everything(results: Results, out: Path, drawings: Drawings) -> None:
         shown = results
         if experiment not in _ABOUT_OTHERS:
             shown = replace(results, experiments=[experiment], entries=list(frame.fits(experiment)))
-        for name in experiments.figures(experiment) if experiments.has_figures(experiment, frame) else ():
-            if name in experiments.ON_THE_PAPERS and not experiments.is_reproduction(frame):
-                continue
-            if drawings.is_current(name, shown):
-                drawings.copy(name, out)
+        for name in experiments.figures_in(frame, experiment):
+            key = f"{experiment}/{name}"  # Several studies share one module.
+            if drawings.is_current(key, shown):
+                drawings.copy(key, out)
             else:
                 earlier = written.hashes_in(out, "figures/*")
                 write_figure(frame if shown is results else shown, name, out)
                 hashes = written.hashes_in(out, "figures/*")
-                drawings.note(name, shown, {file: hashes[file] for file in hashes if file not in earlier})
+                drawings.note(key, shown, {file: hashes[file] for file in hashes if file not in earlier})
     write_report(frame, out)
 
 

@@ -62,7 +62,11 @@ def _of_datasets(results: Results) -> Iterator[Gap]:
 def _left_out(results: Results) -> Iterator[Gap]:
     if not experiments.is_reproduction(results):
         if names := sorted(set(results.experiments).difference(experiments.shown(results))):
-            yield Gap("not asked for", "These are about the papers' methods, so they are not drawn.", names)
+            yield Gap(
+                "not asked for",
+                "These experiments of the papers were not run here, so they are not drawn.",
+                names,
+            )
         return
     papers = [*(row["dataset"] for row in printed_table("table2")), "ssfl"]
     if datasets := [name for name in papers if name not in results.datasets]:

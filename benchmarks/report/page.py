@@ -80,21 +80,18 @@ class Report:
         if opening and opening is not self.run:
             pictures |= _pictures(opening.frame.folder, "verdicts")
         done = list({entry.path: entry for entry in whole.entries if entry.state == "done"}.values())
-        theirs = [entry for entry in done if entry.from_reference] or (
-            self.reference and self.reference.entries
-        )
+        theirs = [entry for entry in done if entry.from_reference]
         template = _environment().get_template("report.html")
         page = template.render(
             report=self,
             results=whole,
-            title="ADIOS and the SSFL poster, reproduced" if self.run else _title(whole),
             folder=f"{whole.folder.absolute()}/",
             run=self.run,
             reference=self.judged,
             opening=opening,
             done=done,
             made_by=made_by(entry for entry in done if not entry.from_reference),
-            reference_made_by=made_by(theirs or []),
+            reference_made_by=made_by(theirs or (self.reference.entries if self.reference else [])),
             generated=[name for name in whole.datasets if whole.role(name) == "generated"],
             warned=[name for name, summary in whole.datasets.items() if summary.get("warnings")],
             partly_tuned=_partly_tuned(self.frame),
@@ -110,19 +107,9 @@ def _reference(frame: Frame, has_effects: bool) -> Frame | None:
     folder = locations.reference()
     if not (folder / formats.INDEX).exists() or folder.samefile(frame.folder):
         return None
-    is_repeated = any(not e.from_reference and e.method not in frame.own_methods for e in frame.entries)
-    if has_effects or (
-        is_repeated and html_tables.shared_datasets(frame, formats.read_index(folder)["datasets"])
-    ):
-        return Frame.load(folder)
-    return None
-
-
-def _title(frame: Frame) -> str:
-    methods = frame.main.by("method")
-    own = [frame.name_of(method) for method in methods if method in frame.own_methods]
-    subject = sentences.listed(own) or sentences.counted(len(methods), "method")
-    return f"{subject} on {sentences.counted(len(frame.main.by('dataset')), 'dataset')}"
+    repeats = any(not e.from_reference and e.method not in frame.own_methods for e in frame.entries)
+    shared = repeats and html_tables.shared_datasets(frame, formats.read_index(folder)["datasets"])
+    return Frame.load(folder) if has_effects or shared else None
 
 
 def _duels(frame: Frame) -> Iterator[Duel]:

@@ -47,10 +47,6 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
 @cache
 def _environment() -> Environment:
     folders = sorted(Path(__file__).parents[1].glob("*/templates"))
@@ -61,7 +57,6 @@ def _environment() -> Environment:
         "listed": listed,
         "counted": counted,
         "percent": lambda share: f"{100 * share:g}%",
-        "p_value": p_text,
         "metric": columns.title,
         "name_in": lambda method, frame: frame.name_of(method),
         "shareable": for_a_footnote,

@@ -1,10 +1,10 @@
 """What the figures of measured scores share: points with intervals, legends and captions."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -17,6 +17,7 @@ from benchmarks.tables.sentences import paragraphs
 
 POSTER = "The poster, on the challenge's data"
 KERNELS = ("stumps", "grids", "neural-20-20", "neural-100-10")
+_UNNAMED = re.compile(r"_(child|container|nolegend)|None$")
 
 
 class Point(NamedTuple):
@@ -49,10 +50,9 @@ def not_done(axes: Axes, fits: Fits) -> None:
 
 def legend(figure: Figure, n_columns: int = 4) -> None:
     """One entry for each label in any panel, in as many of these columns as there is room for."""
-    handles: dict[str, Artist] = {}
-    for axes in figure.axes:
-        lines, labels = axes.get_legend_handles_labels()
-        handles |= dict(zip(labels, lines, strict=True))
+    # Matplotlib's own search would leave out a name that starts with "_".
+    lines = [line for axes in figure.axes for line in (*axes.lines, *axes.containers)]
+    handles = {name: each for each in lines if not _UNNAMED.match(name := str(each.get_label()))}
     drawn = figure.legend(list(handles.values()), list(handles), loc="upper center", ncols=n_columns)
     if n_columns > 1 and drawn.get_window_extent().width > figure.bbox.width:
         drawn.remove()

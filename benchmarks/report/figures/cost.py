@@ -1,6 +1,7 @@
 """Each method's quality against its training time, as means over the datasets."""
 
 import math
+from itertools import accumulate
 
 from matplotlib.figure import Figure
 
@@ -31,11 +32,9 @@ def draw(frame: Frame) -> Figure | None:
         look |= {"linestyle": "", "mfc": "white" if methods[method].where(from_reference=True) else None}
         axes.plot([times[method]] * 2, [low, high], color=look["color"], linewidth=0.7, alpha=0.6, zorder=1)
         axes.plot(times[method], mean, label=name, markersize=5.5, **look)
-    front: list[tuple[float, float]] = []
-    for method in sorted(times, key=lambda method: (times[method], -points[method].mean)):
-        if not front or points[method].mean > front[-1][1]:
-            front.append((times[method], points[method].mean))
-    axes.step(*zip(*front, strict=True), where="post", color=style.GREY, linewidth=0.7, zorder=1)
+    by_time = sorted((seconds, points[method].mean) for method, seconds in times.items())
+    best = list(accumulate((quality for _, quality in by_time), max))
+    axes.step(sorted(times.values()), best, where="post", color=style.GREY, linewidth=0.7, zorder=1)
     style.log_axis(axes)
     # Out to whole decades, so that there are always two labelled ticks.
     fastest, slowest = math.log10(min(times.values()) / 1.3), math.log10(max(times.values()) * 1.3)

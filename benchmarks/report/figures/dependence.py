@@ -2,7 +2,6 @@
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import ScaledTranslation
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.comparison import Comparison, dependence, trend
@@ -12,7 +11,6 @@ from benchmarks.experiments import leaderboard
 from benchmarks.report import layout, style
 from benchmarks.report.figures import _panels
 from benchmarks.tables import say
-from benchmarks.tables.sentences import p_text
 
 
 def draw(frame: Frame) -> Figure | None:
@@ -43,10 +41,9 @@ def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, floa
             points.append((share, column.scale * each.value, low, high))
             # Neighbours take opposite ends of their bars, so that their numbers stay apart.
             end, shift = (high, 3) if number % 2 else (low, -7)
-            beside = axes.transData + ScaledTranslation(
-                0, shift / layout.POINTS_AN_INCH, axes.figure.dpi_scale_trans
+            axes.annotate(
+                str(number), (share, end), (0, shift), textcoords="offset points", ha="center", size=6
             )
-            axes.text(share, end, str(number), transform=beside, ha="center", fontsize="x-small")
     x, y, lows, highs = zip(*points, strict=True) if points else [()] * 4
     axes.vlines(x, lows, highs, color=colour, alpha=0.4, linewidth=0.8)
     axes.plot(x, y, "o", color=colour, markersize=3.5)
@@ -54,5 +51,5 @@ def _panel(axes: Axes, gains: Comparison, column: Column, shares: dict[str, floa
     axes.locator_params(axis="y", nbins=6)
     title = column.title
     if correlation := trend(gains, column):
-        title += f": ρ = {correlation[0]:.2f}, {p_text(correlation[1])}"
+        title += f": ρ = {correlation[0]:.2f}, {say('notes.p', correlation[1])}"
     axes.set(title=title, ylabel="Gain (points)" if column.percent else "Difference")
