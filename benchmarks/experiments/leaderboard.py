@@ -55,7 +55,7 @@ def _ranks(contest: Contest) -> Table:
         unseen = Contest(contest.ranked.on(set(contest.datasets) - seen), any_pair=True)
         if rows := _rank_rows(unseen, shown):
             blocks.append(Block(rows, Value("Without the datasets on which a method was developed")))
-    header = ["Method", "Rank", "Quality", "Time (s)", *ranks.titles(shown)]
+    header = ["Method", "Rank", "Quality", "Time", *ranks.titles(shown)]
     return told(header, blocks, "leaderboard.ranks", contest)
 
 

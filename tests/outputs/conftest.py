@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 from benchmarks.records import locations
 from benchmarks.report import saving
@@ -30,8 +31,8 @@ def saved(monkeypatch):
     def save(figure, folder, name):
         names.append(name)
         folder.mkdir(exist_ok=True)
-        for suffix in ("png", "pdf"):
-            (folder / f"{name}.{suffix}").write_text(f"drawing {len(names)}")
+        Image.new("L", (1, 1), len(names)).save(folder / f"{name}.png")
+        (folder / f"{name}.pdf").write_text(f"drawing {len(names)}")
 
     monkeypatch.setattr(saving, "save", save)
     return names

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from operator import itemgetter
 
 import matplotlib as mpl
 import numpy as np
@@ -8,10 +9,11 @@ from PIL import Image
 
 from benchmarks.analysis.columns import Column
 from benchmarks.report import draw, layout, saving, style
-from benchmarks.report.figures import _panels, cost, figure1, figure2, leaderboard
+from benchmarks.report.figures import _panels, cost, figure1, figure2
 from tests.tables.conftest import EXPERIMENTS, METHODS, write_tables
 
-FIGURES = ["cost", "critical-difference", "figure1", "figure2", "leaderboard", "dependence"]
+FIGURES = ["cost", "figure1", "figure2", "leaderboard", "dependence"]
+QUALITY = dict.fromkeys(("macro_f1", "micro_f1", "p@5"), 0.4)
 
 
 def test_what_the_snakefile_imports_loads_nothing_numerical():
@@ -19,7 +21,8 @@ def test_what_the_snakefile_imports_loads_nothing_numerical():
 import sys
 from benchmarks import experiments
 from benchmarks.report import draw
-assert [figure for name in {EXPERIMENTS} for figure in experiments.figures(name)] == {FIGURES}
+figures = [figure for name in {EXPERIMENTS} for figure in experiments.figures(name)]
+assert [figure for figure in figures if figure != "study"] == {FIGURES}
 assert not {{"numpy", "matplotlib", "scipy", "torch"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
@@ -37,20 +40,20 @@ def test_every_table_is_written_three_ways_and_fits_a_terminal(drawn):
 def test_every_figure_is_drawn_small_whatever_the_methods_are_called(everything, tmp_path, name):
     draw.write_figure(everything, name, tmp_path)
     png, pdf = ((tmp_path / "figures" / f"{name}.{suffix}").read_bytes() for suffix in ("png", "pdf"))
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf
     assert png.startswith(b"\x89PNG") and pdf.startswith(b"%PDF")
     assert len(png) + len(pdf) < 300_000
 
 
-@pytest.mark.parametrize(
-    "users", ["", "font.size: 11\nytick.labelsize: 13\nfigure.labelsize: 9\nfigure.autolayout: True"]
-)
-@pytest.mark.parametrize("module", [cost, figure2, leaderboard])
-def test_no_label_leaves_the_figure_or_covers_a_panel_the_legend_or_the_caption(everything, module, users):
+@pytest.mark.parametrize("users", ["", "font.size: 11\nytick.labelsize: 13\nfigure.autolayout: True"])
+@pytest.mark.parametrize("module", [cost, figure2])
+def test_no_label_leaves_the_figure_or_covers_a_panel_or_the_legend(everything, module, users):
     with style.applied(users):
         figure = module.draw(everything)
         figure.draw_without_rendering()
-        around = [each.get_window_extent() for each in (*figure.legends, *figure.texts)]
+        around = [each.get_window_extent() for each in figure.legends]
         labelled = [axes.get_tightbbox(for_layout_only=True) for axes in figure.axes]
+    assert not figure.texts  # No title, and no caption.
     for box in labelled + around:
         assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1)
     for box, own in zip(labelled, figure.axes, strict=True):
@@ -81,7 +84,8 @@ def test_the_png_is_what_matplotlib_would_draw_and_the_pdf_embeds_its_fonts(tmp_
 
 
 def test_a_figures_bytes_depend_on_neither_the_date_nor_the_users_style(made_up, tmp_path, monkeypatch):
-    made_up.add("table4", "d", "br", dict.fromkeys(("macro_f1", "micro_f1", "p@5"), 0.4), fit_seconds=3)
+    for method in "br", "mlp":
+        made_up.add("table4", "d", method, QUALITY, fit_seconds=3)
     results = made_up.load()
     draw.write_figure(results, "cost", tmp_path / "a")
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
@@ -133,13 +137,12 @@ def test_one_seeds_interval_is_about_two_deviations_of_its_replicates(made_up):
 
 
 def test_a_figure_names_damaged_replicates_and_still_plots_the_score(made_up):
-    record = made_up.add(
-        "table4", "d", "br", dict.fromkeys(("macro_f1", "micro_f1", "p@5"), 0.4), fit_seconds=3
-    )
+    record = made_up.add("table4", "d", "br", QUALITY, fit_seconds=3)
+    made_up.add("table4", "d", "mlp", QUALITY)
     record.with_suffix(".npz").write_text("")
     figure = cost.draw(made_up.load())
-    assert "0.npz is damaged" in " ".join(figure.get_supxlabel().split())
-    assert list(figure.axes[0].lines[0].get_xydata()[0]) == pytest.approx([3, 40])
+    assert "0.npz is damaged" in figure.get_label()
+    assert list(figure.axes[0].lines[1].get_xydata()[0]) == pytest.approx([3, 40])
 
 
 # Machado, Oliveira and Fernandes (2009), on linear RGB.
@@ -163,10 +166,31 @@ def test_curves_that_share_a_panel_differ_in_lightness_to_every_eye(sight):
 
 def test_each_method_has_its_own_colour_and_its_own_marker(everything):
     with style.applied():
-        looks = [style.look(everything, method) for method in METHODS]
+        looks = [style.look(everything, method) for method in METHODS[:-1]]
         curves = [style.look(everything, method) for method in ("adios-mbc", "mlp", "mlp-matched")]
         assert curves == [style.nth_look(place) for place in range(3)]
-    assert [len({look[key] for look in looks}) for key in ("color", "marker")] == [len(METHODS)] * 2
+    assert [len({look[key] for look in looks}) for key in ("color", "marker")] == [len(looks)] * 2
+
+
+def test_a_method_keeps_its_look_when_others_are_added_and_never_takes_one_of_ours(made_up):
+    def looks(results, methods):
+        with style.applied():
+            return [itemgetter("color", "marker")(style.look(results, method)) for method in methods]
+
+    for method in "mine", "prior":
+        made_up.add("table4", "d", method, QUALITY)
+    before = looks(made_up.load(), ["mine", "prior"])
+    for method in "another", "ml-knn":
+        made_up.add("table4", "d", method, QUALITY)
+    results = made_up.load()
+    assert looks(results, ["mine", "prior"]) == before
+    assert set(looks(results, METHODS[:-1])).isdisjoint(looks(results, map("mine{}".format, range(1000))))
+
+
+def test_the_legend_keeps_a_name_that_starts_with_an_underscore(everything):
+    with style.applied():
+        (legend,) = cost.draw(everything).legends
+    assert METHODS[-1] in [text.get_text() for text in legend.get_texts()]
 
 
 def test_a_users_style_is_laid_over_ours(everything):

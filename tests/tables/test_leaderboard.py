@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks import experiments
 from benchmarks.analysis.choosing import narrowed
+from benchmarks.analysis.columns import COSTS
 from benchmarks.analysis.comparison import compare
 from benchmarks.analysis.ranks import Contest
 from benchmarks.experiments import leaderboard, table4, table5
+from benchmarks.records import formats
 from benchmarks.report import draw, style
 from benchmarks.report.figures import cost, dependence
 from benchmarks.report.figures import leaderboard as figure
@@ -126,19 +129,46 @@ def test_a_method_that_was_left_out_shrinks_nothing_and_says_why(by_hand):
     assert "label-tree. Not run: It needs a package." in notes(drawn["leaderboard"])
 
 
-def test_the_figure_plots_the_tables_numbers(by_hand):
+def test_the_figures_plot_the_tables_numbers(by_hand):
     with style.applied():
-        ranks, costs = figure.draw(by_hand.load()).axes
-    assert [line.get_xdata()[0] for line in ranks.lines[1:]] == pytest.approx([9 / 6, 13 / 6, 14 / 6])
-    *points, front = (line.get_xydata() for line in costs.lines)
-    np.testing.assert_allclose(np.vstack(points), [[4, 80 / 3], [40, 95 / 3], [400, 65 / 3]])
-    np.testing.assert_allclose(front, np.vstack(points[:2]))
+        ranks, costs = figure.draw(by_hand.load()), cost.draw(by_hand.load())
+    assert [text.get_text() for text in ranks.texts[:3]] == ["mlp (1.50)", "br (2.17)", "ml-knn (2.33)"]
+    *lines, front = (line.get_xydata() for line in costs.axes[0].lines)
+    np.testing.assert_allclose(np.vstack(lines[1::2]), [[4, 80 / 3], [40, 95 / 3], [400, 65 / 3]])
+    np.testing.assert_allclose(front, [[4, 80 / 3], [40, 95 / 3], [400, 95 / 3]])
+    for drawn in ranks, costs:
+        assert "kin1, kin2, solo and last, which count as 3" in drawn.get_label()
 
 
-def test_the_figures_titles_say_how_the_datasets_count(by_hand):
-    results, extent = by_hand.load(), "4 datasets, counted as 3, too few to conclude"
-    assert figure.draw(results).get_suptitle() == f"The leaderboard: {extent}"
-    assert critical_difference.draw(results).axes[0].get_title() == f"Our measurements: {extent}\nmaF1"
+def test_the_diagram_follows_the_first_metric_asked_for(by_hand):
+    drawn = figure.draw(narrowed(by_hand.load(), metrics=["fit_seconds", "p@1"]))
+    assert [text.get_text() for text in drawn.texts[:3]] == ["br (1.00)", "mlp (2.00)", "ml-knn (3.00)"]
+
+
+def test_scores_made_elsewhere_have_an_unknown_time_and_the_others_keep_theirs(by_hand, tmp_path):
+    for dataset in BY_HAND:
+        path = by_hand.add("table4", dataset, "given", scores(0.9))
+        record = formats.read_record(path)
+        formats.write(path, {key: record[key] for key in record if key not in COSTS})
+    results = by_hand.load()
+    made = experiments.tables(results)
+    assert [texts(made["leaderboard"].rows)[name][2] for name in ("given", "br")] == ["unknown", "4.00"]
+    assert [texts(made["leaderboard-datasets"].rows)[name][-1] for name in ("given", "br")] == [
+        "unknown",
+        "8.00",
+    ]
+
+    made = experiments.tables(narrowed(results, metrics=COSTS))
+    assert [texts(made["leaderboard"].rows)[name][3] for name in ("given", "br")] == ["unknown", "1.00"]
+    summarised = texts(made["summary-fit_seconds"].rows)
+    assert summarised["last"] == ["8.00", "80.00", "unknown", "800.00"]
+    assert summarised["Mean rank"] == ["1.00", "2.00", "–", "3.00"]
+
+    lines = {line.get_label(): line for line in cost.draw(results).axes[0].lines}
+    assert lines["br"].get_xdata() == pytest.approx([4])
+    assert lines["given (time unknown)"].get_ydata() == pytest.approx([90, 90])
+    draw.write_report(results, tmp_path)
+    assert "Time unknown" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -185,7 +215,7 @@ def test_results_without_the_dependence_still_draw(made_up, share):
     rows = texts(leaderboard.tables(results)["leaderboard-dependence"].rows)
     assert (rows["d0"][:2], rows["Its p"][1]) == (["none", "+2.00"], "–")
     drawn = dependence.draw(results)
-    assert "recorded" in drawn.get_supxlabel() if share else drawn is None
+    assert "recorded" in drawn.get_label() if share else drawn is None
 
 
 def test_the_report_holds_it(by_hand, tmp_path, monkeypatch):
@@ -194,12 +224,9 @@ def test_the_report_holds_it(by_hand, tmp_path, monkeypatch):
     assert 'id="leaderboard-pairs"' in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_the_prior_is_ranked_but_does_not_set_the_scale_of_quality(made_up):
-    made_up.dataset("a", role="other")
+def test_the_prior_does_not_set_the_scale_of_quality(made_up):
     for method, score in ("mlp", 0.5), ("br", 0.49), ("prior", 0.1):
         made_up.add("table4", "a", method, scores(score))
-    drawn = figure.draw(made_up.load())
-    ranks, costs = drawn.axes
-    assert ranks.get_yticklabels()[-1].get_text().startswith("prior")
-    assert costs.get_ylim()[0] > 48
-    assert "leaves out prior" in " ".join(drawn.get_supxlabel().split())
+    drawn = cost.draw(made_up.load())
+    assert drawn.axes[0].get_ylim()[0] > 45
+    assert "prior is left out" in drawn.get_label()

@@ -9,7 +9,7 @@ from benchmarks.analysis.choosing import narrowed
 from benchmarks.errors import UserError
 from benchmarks.records import formats
 from benchmarks.report import draw, style
-from benchmarks.report.figures import cost, figure2, leaderboard
+from benchmarks.report.figures import cost, figure2
 from tests.tables.made_up import summary
 from tests.tables.test_experiments import cells, notes, scores, table, texts
 
@@ -42,7 +42,11 @@ def test_a_method_that_the_named_datasets_lack_is_refused(made_up):
 def test_every_table_of_scores_shows_a_chosen_metric_or_says_that_it_does_not(everything):
     tables = experiments.tables(narrowed(everything, metrics=["p@1"]))
     for stem in tables.keys() - {"table1", "table2", "figure1", "stability"}:
-        words = [*tables[stem].header, *(str(block.heading) for block in tables[stem].blocks)]
+        words = [
+            tables[stem].title,
+            *tables[stem].header,
+            *(str(block.heading) for block in tables[stem].blocks),
+        ]
         assert "P@1" in " ".join(words) or "does not show P@1" in notes(tables[stem]), stem
     assert tables["table3"].header[2:] == ["P@1 on G2"]
 
@@ -51,8 +55,7 @@ def test_every_figure_of_scores_does_too(everything):
     chosen = narrowed(everything, metrics=["p@1"], datasets=["delicious"])
     with style.applied():
         assert figure2.draw(chosen).axes[0].get_ylabel() == "P@1 on G2 (%)"
-        for figure in cost, leaderboard:
-            assert "does not show P@1" in " ".join(figure.draw(chosen).get_supxlabel().split())
+        assert "does not show P@1" in cost.draw(chosen).get_label()
 
 
 def test_a_metric_that_was_asked_for_keeps_its_column_where_it_applies_to_no_dataset(made_up):
@@ -60,8 +63,8 @@ def test_a_metric_that_was_asked_for_keeps_its_column_where_it_applies_to_no_dat
     for method in "br", "mlp":
         made_up.add("table4", "few", method, scores(0.5))
     chosen = narrowed(made_up.load(), metrics=["p@10", "p@1"])
-    for name in "table4", "table5":
-        assert table(chosen, name).header[1:] == ["P@10", "P@1"]
+    for name, header in ("table4", ["P@10", "P@1"]), ("table5", ["P@10 rank", "P@1 rank"]):
+        assert table(chosen, name).header[1:] == header
         assert "P@10 is left out where there are fewer than 10 labels." in notes(table(chosen, name))
 
 

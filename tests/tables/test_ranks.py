@@ -1,3 +1,6 @@
+from collections import Counter
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -29,6 +32,21 @@ def test_methods_that_always_tie_are_alike():
 def test_a_steady_order_is_found_once_there_are_datasets_enough(n_datasets, told_apart):
     ranking = Ranking.of({"a": [3] * n_datasets, "b": [2] * n_datasets, "c": [1] * n_datasets}, 0.05)
     assert [method for method in "abc" if ranking.differs(method, control="a")] == told_apart
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_cliques_are_the_largest_sets_without_a_pair_that_nemenyis_test_tells_apart(seed):
+    random, k, n = np.random.default_rng(seed), 3 + seed % 6, 5 + 2 * seed
+    scores = random.integers(6, size=(k, n)) + random.integers(5, size=(k, 1))
+    means = stats.rankdata(-scores, axis=0).mean(axis=1)
+    q = abs(means[:, None] - means) / np.sqrt(k * (k + 1) / (12 * n))
+    differs = q > stats.studentized_range.ppf(0.95, k, np.inf)
+    differs &= stats.friedmanchisquare(*scores).pvalue < 0.05
+    subsets = (list(each) for size in range(2, k + 1) for each in combinations(range(k), size))
+    alike = [frozenset(each) for each in subsets if not differs[np.ix_(each, each)].any()]
+    largest = [each for each in alike if not any(each < other for other in alike)]
+    cliques = Ranking.of(dict(enumerate(scores)), 0.05, any_pair=True).cliques
+    assert Counter(map(frozenset, cliques)) == Counter(largest)
 
 
 def test_equal_methods_are_seldom_told_apart():

@@ -115,5 +115,5 @@ def test_the_posters_trials_may_lack_test_scores(made_up):
 def test_a_run_without_searches_shows_no_tuning(made_up):
     made_up.add("table4", "d", "br", scores(0.5))
     results = made_up.load()
-    assert (list(experiments.tables(results)), tuning.draw(results)) == (["table4"], None)
+    assert "tuning" not in experiments.tables(results) and tuning.draw(results) is None
     assert load_results(made_up.folder).trials.empty

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
 
@@ -111,16 +112,22 @@ def test_latex_escapes(text, expected):
 
 def test_a_long_latex_table_is_split_and_loses_no_row():
     text = latex.render(table_of([f"name{index}" for index in range(90)]))
-    assert text.count(r"\begin{table}") == text.count(r"\bottomrule") == 3
+    assert text.count(r"\begin{table") == text.count(r"\bottomrule") == 3
     assert text.count(r"\textbf{1.50}") == 90
 
 
-def compiled(folder, fragments, packages="booktabs"):
+def test_a_wide_latex_table_is_split_by_columns_and_each_part_names_its_rows():
+    row = [Value("yeast"), *(Value(f"{n}.00", n, 1.25) for n in range(50, 65))]
+    text = latex.render(Table("T", ["Dataset", *(f"m{n}" for n in range(15))], [Block([row])]))
+    assert (text.count(r"\begin{table*}"), text.count(r"\begin{tabular}"), text.count("yeast")) == (1, 2, 2)
+    assert re.findall(r"\d\d\.00", text) == [value.text for value in row[1:]]
+    assert r"\begin{table}" in latex.render(table_of(["small"]))
+
+
+def compiled(folder, fragments, packages="booktabs", options=""):
     """The log of pdfLaTeX on a plain article that holds the fragments."""
     body = "\\clearpage\n".join(fragments)
-    source = (
-        f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n{body}\\end{{document}}"
-    )
+    source = f"\\documentclass[{options}]{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n{body}\\end{{document}}"
     return run_pdflatex(folder, source)
 
 
@@ -149,11 +156,11 @@ def test_latex_compiles(tmp_path, drawn):
 
     reference = Results.load(locations.reference())
     draw.write_report(reference, tmp_path)
-    log = compiled(
-        tmp_path, [path.read_text() for path in tmp_path.glob("tables/*.tex")], "booktabs,graphicx"
-    )
-    assert "Float too large" not in log and "Overfull" not in log
+    for options in "onecolumn", "twocolumn":
+        fragments = [path.read_text() for path in tmp_path.glob("tables/*.tex")]
+        log = compiled(tmp_path, fragments, "booktabs,graphicx", options)
+        assert "Float too large" not in log and "Overfull" not in log
 
-    wide = latex.render(Table("Wide", ["a long name"] * 12, [Block([[Value("1", 1)] * 12])]))
+    wide = latex.render(Table("Wide", ["a long name"] * 9, [Block([[Value("1", 1)] * 9])]))
     assert "Overfull" in compiled(tmp_path, [wide])
     assert "Overfull" not in compiled(tmp_path, [wide], "booktabs,graphicx")

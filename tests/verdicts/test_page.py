@@ -15,9 +15,11 @@ from benchmarks.report import draw
 from benchmarks.report.figures import verdicts
 from benchmarks.report.redraw import redraw
 from benchmarks.verdicts.judgement import Judgement
+from tests.tables.made_up import METRICS
 from tests.verdicts.folders import add_scores, folder
 
 AWKWARD = "<b>&_%\"'"
+SUMMARIES = [f"summary-{metric}" for metric in METRICS]
 
 
 class Page(HTMLParser):
@@ -69,10 +71,10 @@ def test_two_rows_that_no_claim_is_about_get_no_verdicts_and_never_open_the_refe
         add_scores(made, method, score, dataset="yeast")
     out = tmp_path / "drawn"
     redraw(made.load(), out)
-    assert {path.stem for path in out.glob("tables/*")} == {"table4", "table5"}
-    assert {path.stem for path in out.glob("figures/*")} == {"cost", "critical-difference"}
+    assert {path.stem for path in out.glob("tables/*")} == {"table4", "table5", *SUMMARIES}
+    assert {path.stem for path in out.glob("figures/*")} == {"cost"}
     source = (out / "report.html").read_text(encoding="utf-8")
-    assert re.findall(r'<section id="(\w+)"', source) == ["tables", "figures", "cost", "data", "gaps"]
+    assert re.findall(r'<section id="(\w+)"', source) == ["tables", "cost", "data", "gaps"]
     assert "damaged" not in source.partition("<body>")[2]
 
 
@@ -119,7 +121,7 @@ def test_the_page_opens_with_what_was_found_and_a_picture(tmp_path, reference_fo
         "the MLP is +4.00 points. With the paper's thresholds, it is +4.00 points. On other data (yeast), "
         "its lead over the MLP is −4.00 points. With the paper's thresholds, it is −4.00 points."
     )
-    assert {path.name for path in (own.out / "figures").iterdir()} == {"verdicts.png", "verdicts.pdf"}
+    assert {path.stem for path in (own.out / "figures").iterdir()} == {"verdicts"}
     small = Page(contest(tmp_path / "run", seeds=1), draws=True)
     assert "reference run found ADIOS beats a plain network (an MLP). Its lead is +2.00" in small.text
     assert own.values("src")[0].startswith("data:image/png;base64,")
@@ -255,6 +257,39 @@ def test_a_users_method_is_compared_first_and_by_kind_of_label(tmp_path):
     ]
     del made.index["methods"]
     assert "yours" not in Page(made).values("id")
+
+
+def test_a_users_report_is_about_their_method_until_they_run_the_papers_experiments(tmp_path):
+    made = contest(tmp_path / "run", seeds=3)
+    made.index["methods"] = {"knn": {"own": True, "display_name": AWKWARD}}
+    add_scores(made, "knn", 0.5)
+    made.fill("leaderboard", methods=[])
+    for name in "table5", "figure2", "ablation":
+        made.fill(
+            name, methods=["mlp", "adios-mbc"], outcome=lambda c: made.anything(c) | {"from_reference": True}
+        )
+    shown = Page(made)
+    assert f"{AWKWARD} on 1 dataset" in shown.text
+    sections = [attributes["id"] for tag, attributes in shown.tags if tag == "section"]
+    assert sections == ["yours", "tables", "data", "gaps"]
+    tables = {path.stem: path.read_text("utf-8") for path in shown.out.glob("tables/*.md")}
+    assert {"table4", "table5", "leaderboard", *SUMMARIES} <= tables.keys()
+    assert tables.keys().isdisjoint(["verdicts", "matches", "figure2", "ablation", "leaderboard-dependence"])
+    for words in "Algorithm 1", "reproduced", "and ADIOS", "Differs from adios-mbc", " our method":
+        assert words not in " ".join([shown.text, *tables.values()])
+
+    made.fill("figure1", methods=["mlp", "adios-mbc"])
+    shown = Page(made)
+    assert "SSFL poster, reproduced" in shown.text and {"yours", "verdicts"} <= set(shown.values("id"))
+
+
+def test_built_in_methods_on_a_users_data_say_nothing_of_adios(tmp_path):
+    made = folder(tmp_path / "run")
+    made.dataset("own", role="own")
+    for method in "br", "mlp":
+        add_scores(made, method, 0.5, dataset="own")
+    shown = Page(made)
+    assert "2 methods on 1 dataset" in shown.text and "ADIOS" not in shown.text
 
 
 def test_the_page_tells_of_versions_folds_tuning_warnings_and_failures(tmp_path, reference_folder):
