@@ -127,8 +127,8 @@ def test_a_wide_latex_table_is_split_by_columns_and_each_part_names_its_rows():
 def compiled(folder, fragments, packages="booktabs", options=""):
     """The log of pdfLaTeX on a plain article that holds the fragments."""
     body = "\\clearpage\n".join(fragments)
-    source = f"\\documentclass[{options}]{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n{body}\\end{{document}}"
-    return run_pdflatex(folder, source)
+    preamble = f"\\documentclass[{options}]{{article}}\\usepackage{{{packages}}}"
+    return run_pdflatex(folder, f"{preamble}\\begin{{document}}\n{body}\\end{{document}}")
 
 
 def run_pdflatex(folder, source):
