@@ -51,7 +51,7 @@ def not_done(axes: Axes, fits: Fits) -> None:
 def legend(figure: Figure, n_columns: int = 4) -> None:
     """One entry for each label in any panel, in as many of these columns as there is room for."""
     # Matplotlib's own search would leave out a name that starts with "_".
-    lines = [line for axes in figure.axes for line in (*axes.lines, *axes.containers)]
+    lines: list[Any] = [line for axes in figure.axes for line in (*axes.lines, *axes.containers)]
     handles = {name: each for each in lines if not _UNNAMED.match(name := str(each.get_label()))}
     drawn = figure.legend(list(handles.values()), list(handles), loc="upper center", ncols=n_columns)
     if n_columns > 1 and drawn.get_window_extent().width > figure.bbox.width:
