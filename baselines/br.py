@@ -1,12 +1,13 @@
 """Binary relevance."""
 
-import numpy as np
+from typing import Any
+
 from scipy.special import expit
 
 from adios.base import Labels, Matrix, MultiLabelEstimator, Scores
 from adios.common.settings import require_count, require_positive
 from adios.common.soundness import require, require_array
-from baselines._solvers.hinge import fit_squared_hinge
+from baselines._solvers.dual import fit_dual
 from baselines._solvers.logistic import fit_logistic
 from baselines._solvers.scaling import Scaling, require_scaling
 
@@ -14,6 +15,8 @@ LOSSES = ("logistic", "squared_hinge")
 # The squared hinge of a logit z is max(0, 1 ∓ z/4)² / 2. So scores at the margin are 0.02 and 0.98, and about
 # the same C suits both losses.
 MARGIN = 4
+# L-BFGS pays for every column in every step, and dual ascent only for the values that are stored.
+WIDE = 2048
 
 
 class BinaryRelevance(MultiLabelEstimator):
@@ -67,10 +70,18 @@ class BinaryRelevance(MultiLabelEstimator):
         require_positive(C=self.C, tol=self.tol)
         require_count(max_iter=self.max_iter)
         self.scaling_ = Scaling(X, unit_rows=self.unit_rows)
-        solver = fit_logistic if self.loss == "logistic" else _fit_svm
-        self.weights_, self.intercepts_, self.n_iter_ = solver(
-            self.scaling_(X), Y, C=self.C, tol=self.tol, max_iter=self.max_iter
-        )
+        X = self.scaling_(X)
+        stop: dict[str, Any] = {"tol": self.tol, "max_iter": self.max_iter}
+        if self.loss == "squared_hinge":
+            weights, intercepts, self.n_iter_ = fit_dual(
+                X, Y, logistic=False, C=self.C / (2 * MARGIN**2), **stop
+            )
+            weights *= MARGIN
+            self.weights_, self.intercepts_ = weights, MARGIN * intercepts
+        elif not self.scaling_.dense and X.shape[1] > WIDE:
+            self.weights_, self.intercepts_, self.n_iter_ = fit_dual(X, Y, logistic=True, C=self.C, **stop)
+        else:
+            self.weights_, self.intercepts_, self.n_iter_ = fit_logistic(X, Y, C=self.C, **stop)
 
     def _scores(self, X: Matrix) -> Scores:
         return expit(self.scaling_(X) @ self.weights_ + self.intercepts_)
@@ -80,12 +91,3 @@ class BinaryRelevance(MultiLabelEstimator):
         require_scaling(self.scaling_, n_features)
         require_array(self.weights_, (n_features, n_labels))
         require_array(self.intercepts_, (n_labels,))
-
-
-def _fit_svm(
-    X: Matrix, Y: Labels, *, C: float, tol: float, max_iter: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`fit_squared_hinge` on the scale of logits."""
-    weights, intercepts, n_iter = fit_squared_hinge(X, Y, C=C / (2 * MARGIN**2), tol=tol, max_iter=max_iter)
-    weights *= MARGIN
-    return weights, MARGIN * intercepts, n_iter

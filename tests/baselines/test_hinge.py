@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import baselines
 from baselines import BinaryRelevance
-from baselines._solvers import hinge
+from baselines._solvers import dual
 from benchmarks import config
 from benchmarks.config import methods, settings
 from benchmarks.jobs.fits._grid import Grid
@@ -21,7 +21,7 @@ from tests.baselines.methods import learnable
 
 @pytest.fixture
 def svm(monkeypatch):
-    monkeypatch.setattr(hinge, "BLOCK_LABELS", 4)
+    monkeypatch.setattr(dual, "BLOCK_LABELS", 4)
     return BinaryRelevance(loss="squared_hinge")
 
 

@@ -29,6 +29,22 @@ def test_br_matches_scikit_learn(kind, C, tol, error, monkeypatch):
     assert_allclose(model.decision_function(X), expected, atol=error)
 
 
+@pytest.mark.parametrize("C", [0.1, 3, 100])
+@pytest.mark.parametrize(("tol", "error"), [(1e-8, 1e-3), (BinaryRelevance().tol, 0.02)])
+def test_dual_ascent_on_wide_sparse_rows_matches_scikit_learn(C, tol, error, monkeypatch):
+    monkeypatch.setattr("baselines.br.WIDE", 1)
+    monkeypatch.setattr("baselines._solvers.dual.LANES", 2)
+    X, Y = learnable(700, kind="sparse")
+    Y[:, 2], Y[:, 3], Y[:, 4] = np.arange(700) == 5, np.arange(700) != 5, 0
+    model = BinaryRelevance(C=C, tol=tol, max_iter=5000).fit(X, Y)
+    scaled, scores = model.scaling_(X), model.decision_function(X)
+    assert not model.scaling_.dense
+    assert_allclose(scores[:, 4], 0.5 / 701, rtol=1e-4)
+    for label in (0, 1, 2, 3, 5):
+        expected = reference(scaled, Y[:, label], C).predict_proba(scaled)[:, 1]
+        assert_allclose(scores[:, label], expected, atol=error)
+
+
 def test_wide_dense_features_reach_the_same_optimum(monkeypatch):
     X, Y = learnable()
     expected = BinaryRelevance(tol=1e-8).fit(X, Y).decision_function(X)
