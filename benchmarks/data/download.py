@@ -3,7 +3,6 @@
 urllib3 repeats a request that failed. It cannot resume an answer that broke off, so that is done here.
 """
 
-import hashlib
 import logging
 import shutil
 import zlib
@@ -16,6 +15,8 @@ from requests.adapters import HTTPAdapter
 from tqdm import tqdm
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
+
+from benchmarks.records import storage
 
 logger = logging.getLogger(__name__)
 
@@ -70,17 +71,12 @@ class _Retry(Retry):
         super().sleep(response)
 
 
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def download(url: str, target: Path, *, sha256: str | None, spare_mb: float = 0) -> str:
     """Save `url` as `target` and return its SHA-256, unless that would leave less than `spare_mb` free."""
     target.parent.mkdir(parents=True, exist_ok=True)
     # Jobs that want one file at once would write to the same part.
     with FileLock(target.parent.with_name(f".{target.parent.name}.lock")):
-        if target.is_file() and sha256 in (None, found := sha256_of(target)):
+        if target.is_file() and sha256 in (None, found := storage.sha256(target)):
             return found
         try:
             return _Transfer(url, target, sha256, spare_mb).finish()
@@ -188,7 +184,7 @@ class _Transfer:
             )
 
     def _verified(self, *, resumed: bool) -> str:
-        found = sha256_of(self.part)
+        found = storage.sha256(self.part)
         if found == self.sha256:
             return found
         with self.part.open("rb") as file:

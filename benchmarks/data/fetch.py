@@ -9,8 +9,9 @@ from typing import Any
 
 from benchmarks.data import keys, needs, places
 from benchmarks.data.catalogue import Entry, own_files
-from benchmarks.data.download import BUSY, DownloadError, TryLater, download, sha256_of
+from benchmarks.data.download import BUSY, DownloadError, TryLater, download
 from benchmarks.errors import Unavailable, UserError
+from benchmarks.records import storage
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ class _Search:
 
     def _is_sound(self, path: Path, spec: Entry) -> bool:
         expected = self._expected(path.name, spec)
-        actual = self.hashes[path] = sha256_of(path)
+        actual = self.hashes[path] = storage.sha256(path)
         if expected in (None, actual):
             return True
         mend = f"That hash was recorded on first use; to accept this file, delete {self._record(path.name)}."

@@ -88,18 +88,16 @@ def _row(data: Dataset, rows: Rows, row: int) -> dict[str, Any]:
 
 
 def _read_either_task(path: str | os.PathLike[str], reading: dict[str, Any]) -> Dataset:
-    """Classes of -1 and 1 are no label numbers, so only the binary reader takes them."""
+    """Classes such as -1 or spam are no label numbers, so only the binary reader takes them."""
     try:
         return read_together([path], **reading)[0]
     except UserError:
         if not reading.keys() <= {"encoding", "index_base"}:
             raise
-        [(X, y)] = read_binary([path], **reading)
-        if not set(y.tolist()) <= {-1, 1}:
-            raise
-    Y = label_matrix(np.column_stack([-y, y]))
-    names = Numbered(X.shape[1])
-    return Dataset(X=X, Y=Y, feature_names=names, label_names=["-1", "1"], format="binary svmlight")
+    [(X, y)] = read_binary([path], **reading)
+    classes, codes = np.unique(np.char.lstrip(y, "+"), return_inverse=True)
+    Y, names = label_matrix(np.eye(len(classes))[codes]), Numbered(X.shape[1])
+    return Dataset(X=X, Y=Y, feature_names=names, label_names=classes.tolist(), format="binary svmlight")
 
 
 def describe(facts: dict[str, Any]) -> str:

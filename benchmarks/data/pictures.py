@@ -1,16 +1,16 @@
 """A user's pictures, each known by its content."""
 
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import Image, ImageOps
 from tqdm import tqdm
 
 from benchmarks.errors import UserError
+from benchmarks.records.storage import sha256
 
-UNREADABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 _NAMED = 5
 
 
@@ -30,18 +30,25 @@ class Picture:
         return picture.convert("RGB")
 
 
+def fault_of(file: Path | IO[bytes]) -> str | None:
+    try:
+        with Image.open(file) as picture:
+            picture.draft("RGB", (1, 1))  # A JPEG is decoded to its end, but at an eighth of its size.
+            picture.load()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        return getattr(error, "strerror", None) or "damaged, or no picture"
+    return None
+
+
 def checked(paths: list[Path | None]) -> list[Picture | None]:
     """An error names the pictures that cannot be read, before any time is spent on the others."""
     found: dict[Path | None, Picture | None] = {None: None}
     faults = []
     for path in tqdm(dict.fromkeys(filter(None, paths)), desc="Checking pictures", mininterval=1, delay=2):
-        try:
-            with Image.open(path) as picture:
-                picture.draft("RGB", (1, 1))  # A JPEG is decoded to its end, but at an eighth of its size.
-                picture.load()
-            found[path] = Picture(path, hashlib.sha256(path.read_bytes()).hexdigest())
-        except UNREADABLE as error:
-            faults.append(f"{path} ({getattr(error, 'strerror', None) or 'damaged, or no picture'})")
+        if fault := fault_of(path):
+            faults.append(f"{path} ({fault})")
+        else:
+            found[path] = Picture(path, sha256(path))
     if faults:
         more = f", and {len(faults) - _NAMED:,} more" if len(faults) > _NAMED else ""
         raise UserError(

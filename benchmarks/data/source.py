@@ -45,6 +45,7 @@ BLOCK_CHARACTERS = 2**19
 ZIP = b"PK\x03\x04"
 
 _COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh[1-9]": bz2.open, b"\xfd7zXZ": lzma.open}
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _NO_DATA = re.compile(r'[ \t,;|"]*+[%#\n]')
 
 
@@ -156,11 +157,15 @@ class Source:
                 if "\0" in head.decode(encoding, "ignore")[:16]:
                     raise UnicodeError
                 yield io.TextIOWrapper(stream, encoding=encoding)
-            except UnicodeError as error:
-                raise self.error(f"is not {self.encoding} text. {_advice(head, error)}") from None
+            except UnicodeError:
+                raise self.error(
+                    f"is not {self.encoding} text. Name its encoding: --encoding cp1252 for Excel's CSV in a "
+                    "Western language, or utf-16 for its Unicode text. Or else it holds binary data, in no "
+                    "format that docs/formats.md lists."
+                ) from None
 
     def lines(self) -> Iterator[Line]:
-        """Each line with its number, from 1, and its newline. An accented letter has one spelling."""
+        """Each line with its number, from 1, and its newline."""
         idle = 0
         with self.text() as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
@@ -173,30 +178,12 @@ class Source:
                 if number % 100_000 == 0:
                     logging.getLogger(__name__).info("%s: read %s lines", self.name, f"{number:,}")
                 if line != "\x1a":  # DOS's end of file
-                    yield number, line if line.isascii() else normal(line.removeprefix("\ufeff"))
-
-
-def _advice(head: bytes, error: UnicodeError) -> str:
-    """The option to try. It is only said, since a wrong encoding reads without complaint."""
-    for start, name in (
-        (rb"\xff\xfe\0\0|\0\0\xfe\xff", "utf-32"),
-        (rb"\xff\xfe|\xfe\xff", "utf-16"),
-        (rb"([^\0]\0){4}", "utf-16-le"),
-        (rb"(\0[^\0]){4}", "utf-16-be"),
-    ):
-        if re.match(start, head):
-            return f"Give --encoding {name} (or `encoding: {name}` in the configuration)."
-    if b"\0" in head or not isinstance(error, UnicodeDecodeError):
-        return "It holds binary data, in no format that docs/formats.md lists."
-    context = error.object[max(error.start - 15, 0) : error.end + 15].decode("ascii", "replace")
-    return (
-        f"See {shown(context)}. Give --encoding cp1252 if Excel or Windows saved it in a Western language; "
-        "otherwise name its encoding, or save it as UTF-8."
-    )
+                    yield number, normal(line.removeprefix("\ufeff"))
 
 
 def normal(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    """With one spelling for an accented letter, and without the colours of a terminal's output."""
+    return unicodedata.normalize("NFC", _COLOUR.sub("", text) if "\x1b" in text else text)
 
 
 def blocks(lines: Iterable[_AnyLine], characters: int = BLOCK_CHARACTERS) -> Iterator[list[_AnyLine]]:

@@ -12,7 +12,7 @@ from adios.common.soundness import require, require_array
 from benchmarks.data import encoders, pictures
 from benchmarks.data.impute import filled
 from benchmarks.data.readers import Dataset, read_like
-from benchmarks.data.readers.dataset import Numbered, as_given, as_list, feature_names
+from benchmarks.data.readers.dataset import as_given, as_list, feature_names
 from benchmarks.data.rows import side_by_side
 from benchmarks.data.source import listed
 from benchmarks.errors import UserError
@@ -68,11 +68,11 @@ class Features:
         """One row for each of the file's."""
         data = read_like(path, self.columns, encoding=encoding)
         tell(data.notes, data.warnings)
-        if self.embedder is None and (empty := _empty_rows(data.X)):
+        X: Any = data.X
+        if self.embedder is not None:
+            X = side_by_side(X, self._embedded(data, self.embedder))
+        elif not sparse.issparse(X) and (empty := np.isnan(X).all(axis=1).sum()):
             logger.warning("Warning: rows without any value, labelled as an average row: %d.", empty)
-        X: Any = (
-            data.X if self.embedder is None else side_by_side(data.X, self._embedded(data, self.embedder))
-        )
         if np.isnan(X.data if sparse.issparse(X) else X).any():
             if self.means is None:
                 raise UserError(f"{path} has missing values, and a model saved from Python cannot fill them.")
@@ -90,19 +90,8 @@ class Features:
         return vectors
 
 
-def plain_columns(names: list[str] | int, *, text: str | None = None) -> dict[str, Any]:
-    """The description of columns of numbers, given their names or their count."""
-    features, nothing = Numbered(names) if isinstance(names, int) else names, sparse.csr_matrix((0, 0))
-    plain = Dataset(X=nothing, Y=nothing, feature_names=features, label_names=[], format="")
-    return plain.columns | {"text": text}
-
-
 def tell(notes: list[str], warnings: list[str]) -> None:
     for note in notes:
         logger.info("Note: %s", note)
     for warning in warnings:
         logger.warning("Warning: %s", warning)
-
-
-def _empty_rows(X: Any) -> int:
-    return 0 if sparse.issparse(X) else int(np.isnan(X).all(axis=1).sum())

@@ -1,24 +1,28 @@
 """Tuning and fitting one method, as a run does."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
 from adios.base import MultiLabelEstimator
 from adios.common import saving
+from adios.common.metrics import objective
 from adios.common.thresholds import Thresholds
 from benchmarks.config import settings
 from benchmarks.config.methods import Method
-from benchmarks.data.store import Part
 from benchmarks.errors import UserError, unknown
+from benchmarks.jobs import estimators
 from benchmarks.jobs.fits._foreign import under_protocol
 from benchmarks.jobs.fits._grid import Grid
 from benchmarks.jobs.fits._predicting import Recorder
 from benchmarks.metrics import scoring, thresholds
-from benchmarks.models.methods import build, own_code
+from benchmarks.metrics.built_in import BUILT_IN
+from benchmarks.metrics.sample import Sample
+from benchmarks.models.methods import own_code
 from benchmarks.models.model import Model
 from benchmarks.models.rows import Rows
 from benchmarks.planning import sizes
@@ -26,6 +30,13 @@ from benchmarks.records.predictions import Predictions
 from benchmarks.records.runs import QUALITY, Settings
 
 logger = logging.getLogger(__name__)
+
+
+class _Trial(NamedTuple):
+    settings: Settings
+    estimator: MultiLabelEstimator
+    found: Predictions  # For the validation rows.
+    score: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +47,7 @@ class Fitting:
     changes: Settings  # The user's, among `config`.
     methods: dict[str, Method]
     seed: int
-    _winners: dict[str, MultiLabelEstimator] = field(default_factory=dict)  # Of tunings, by method.
+    _winners: dict[str, _Trial] = field(default_factory=dict)  # Of tunings, by method.
 
     def __post_init__(self) -> None:
         if self._aim not in scoring.AIMS:
@@ -48,29 +59,26 @@ class Fitting:
         rows = self.rows
         logger.info(
             "Training on %s rows of %s features and %s labels. %s validation rows choose the %s.",
-            *(f"{count:,}" for count in (*rows.train[0].shape, len(rows.label_names))),
-            f"{rows.validation[0].shape[0]:,}",
+            *(f"{count:,}" for count in (*rows.train.X.shape, len(rows.label_names))),
+            f"{len(rows.validation.rows):,}",
             "settings and thresholds" if self._tunes else "thresholds",
         )
         try:
             layers = settings.resolve(method, self.dataset, self.methods, self._tuned)
-            estimator = self._winners.get(method.name)
-            if estimator is None:
-                estimator = self._fitted(method, _merged(layers))
+            trial = self._winners.get(method.name) or self._trial(method, _merged(layers), {})
         except (ImportError, ValueError) as error:
             if own_code(method) and not isinstance(error, saving.SavingError | UserError):
                 raise  # Its author needs the traceback.
             raise UserError(f"{method.name}: {error}") from error
-        found = self._predictions(estimator)
         if self._aim in thresholds.FORMS:
-            estimator.thresholds_ = _at_aim(found, self._aim)
+            trial.estimator.thresholds_ = _at_aim(trial.found, self._aim)
         logger.info(
             "The validation rows score %.4f in %s. `adios-bench run` measures a method on rows that chose "
             "nothing.",
-            self._score(found),
+            trial.score,
             self._aim,
         )
-        return Model(estimator=estimator, features=rows.features, label_names=rows.label_names)
+        return Model(estimator=trial.estimator, features=rows.features, label_names=rows.label_names)
 
     @property
     def _aim(self) -> str:
@@ -89,51 +97,54 @@ class Fitting:
         if grid.size == 1:
             return None
         while_tuning = getattr(untuned, "while_tuning", {})
-        sign = 1 if scoring.AIMS[self._aim] == "higher" else -1
-        points, best, chosen = grid.points(self._n_trials()), -np.inf, {}
-        for number, point in enumerate(points, start=1):
-            tried = grid.settings(point)
-            estimator = self._fitted(method, given | while_tuning | tried)
-            score = self._score(self._predictions(estimator))
-            logger.info("trial %d of %d scores %.4f: %s", number, len(points), score, grid.defaults | tried)
-            if sign * score > best:
-                best, chosen = sign * score, tried
-                if not while_tuning:
-                    self._winners[method.name] = estimator
-        shown = ", ".join(f"{name}={value}" for name, value in (grid.defaults | chosen).items())
+        points = grid.points(self._n_trials())
+
+        def trials() -> Iterator[_Trial]:
+            for number, point in enumerate(points, start=1):
+                trial = self._trial(method, given | while_tuning, grid.settings(point))
+                tried = grid.defaults | trial.settings
+                logger.info("trial %d of %d scores %.4f: %s", number, len(points), trial.score, tried)
+                yield trial
+
+        best = (max if scoring.AIMS[self._aim] == "higher" else min)(trials(), key=lambda trial: trial.score)
+        if not while_tuning:
+            self._winners[method.name] = best
+        shown = ", ".join(f"{name}={value}" for name, value in (grid.defaults | best.settings).items())
         logger.info("Tuning chose for %s: %s.", method.name, shown)
-        return {"values": chosen}
+        return {"values": best.settings}
 
     def _n_trials(self) -> int:
         parts = self.rows.train, self.rows.validation
-        size = sum(X.size + Y.shape[0] * Y.shape[1] for X, Y in parts)  # A sparse X counts what it stores.
+        size = sum(part.X.size + np.prod(part.Y.shape) for part in parts)  # A sparse X counts what it stores.
         most = sizes.allowance(size, self.config, self.changes).candidates
         return sizes.capped(self.config["tuning"]["candidates"], most)
 
     def _estimator(self, method: Method, values: Settings) -> Any:
         copies = {name: clone(value, safe=False) for name, value in values.items()}
-        return build(method, copies, {"random_state": self.seed} | self.config["networks"])
+        offered = {"random_state": self.seed} | self.config["networks"]
+        return estimators.build(method.source, copies, if_accepted=offered)
 
-    def _fitted(self, method: Method, values: Settings) -> MultiLabelEstimator:
-        X_val, Y_val = self.rows.validation
-        estimator = under_protocol(self._estimator(method, values))
-        estimator.fit(*self.rows.train, X_val=X_val, Y_val=Y_val)
+    def _trial(self, method: Method, given: Settings, tried: Settings) -> _Trial:
+        train, validation = self.rows.train, self.rows.validation
+        estimator = under_protocol(self._estimator(method, given | tried))
+        estimator.fit(train.X, train.Y, X_val=validation.X, Y_val=validation.Y)
         saving.check(estimator)  # Better after the first trial than after the last.
-        return estimator
-
-    def _predictions(self, estimator: MultiLabelEstimator) -> Predictions:
-        """For the validation rows."""
-        train, validation = (
-            Part(X, Y, None, np.arange(Y.shape[0])) for X, Y in (self.rows.train, self.rows.validation)
-        )
         recorder = Recorder(train, self.rows.label_names, self.config["limits"]["matrix_mb"])
-        return recorder.of(validation, estimator.predict_batches(validation.X))
+        found = recorder.of(validation, estimator.predict_batches(validation.X))
+        return _Trial(tried, estimator, found, _score(found, self._aim))
 
-    def _score(self, found: Predictions) -> float:
-        scores = scoring.trial_at(scoring.trial_values(found, found), self._aim)["validation"]
-        if self._aim not in scores:
-            raise UserError(f"It cannot aim at {self._aim}: {scoring.left_out({'': found})[self._aim]}.")
-        return scores[self._aim]
+
+def _score(found: Predictions, aim: str) -> float:
+    """What a run's trial scores at this aim, without its other metrics."""
+    if reason := scoring.left_out({"": found}).get(aim):
+        raise UserError(f"It cannot aim at {aim}: {reason}.")
+    suited = thresholds.suited_to({thresholds.VALIDATION: found}, [aim])[thresholds.VALIDATION]
+    sample = Sample(suited.get(aim, found))
+    if aim == QUALITY:
+        return objective(
+            *(float(BUILT_IN[name].values(sample)[0]) for name in ("macro_f1", "micro_f1", "p@5"))
+        )
+    return float(BUILT_IN[aim].values(sample)[0])
 
 
 def _merged(layers: settings.Layers) -> Settings:

@@ -2,12 +2,9 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
 from benchmarks.config.methods import BUILT_IN, Method
 from benchmarks.errors import UserError, unknown
-from benchmarks.jobs import estimators
-from benchmarks.records.runs import Settings
 
 
 def choose(wanted: str, methods: dict[str, Method]) -> Method:
@@ -23,11 +20,6 @@ def choose(wanted: str, methods: dict[str, Method]) -> Method:
     if method.task != "multilabel":
         raise UserError(f"{method.name} is for the binary task. Only a multi-label method makes a model.")
     return method
-
-
-def build(method: Method, settings: Settings, offered: Settings) -> Any:
-    """An estimator with `settings`, and those of `offered` that it has a parameter for."""
-    return estimators.build(method.source, settings, if_accepted=offered)
 
 
 def own_code(method: Method) -> str | None:

@@ -13,9 +13,11 @@ from adios.base import MultiLabelEstimator
 from adios.common import saving
 from adios.common.soundness import Unsound, require
 from benchmarks.config.methods import Method
+from benchmarks.data.readers.dataset import Numbered, plain_columns
 from benchmarks.errors import UserError
-from benchmarks.models.features import Features, plain_columns
-from benchmarks.models.methods import build, own_code
+from benchmarks.jobs import estimators
+from benchmarks.models.features import Features
+from benchmarks.models.methods import own_code
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +85,7 @@ class Model:
     def _of_bare(cls, estimator: MultiLabelEstimator) -> Self:
         """One that was saved from Python knows no means, and only its labels' numbers."""
         names = estimator.__dict__.pop("feature_names_in_", [])  # The reader matches them in its place.
-        features = Features(columns=plain_columns(list(names) or estimator.n_features_in_))
+        features = Features(columns=plain_columns(list(names) or Numbered(estimator.n_features_in_)))
         return cls(estimator=estimator, features=features, label_names=list(map(str, estimator.classes_)))
 
 
@@ -108,4 +110,4 @@ def _import_method(path: Path, extras: dict[str, Any], method: Method | None) ->
         if own_code(method) != extras["own_code"]:
             logger.warning("Warning: %s has changed since the model was fitted.", method.file or method.name)
     if method is not None:
-        build(method, method.defaults | method.params, {})
+        estimators.build(method.source, method.defaults | method.params, if_accepted={})

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from scipy import sparse
 
@@ -12,15 +11,17 @@ from benchmarks.data.catalogue import Entry
 from benchmarks.data.fetch import fetch
 from benchmarks.data.impute import column_means, impute
 from benchmarks.data.prepare import build
+from benchmarks.data.readers.dataset import Numbered, plain_columns
+from benchmarks.data.store import Part
 from benchmarks.errors import UserError, unknown
-from benchmarks.models.features import Features, plain_columns, tell
+from benchmarks.models.features import Features, tell
 from benchmarks.records.runs import Settings
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rows:
-    train: tuple[Any, sparse.csr_array]
-    validation: tuple[Any, sparse.csr_array]
+    train: Part
+    validation: Part
     features: Features
     label_names: list[str]
 
@@ -54,7 +55,9 @@ def read(name: str, entry: Entry, workdir: Path) -> Rows:
     tell(rows.notes, rows.warnings)
 
     X, Y = impute(rows.X, train)[0], rows.Y
-    unnamed = plain_columns([], text="abstractText") if rows.embedder else plain_columns(X.shape[1])
+    unnamed = (
+        plain_columns([]) | {"text": "abstractText"} if rows.embedder else plain_columns(Numbered(X.shape[1]))
+    )
     features = Features(
         columns=rows.columns or unnamed,
         means=column_means(X, train),
@@ -63,8 +66,8 @@ def read(name: str, entry: Entry, workdir: Path) -> Rows:
         encoder=encoders.kind_of(needs.encoder_of(entry)),
     )
     return Rows(
-        train=(X[train], Y[train]),
-        validation=(X[validation], Y[validation]),
+        train=Part(X[train], Y[train], None, train),
+        validation=Part(X[validation], Y[validation], None, validation),
         features=features,
         label_names=rows.label_names,
     )

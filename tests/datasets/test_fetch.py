@@ -183,7 +183,7 @@ def test_the_next_run_resumes(server, tmp_path, monkeypatch):
 def test_a_run_stopped_after_the_last_byte_downloads_nothing_again(server, tmp_path, monkeypatch):
     entry = {"sources": [source(server, "ranges")]}
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(download, "sha256_of", lambda path: 1 / 0)
+        patch.setattr(download.storage, "sha256", lambda path: 1 / 0)
         fetch("d", entry, tmp_path)
     fetch("d", entry, tmp_path)
     assert ((tmp_path / "d/a.bz2").read_bytes(), server.sent) == (CONTENT, len(CONTENT))

@@ -5,9 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 
 import baselines
+from benchmarks.data.store import Part
 from benchmarks.errors import UserError
+from benchmarks.jobs.fits._predicting import Recorder
+from benchmarks.metrics import scoring
+from benchmarks.models import fitting
 from tests.models.conftest import LABELS, cli, predicted, things
 
 OWN = '''
@@ -50,6 +55,16 @@ def test_tuning_chooses_on_validation_rows_what_is_not_fixed(own, options, skill
     cli(f"fit {own} --seed 7 {options}")
     assert baselines.load("model").get_params() == {"skill": skill, "random_state": 7}
     assert re.search(r"\d+ validation rows choose the", caplog.text)
+
+
+def test_a_trial_scores_at_every_aim_as_in_a_run():
+    random = np.random.default_rng(0)
+    scores = random.random((60, 8), dtype=np.float32)
+    part = Part(scores, sparse.csr_array(random.random((60, 8)) < scores**2, dtype="f"), None, np.arange(60))
+    found = Recorder(part, list("abcdefgh"), 100).of(part, [(slice(0, 60), scores, scores > 0.7)])
+    values = scoring.trial_values(found, found)
+    for aim in scoring.AIMS:
+        assert fitting._score(found, aim) == pytest.approx(scoring.trial_at(values, aim)["validation"][aim])
 
 
 def test_a_large_dataset_gets_as_few_settings_as_in_a_run(own, caplog):

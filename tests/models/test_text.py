@@ -43,6 +43,6 @@ def test_a_training_row_read_again_gets_exactly_its_features(folder):
     posts(40, 0).assign(stars=np.arange(40) % 4).to_csv("posts.csv", index=False)
     entry = entry_for_file("posts.csv", "tags", text="body", feature_columns="stars", tag_separator="/")[1]
     found = rows.read("posts", entry | {"dimensions": 8, "epochs": 30}, folder)
-    again, then = found.features.read(Path("posts.csv")), np.vstack([found.train[0], found.validation[0]])
+    again, then = found.features.read(Path("posts.csv")), np.vstack([found.train.X, found.validation.X])
     assert again.shape == (40, 9)
     assert_array_equal(np.unique(again, axis=0), np.unique(then, axis=0))

@@ -59,9 +59,8 @@ def test_backslashes_escape_only_inside_quotes(write):
 
 def test_an_omitted_sparse_value_is_the_first_declared(write):
     header = "@attribute f {YES,NO}\n@attribute c {p,q}\n@attribute x real\n@attribute L {1,0}\n"
-    data = read(write("a.arff", f"@relation r\n{header}@data\n{{}}\n{{3 0, 0 NO, 1 q, 2 7}}, {{2}}\n"), -1)
+    data = read(write("a.arff", f"@relation r\n{header}@data\n{{}}\n{{3 0, 0 NO, 1 q, 2 7}}, {{1}}\n"), -1)
     assert_holds(data, [[1, 1, 0, 0], [0, 0, 1, 7]], [[1], [0]])
-    assert noted(data, "weights")
 
 
 @pytest.mark.parametrize("declared", ["{0,1}", "{0 1}", "{ '0' '1' }", "{0, 1,}"])
@@ -79,6 +78,23 @@ def test_rows_and_declarations_as_other_programs_write_them(write, declared, row
     assert_holds(
         read(write("a.arff", HEADER.replace("{0,1}", declared) + rows)), [[2, 1], [3, 0]], [[1], [0]]
     )
+
+
+def test_gaps_and_quotes_mean_the_same_in_a_dense_block(write):
+    header = "@attribute c {'a b',banana,'?','x ? y'}\n@attribute x real\n@attribute L {0,1}\n"
+    rows = ["'a b',?,1", "?, 2,0", "banana, ? ,1", "'?',4,0", "'x ? y',5,1"]
+    X = [[1, 0, 0, 0, np.nan], [np.nan] * 4 + [2], [0, 1, 0, 0, np.nan], [0, 0, 1, 0, 4], [0, 0, 0, 1, 5]]
+    for count in (4, 5):
+        data = read(
+            write("a.arff", f"@relation r\n{header}@data\n" + "\n".join(rows[:count])), -1, features="c,x"
+        )
+        assert_holds(data, X[:count], [[1], [0], [1], [0], [1]][:count])
+    header = "@attribute s string\n@attribute t string\n@attribute L {0,1}\n"
+    assert read(write("b.arff", f"@relation r\n{header}@data\n'why ? so',?,1"), -1, text="s").texts == [
+        "why ? so"
+    ]
+    with pytest.raises(UserError, match="expected 3 values, found 2"):
+        read(write("c.arff", f"@relation r\n{header}@data\n'a,b',1"), -1, text="s")
 
 
 def test_identifiers_and_strings_are_left_out_with_a_note(write):
@@ -130,6 +146,9 @@ def test_files_with_other_columns_are_refused(write):
         ("{0 1 1,2}", "an index and a value"),
         ("{2 5}", "'w' to be one of"),
         ("{1 inf}", "finite number"),
+        ("1,2,1,{0.5}", "weight 0.5, and no method takes weights"),
+        ("{0 1,1 2}, {2}", "weight 2"),
+        ("1,?2,1", "finite number"),
     ],
 )
 def test_a_bad_row_is_named_by_file_and_line(write, row, message):

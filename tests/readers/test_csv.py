@@ -1,4 +1,3 @@
-import re
 from itertools import zip_longest
 
 import numpy as np
@@ -93,8 +92,8 @@ def saved(rows, path):
         ("pink,,,,no,yes blue,1,2,3,no,yes red,4,5,6,yes,yes", -2, [0, 1]),
         ("x,,red,,, ,x,blue,1,2,3 x,x,red,4,5,6", 2, [1, 0]),
         ("red,big,,x, blue,small,1,,x red,big,2,x,x", -2, [1, 0]),
-        ("red,,,,,a;b blue,1,2,3,4,a red,4,5,6,7,b", -1, [1, 1]),
-        ("pink,,,,, blue,1,2,3,4,a red,4,5,6,7,a;b", -1, [0, 0]),
+        ("red,,,,,a;b blue,1,2,3,4,a red,4,5,6,7,b;a", -1, [1, 1]),
+        ("red,,,,, blue,1,2,3,4,a red,4,5,6,7,a;b", -1, [0, 0]),
         ("red,,b blue,big,a red,small,a;b", -1, [0, 1]),
         ("#f00,big,b #00f,big,a #f00,small,a;b", -1, [0, 1]),
     ],
@@ -107,12 +106,45 @@ def test_a_first_row_with_many_gaps_is_data_and_no_title(tmp_path, suffix, rows,
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 @pytest.mark.parametrize("title", ["Survey", "Survey,,,,,", "By,Ann,,,,", "Year,2024,,,,", "Survey,,,,Tags,"])
-@pytest.mark.parametrize("header", [[], ["colour,a,b,c,L1,L2"]])
-def test_a_title_above_such_a_row_is_still_dropped(tmp_path, suffix, title, header):
-    rows = [title, *header, "red,,,,1,0", "blue,1,2,3,0,1", "red,4,5,6,1,1"]
+def test_a_title_above_a_header_is_dropped(tmp_path, suffix, title):
+    rows = [title, "colour,a,b,c,L1,L2", "red,,,,1,0", "blue,1,2,3,0,1", "red,4,5,6,1,1"]
     data = read(saved(rows, tmp_path / f"a{suffix}"), -2)
     assert data.Y.toarray().tolist() == Y
     assert "1 is dropped as a title" in data.warnings[0]
+
+
+@pytest.mark.parametrize("title", ["Survey", "By,Ann,,,,", "Survey,,,,Tags,"])
+def test_what_cannot_be_a_row_is_a_title_without_a_header_too(tmp_path, title):
+    data = read(saved([title, "red,,,,1,0", "blue,1,2,3,0,1", "red,4,5,6,1,1"], tmp_path / "a.csv"), -2)
+    assert data.Y.toarray().tolist() == Y
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("first", ["pink,,,,,", "Year,2024,,,,"])
+@pytest.mark.parametrize(
+    ("rows", "labels"), [("blue,1,2,3,0,1 red,4,5,6,1,1", -2), ("blue,1,2,3,4,a red,4,5,6,7,a;b", -1)]
+)
+def test_what_may_be_a_title_or_a_row_is_refused(tmp_path, suffix, first, rows, labels):
+    with pytest.raises(UserError, match=r" 1: .* may be a title or a row.*header"):
+        read(saved([first, *rows.split()], tmp_path / f"a{suffix}"), labels)
+
+
+@pytest.mark.parametrize("units", [",,-,", ",,kg,", "int,string,float,list", ",(English),,", "-,[text],,-"])
+def test_a_row_of_units_is_no_row_without_labels(write, units):
+    rows = f"id,body,weight,tags\n{units}\n1,One text,3.5,a\n2,Another,4,a;b\n"
+    with pytest.raises(UserError, match=r"line 2: .*row of units.*Delete it"):
+        read(write("a.csv", rows), "tags", text="body")
+
+
+@pytest.mark.parametrize("first", [",,,[b]", ",(laughs),,[a]", "x1,Text,2,", "x1,Text,-,a", ",Text,,"])
+def test_a_first_row_that_is_only_odd_is_data(write, first):
+    rows = f"id,body,weight,tags\n{first}\n1,One text,3.5,[a]\n2,Another,4,[b]\n"
+    assert len(read(write("a.csv", rows), "tags", text="body").texts) == 3
+
+
+def test_a_terminals_colours_and_padding_are_no_part_of_a_tag(write):
+    rows = "x,tags\n0.5,\x1b[1;32ma;b\x1b[0m\n2,a\0\0\n"
+    assert_holds(read(write("a.csv", rows), "tags"), [[0.5], [2]], [[1, 1], [1, 0]])
 
 
 @pytest.mark.parametrize("first", ["3", "3,12", "joy", "joy,fear", "[3, 12]", "['joy']"])
@@ -128,7 +160,7 @@ def test_text_and_then_tags_without_a_header(write, first, labels, rest):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_another_encoding_needs_the_option_that_the_message_names(write, encoding):
     path = write("a.csv", GERMAN.encode(encoding))
-    with pytest.raises(UserError, match=f"is not utf-8 text.* --encoding {encoding} "):
+    with pytest.raises(UserError, match=r"is not utf-8 text.* --encoding cp1252.* utf-16"):
         read(path, "L*")
     assert read(path, "L*", encoding=encoding).feature_names == ["x", "größe"]
     with pytest.raises(UserError, match="Unknown encoding 'rot13'"):
@@ -244,6 +276,8 @@ def test_a_fault_in_a_late_block_has_its_own_line(write, monkeypatch):
         ("x,L\n5%,1\n6%,0\n", -1, "line 2: .*finite number"),
         (TAGS + '3,Six,"a; b\n4,Seven,c\n', "tags", "line 6: .*quote"),
         ('x,L\n"1,234",1\n"5,678",0\n', -1, "line 2: '1,234' is ambiguous"),
+        ("x;L\n1,234;1\n5,678;0\n", -1, "line 2: '1,234' is ambiguous.*three decimals"),
+        ("x;L\n7;1\n5.678;0\n", -1, "line 3: '5.678' is ambiguous"),
         ("x,x,L\n1,2,1\n", -1, "name once"),
         ("x,L\n", -1, "found none"),
         ("one two\nthree four\n", -1, "commas, semicolons or tabs"),
@@ -257,20 +291,17 @@ def test_a_bad_file_names_the_cause(write, text, labels, message):
         read(write("bad.csv", text), labels)
 
 
-@pytest.mark.parametrize(
-    ("first", "n_rows", "warning"),
-    [
-        ("It starts with a sentence\tNA", 3, None),
-        ("It starts with a sentence\trare", 3, "taken for data.*--labels rare"),
-        ("Hello\trare", 2, "taken for the header.*--labels column2"),
-        ("text\tTags", 2, None),
-    ],
-)
-def test_a_guess_at_the_header_is_told_with_the_way_to_settle_it(write, first, n_rows, warning):
-    data = read(write("a.tsv", f"{first}\nOne more text\ta;b\nAnd the last\tb\n"), -1)
-    guesses = [line for line in data.warnings if "guess" in line]
-    assert data.Y.shape[0] == n_rows
-    assert re.search(warning, guesses[0]) if warning else not guesses
+@pytest.mark.parametrize(("first", "n_rows"), [("It starts with a sentence\tNA", 3), ("text\tTags", 2)])
+def test_a_first_row_of_words_is_told_by_its_tags(write, first, n_rows):
+    assert read(write("a.tsv", f"{first}\nOne more text\ta;b\nAnd the last\tb\n"), -1).Y.shape[0] == n_rows
+
+
+@pytest.mark.parametrize("first", ["It starts with a sentence", "Hello"])
+def test_a_header_in_doubt_is_refused_with_the_ways_to_settle_it(write, first):
+    path = write("a.tsv", f"{first}\trare\nOne more text\ta;b\nAnd the last\tb\n")
+    with pytest.raises(UserError, match=r"line 1: .*--labels 'rare' for a header.*--labels column2"):
+        read(path, -1)
+    assert [read(path, labels).Y.shape[0] for labels in ("rare", "column2")] == [2, 3]
 
 
 def test_numbers_beside_the_name_tags_are_a_header(write):

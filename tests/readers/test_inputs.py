@@ -79,8 +79,10 @@ def test_fasttext(write):
     assert (data.format, tags_of(data)) == ("fastText", [["a", "b"], [], ["c"], ["a"]])
     assert read_like(write("new.txt", "One, two\n__label__z 3\n"), data.columns).texts == ["One, two", "3"]
     assert read_like(write("new.csv", "id,text\n1,One\n"), data.columns).texts == ["One"]
-    with pytest.raises(UserError, match="line 2: expected a space between two labels"):
-        read(write("b.txt", "__label__a x\n__label__a,__label__b y\n"))
+    assert tags_of(read(write("c.txt", "\x1b[32m__label__a\x1b[0m x\n__label__b y\n"))) == [["a"], ["b"]]
+    for line in "__label__a,__label__b y", '"__label__b y"', "\u200b__label__b y", "__label__ b y":
+        with pytest.raises(UserError, match="line 2: expected a space before each __label__"):
+            read(write("b.txt", f"__label__a x\n{line}\n"))
 
 
 @pytest.mark.parametrize(

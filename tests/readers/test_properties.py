@@ -82,7 +82,7 @@ def test_svmlight_round_trip(path, data, base):
     dump_svmlight_file(X, Y[:, 0], str(path), zero_based=not base)
     [(found, y)] = read_binary([path], index_base=base)
     np.testing.assert_array_equal(found.toarray(), X)
-    assert y.tolist() == Y[:, 0].tolist()
+    assert y.astype(int).tolist() == Y[:, 0].tolist()
 
 
 @given(datasets(), st.booleans())

@@ -55,7 +55,7 @@ def test_svmlight_agrees_with_scikit_learn(mirror):
     paths = sorted((mirror / "url-reputation-sample").glob("*.svm"))
     theirs = load_svmlight_files(paths, dtype=np.float32)
     for (X, y), their_X, their_y in zip(read_binary(paths), theirs[::2], theirs[1::2], strict=True):
-        assert (their_X != X).nnz == 0 and (y == their_y).all()
+        assert (their_X != X).nnz == 0 and (y.astype(float) == their_y).all()
 
 
 def test_csv_agrees_with_pandas(mirror):

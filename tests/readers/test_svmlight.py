@@ -90,8 +90,8 @@ def test_a_bad_file_is_named_with_its_line(write, text, message):
 
 def test_binary_files_share_their_width(write):
     (A, a), (B, b) = read_binary([write("a", "+1 qid:3 1:0.5\n-1\n"), write("b", "1.0 3:2\n")])
-    assert (A.toarray().tolist(), a.tolist()) == ([[0.5, 0, 0], [0, 0, 0]], [1, -1])
-    assert (B.toarray().tolist(), b.tolist()) == ([[0, 0, 2]], [1])
+    assert (A.toarray().tolist(), a.tolist()) == ([[0.5, 0, 0], [0, 0, 0]], ["+1", "-1"])
+    assert (B.toarray().tolist(), b.tolist()) == ([[0, 0, 2]], ["1.0"])
 
 
 def test_binary_labels_may_be_words(write):

@@ -105,9 +105,17 @@ def test_the_sheet_that_has_the_labels_is_read(tmp_path):
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
         pd.DataFrame({"about": ["songs"], "by": ["us"]}).to_excel(book, sheet_name="cover", index=False)
         MIXED.to_excel(book, sheet_name="train")
-        MIXED.head(1).to_excel(book, sheet_name="test")
     data = read(tmp_path / "a.xlsx", "tags")
-    assert data.Y.shape == (3, 2) and noted(data, "'train'") and "'test' are dropped" in data.warnings[0]
+    assert data.Y.shape == (3, 2) and noted(data, "'train'")
+
+
+@pytest.mark.parametrize("second", [MIXED.head(1), MIXED.assign(x=[1, 2, "a slip"])])
+def test_two_sheets_of_rows_are_refused(tmp_path, second):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        MIXED.to_excel(book, sheet_name="train")
+        second.to_excel(book, sheet_name="test")
+    with pytest.raises(UserError, match=r"sheets 'train', 'test' .* its own file"):
+        read(tmp_path / "a.xlsx", "tags")
 
 
 def test_excel_without_its_extra(tmp_path, monkeypatch):

@@ -15,12 +15,11 @@ from adios.common.soundness import require
 from benchmarks.data import hashes, needs
 from benchmarks.data.archives import DAMAGE
 from benchmarks.data.catalogue import Entry
-from benchmarks.data.download import sha256_of
 from benchmarks.data.encoders import Embedded, State, networks
 from benchmarks.data.fetch import weights_of
 from benchmarks.errors import UserError
 from benchmarks.records import usage
-from benchmarks.records.storage import atomic
+from benchmarks.records.storage import atomic, sha256
 
 TEXTS_A_SHARD, PICTURES_A_SHARD = 512, 16
 _CODE = (Path(networks.__file__), Path(networks.__file__).parents[1] / "pictures.py")
@@ -112,4 +111,4 @@ def _encoded(inputs: list[Any], name: str, weights: Path, device: str, folder: P
 
 
 def _checksum(weights: Path) -> str:
-    return hashes.of_values(list(map(sha256_of, needs.model_files(weights))))
+    return hashes.of_values(list(map(sha256, needs.model_files(weights))))

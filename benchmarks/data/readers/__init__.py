@@ -92,5 +92,5 @@ def read_cells(
 def read_binary(
     paths: Iterable[Any], *, index_base: int | None = None, encoding: str | None = None
 ) -> list[tuple[sparse.csr_matrix, np.ndarray]]:
-    """Read svmlight files with one label a row as (X, y), all with the same width and index base."""
+    """Read svmlight files with one label a row as (X, the labels as written), with one width and base."""
     return svmlight.read_binary([Source(path, encoding) for path in paths], index_base)

@@ -1,13 +1,14 @@
 """Mulan's and MEKA's ARFF, dense or sparse.
 
-A block of ordinary rows goes through NumPy's parser. Any other is read cell by cell, which handles quotes
-and missing values and finds the line at fault.
+A block of ordinary rows goes through NumPy's parser. Any other is read cell by cell, which finds the line at
+fault.
 """
 
 import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,9 @@ _ENTRY = re.compile(rf"\s*+([0-9]{{1,18}})\s++{_SPACED.pattern}")
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s++({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*+(.+)")
 _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{QUOTED})|\\.|[^%])*+")
 _MEKA_COUNT = re.compile(r"[\s:'\"]-C\s+(-?[0-9]{1,9})\b")
-_WEIGHT = re.compile(r",\s*+\{\s*+[0-9.eE+-]++\s*+\}\Z")
+_WEIGHT = re.compile(r",\s*+\{\s*+([0-9.eE+-]++)\s*+\}\Z")
+_MISSING = re.compile(r"(?<![^,])\s*+\?\s*+(?![^,])")
+_NAN = re.compile(r"(?i)\bnan\b")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -182,13 +185,20 @@ class _RowParser:
 
     def _dense(self, rows: list[str]) -> np.ndarray:
         def converter(column: int) -> Callable[[str], float]:
-            return lambda cell: self._value(column, cell.strip(), 0)
+            @cache
+            def convert(cell: str) -> float:
+                [value] = _values(self.source, 0, cell.strip())  # NumPy cuts at a comma within quotes too.
+                return math.nan if value == "nan" else self._value(column, value, 0)
 
-        converters: Any = {column: converter(column) for column in np.flatnonzero(~self.is_plain).tolist()}
-        if any(not row or "'" in row or '"' in row for row in rows):
+            return convert
+
+        if not all(rows) or any("nan" in row.lower() and _NAN.search(row) for row in rows):
             raise ValueError("not ordinary rows")
+        rows = [_MISSING.sub("nan", row) if "?" in row else row for row in rows]
+        converters: Any = {column: converter(column) for column in np.flatnonzero(~self.is_plain).tolist()}
         values = np.loadtxt(rows, delimiter=",", comments=None, converters=converters, ndmin=2)
-        if values.shape[1] != self.width or not _are_right(values, self.is_binary):
+        known = np.where(np.isnan(values), 0, values)
+        if values.shape[1] != self.width or not _are_right(known, self.is_binary):
             raise ValueError("not ordinary rows")
         return values.astype(np.float32)
 
@@ -207,7 +217,9 @@ class _RowParser:
 
     def _entries(self, line: int, row: str) -> list[tuple[int, str]]:
         if row.endswith("}") and (weight := _WEIGHT.search(row)):
-            self.source.note("The rows' weights are ignored.")
+            if not re.fullmatch(r"1(\.0*)?", weight[1]):
+                message = f"the row has the weight {weight[1]}, and no method takes weights. Delete them."
+                raise self.source.error(message, line)
             row = row[: weight.start()].rstrip()
         if not row.startswith("{"):
             if len(cells := _values(self.source, line, row)) != self.width:

@@ -97,11 +97,15 @@ class Dataset:
         named     whether it had a header. If not, new rows go by position, with or without the labels
         numbered  [first, count] where the features have only numbers (`features` is then empty), else None
         """
-        names = self.feature_names
-        plain: dict[str, Any] = {"text": None, "columns": [], "labels": [], "named": True}
-        if isinstance(names, Numbered):
-            return plain | {"features": {}, "numbered": [names.numbers.start, len(names)]} | self.description
-        return plain | {"features": dict.fromkeys(names, "number"), "numbered": None} | self.description
+        return plain_columns(self.feature_names) | self.description
+
+
+def plain_columns(names: Sequence[str]) -> dict[str, Any]:
+    """`Dataset.columns` for a matrix of numbers."""
+    plain: dict[str, Any] = {"text": None, "columns": [], "labels": [], "named": True}
+    if isinstance(names, Numbered):
+        return plain | {"features": {}, "numbered": [names.numbers.start, len(names)]}
+    return plain | {"features": dict.fromkeys(names, "number"), "numbered": None}
 
 
 class Numbered(Sequence[str]):

@@ -151,18 +151,15 @@ def _decimal_mark(source: Source, columns: list[Written], lines: np.ndarray, del
     marked = list(filter(looks_like_number, marked))
     if mark := decimal_mark(marked) or decimal_mark(marked[:1]):
         return mark
-    commas = [cell for cell in marked if "," in cell]
-    if delimiter == ";" and marked and len(commas) in (0, len(marked)):
-        source.warn(f"Numbers such as {shown(marked[0])} are read as decimals, not as thousands.")
-        return "," if commas else "."
-    if commas:
-        _, codes, distinct = next(column for column in columns if commas[0] in column[2])
-        raise source.error(
-            f"{shown(commas[0])} is ambiguous: its comma may start decimals or separate thousands. "
-            "Save the file without thousands separators, or with decimal points.",
-            lines[codes == distinct.index(commas[0])][0],
-        )
-    return "."
+    # Points are the rule, except where semicolons suggest a country that writes 1.234 for 1234.
+    if not (doubtful := [cell for cell in marked if "," in cell or delimiter == ";"]):
+        return "."
+    _, codes, distinct = next(column for column in columns if doubtful[0] in column[2])
+    raise source.error(
+        f"{shown(doubtful[0])} is ambiguous: its mark may start decimals or separate thousands. Save the "
+        "file without thousands separators, and with more or fewer than three decimals.",
+        lines[codes == distinct.index(doubtful[0])][0],
+    )
 
 
 def _value(cell: Any, kind: str, mark: str) -> float | None:

@@ -10,11 +10,12 @@ from typing import TypeAlias
 from benchmarks.data.readers.dataset import Options, as_list
 from benchmarks.data.readers.roles import Roles, assign_roles, label_count, numbered_twice
 from benchmarks.data.readers.values import MISSING, looks_like_value, switch
-from benchmarks.data.source import Source, blocks, shown
+from benchmarks.data.source import Source, blocks, listed, shown
 
 Row: TypeAlias = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
+_UNIT = re.compile(r"[-–—]+|\(.*\)|\[.*\]")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|average|mean):?")
 
 
@@ -97,8 +98,7 @@ def _find_header(source: Source, rows: list[Row], options: Options) -> Header:
         message = f"expected columns with commas, semicolons or tabs between them, found {shown(names[0])}."
         raise source.error(message, number)
     is_named = _is_header(source, rows, options)
-    # With no header between them, a row with many gaps may well be the first of the data.
-    while titles and not is_named and _fits(titles[-1][1], [row for _, row in rows], options):
+    while titles and not is_named and _is_data(source, titles[-1], [row for _, row in rows], options):
         rows.insert(0, titles.pop())
     for number, row in titles:
         title = " ".join(filter(None, row))
@@ -117,12 +117,12 @@ def _find_header(source: Source, rows: list[Row], options: Options) -> Header:
         columns |= {place: f"column{place + 1}" for place in columns if names[place]}
     elif columns.get(0) == "Unnamed: 0" and "Unnamed: 0" in names:
         columns[0] = ""  # pandas has saved it twice
-    return Header(
-        columns=columns,
-        is_named=is_named,
-        roles=assign_roles(source, list(columns.values()), options, lone_tags=True),
-        first_row=number + is_named,
-    )
+    roles = assign_roles(source, list(columns.values()), options, lone_tags=True)
+    tags = [place for place, name in columns.items() if name == roles.tags]
+    if is_named and len(rows) > 2 and _holds_units(rows[1][1], [row for _, row in rows[2:]], tags):
+        found = listed(filter(None, rows[1][1]))
+        raise source.error(f"expected data, found what seems a row of units: {found}. Delete it.", rows[1][0])
+    return Header(columns=columns, is_named=is_named, roles=roles, first_row=number + is_named)
 
 
 def _first_full_row(rows: list[Row], options: Options) -> int:
@@ -144,19 +144,38 @@ def _first_full_row(rows: list[Row], options: Options) -> int:
     return max(len(rows) - 1, 0)
 
 
-def _fits(row: list[str], below: list[list[str]], options: Options) -> bool:
-    """Whether a row could be one more of those below it, in a table without a header."""
-    if len(row) < len(below[0]):
+def _is_data(source: Source, sparse_row: Row, below: list[list[str]], options: Options) -> bool:
+    """Whether a row with many gaps, above a table without a header, is its first row and no title."""
+    number, row = sparse_row
+    if len(row) < len(below[0]) or _words_above_values(row, below):
         return False
-    columns = [_column(below, place) for place in range(len(row))]
-    for cell, column in zip(row, columns, strict=True):
-        filled = [other for other in column if other not in MISSING]
-        if filled and all(map(_is_value, filled)) and cell not in MISSING and not _is_value(cell):
-            return False
-    labels = [place for place in _label_places(row, below, options) if place < len(row)]
-    has_label = any(row[place] for place in labels)
-    may_lack_labels = any("" in columns[p] or not all(map(_is_value, columns[p])) for p in labels)
-    return has_label or may_lack_labels or _recurs(row, below)
+    labels = _label_places(row, below, options)
+    if any(cell for place, cell in enumerate(row) if place in labels) or _recurs(row, below):
+        return True
+    raise source.error(
+        f"{shown(' '.join(filter(None, row)))} may be a title or a row without labels. Delete a title, or "
+        "put a header above the first row.",
+        number,
+    )
+
+
+def _holds_units(row: list[str], below: list[list[str]], tags: list[int]) -> bool:
+    """Whether a row describes the columns. Beside text, it would pass for a row without labels."""
+    filled = {place: cell for place, cell in enumerate(row) if cell}
+    if not filled or any(looks_like_value(cell) or len(cell.split()) > 3 for cell in row):
+        return False
+    if any(_holds_tags(filled.get(place, ""), _column(below, place)) for place in tags):
+        return False
+    return _words_above_values(row, below) or all(
+        _UNIT.fullmatch(cell) and not any(map(_UNIT.match, _column(below, place)))
+        for place, cell in filled.items()
+    )
+
+
+def _words_above_values(row: list[str], below: list[list[str]]) -> bool:
+    words = (place for place, cell in enumerate(row) if cell not in MISSING and not _is_value(cell))
+    columns = ({*_column(below, place)} - MISSING for place in words)
+    return any(column and all(map(looks_like_value, column)) for column in columns)
 
 
 def _recurs(row: list[str], below: list[list[str]]) -> bool:
@@ -210,13 +229,15 @@ def _is_header(source: Source, rows: list[Row], options: Options) -> bool:
     if has_tags or {*labels} <= MISSING - {""}:
         return False
 
-    is_named = not any(looks_like_value(cell) or len(cell.split()) > 3 for cell in first)
-    if len(labels) == 1 and labels[0] and not any(is_value):
-        if re.fullmatch(r"(?i)(tag|label|target)s?", labels[0]):
-            return True
-        taken, other = ("the header", f"column{places[0] + 1}") if is_named else ("data", labels[0])
-        source.warn(f"The first row is taken for {taken}, by a guess. If it is not, give --labels {other}.")
-    return is_named
+    if len(labels) > 1 or not labels[0] or any(is_value):
+        return not any(looks_like_value(cell) or len(cell.split()) > 3 for cell in first)
+    if not below or re.fullmatch(r"(?i)(tag|label|target)s?", labels[0]):
+        return True
+    raise source.error(
+        f"this may be a header or a row of data. Give --labels {shown(labels[0])} for a header, or --labels "
+        f"column{places[0] + 1} for data.",
+        rows[0][0],
+    )
 
 
 def _column(rows: list[list[str]], place: int) -> list[str]:

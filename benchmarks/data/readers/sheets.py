@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -16,10 +17,11 @@ import pyarrow.compute as pc
 
 from benchmarks.data.readers import frames
 from benchmarks.data.readers.dataset import Options
-from benchmarks.data.readers.header import SAMPLE_ROWS, Row, split_header
-from benchmarks.data.readers.table import Table, to_datasets
+from benchmarks.data.readers.header import SAMPLE_ROWS, Header, Row, split_header
+from benchmarks.data.readers.matrices import stack_blocks
+from benchmarks.data.readers.table import Table
 from benchmarks.data.readers.values import MISSING, decimal_mark
-from benchmarks.data.source import LONGEST_LINE, Source, blocks, listed, normal, shown
+from benchmarks.data.source import LONGEST_LINE, Line, Source, blocks, listed, normal, shown
 from benchmarks.errors import UserError
 
 _BLOCK_CELLS = 2**17
@@ -46,7 +48,9 @@ def read_csv(source: Source, options: Options, kinds: frames.Kinds) -> Table:
                 line = ",".join(line.removeprefix("#").split())
             elif '" ' in line:
                 line = padded_quote.sub(r"\1", line)
-            yield line.replace("\0", "\ufffd")  # pandas would end the cell there
+            if "\0" in line:  # An export of fixed width pads its cells so. pandas would end a cell there.
+                line = re.sub(rf'\0+(?=[{mark}"]|$)', "", line).replace("\0", "\ufffd")
+            yield line
 
     try:
         return _csv_table(source, _split(source, lines(), delimiter), options, kinds, delimiter)
@@ -109,12 +113,39 @@ def _csv_table(
     mark = decimal_mark(cell.strip() for _, row in sample for i, cell in enumerate(row) if i in places)
     # Where the sample leaves the mark in doubt, only whole numbers are plain.
     plain_mark = mark or ("." if delimiter == "," else "")
+    may_be_numbers = plain_mark == "." and not words and len(header.columns) > 1
+    frame = _all_numbers(source, header, delimiter) if may_be_numbers else None
+    if frame is None:
+        frame = _any_cells(source, header, rows, words, plain_mark)
+    format = "TSV" if delimiter == "\t" else "CSV"
+    table = frames.to_table(source, frame, header.roles, kinds, format, mark, delimiter)
+    return replace(table, is_named=header.is_named)
 
+
+def _all_numbers(source: Source, header: Header, delimiter: str) -> pd.DataFrame | None:
+    """The quick way, which makes no object for each cell. None unless every line is a full row of numbers."""
+
+    def parse(block: list[Line]) -> np.ndarray:
+        return np.loadtxt(
+            [line for _, line in block], np.float32, comments=None, delimiter=delimiter, ndmin=2
+        )
+
+    lines = (line for line in source.lines() if line[0] >= header.first_row and line[1] != "\n")
+    with suppress(ValueError):
+        values, numbers = stack_blocks(source, lines, parse)
+        return pd.DataFrame(values, numbers, list(header.columns.values()))
+    return None
+
+
+def _any_cells(
+    source: Source, header: Header, rows: Iterator[Row], words: set[str], mark: str
+) -> pd.DataFrame:
+    """`words` are the columns to keep as written. Any that turns out to hold more than numbers joins them."""
     parts = []
     # pandas pays for each column of each block, so a wide table gets long blocks.
     for block in blocks(rows, max(_BLOCK_CELLS, 50 * len(header.columns))):
         lines, cells = zip(*block, strict=True)
-        numbers, is_plain = _plain_numbers(cells, max(header.columns) + 1, plain_mark)
+        numbers, is_plain = _plain_numbers(cells, max(header.columns) + 1, mark)
         words.update(name for place, name in header.columns.items() if not is_plain[place])
         columns = {
             name: np.array([row[place] for row in cells], object) if name in words else numbers[:, place]
@@ -122,9 +153,7 @@ def _csv_table(
         }
         parts.append(pd.DataFrame(columns, list(lines)))
         source.check_table(sum(map(len, parts)), len(columns))
-    format = "TSV" if delimiter == "\t" else "CSV"
-    table = frames.to_table(source, pd.concat(parts), header.roles, kinds, format, mark, delimiter)
-    return replace(table, is_named=header.is_named)
+    return pd.concat(parts)
 
 
 def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np.ndarray, list[bool]]:
@@ -141,25 +170,29 @@ def _plain_numbers(rows: Sequence[list[str]], width: int, mark: str) -> tuple[np
 
 
 def read_excel(source: Source, options: Options, kinds: frames.Kinds) -> Table:
-    """The first sheet that reads as a table with these labels."""
-    source.unit = "row"
+    """The one sheet that has the columns that are asked for."""
     sheets, fitting, errors = _visible_sheets(source), [], []
     for name, sheet in sheets.items():
         trial = Source(source.name)
         trial.unit = f"sheet {shown(name)}, row"
         try:
-            if len(sheets) > 1:
-                to_datasets([_sheet_table(trial, sheet, options, dict(kinds))], options)
+            split_header(trial, _written(sheet), options)
             fitting.append(name)
         except UserError as error:
             errors.append((sheet.size, error))
     if not fitting:
         raise max(errors, key=lambda pair: pair[0])[1] if errors else source.error("is empty.")
     if len(fitting) > 1:
-        source.warn(f"The rows of the sheets {listed(fitting[1:])} are dropped. Save each as its own file.")
+        raise source.error(f"the sheets {listed(fitting)} may each hold rows. Save each as its own file.")
     if len(sheets) > 1:
-        source.note(f"Only the sheet {shown(fitting[0])} is read.")
+        source.note(f"Only the sheet {shown(fitting[0])} has the columns that are asked for, and is read.")
+    source.unit = "row"
     return _sheet_table(source, sheets[fitting[0]], options, kinds)
+
+
+def _written(sheet: pd.DataFrame) -> Iterator[Row]:
+    rows = sheet.to_numpy(object, na_value="", copy=True)
+    return enumerate(([normal(str(cell)) for cell in row] for row in rows), 1)
 
 
 def _visible_sheets(source: Source) -> dict[str, pd.DataFrame]:
@@ -184,8 +217,7 @@ def _sheet_table(source: Source, sheet: pd.DataFrame, options: Options, kinds: f
     source.check_table(*sheet.shape)
     if (errors := sheet.isna().any(axis=1)).any():
         source.warn(f"Cells that show an error, as in row {errors.argmax() + 1}, are read as missing.")
-    written = ([normal(str(cell)) for cell in row] for row in sheet.to_numpy(object, na_value="", copy=True))
-    header, _, rows = split_header(source, enumerate(written, 1), options)
+    header, _, rows = split_header(source, _written(sheet), options)
     # Not the cells as written: a typed number has no decimal mark to doubt.
     frame = sheet.set_axis(range(1, len(sheet) + 1)).loc[[number for number, _ in rows], list(header.columns)]
     frame = frame.mask(frame == "").infer_objects().rename(columns=header.columns)

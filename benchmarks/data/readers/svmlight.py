@@ -11,7 +11,7 @@ from scipy import sparse
 from benchmarks.data.readers.dataset import Dataset, LabelSpec, Numbered, Options
 from benchmarks.data.readers.matrices import label_matrix, row_of, sparse_rows, stack_blocks
 from benchmarks.data.readers.roles import label_count
-from benchmarks.data.readers.values import A_NUMBER, number, parse_pairs
+from benchmarks.data.readers.values import A_NUMBER, parse_pairs
 from benchmarks.data.source import LIMITS, Line, Source, shown
 
 _HEADER = re.compile(r"\s*+[0-9]{1,30}(\s++[0-9]{1,30}){1,2}\s*+")
@@ -76,18 +76,7 @@ def read_binary(sources: list[Source], index_base: int | None) -> list[tuple[spa
     for file in files:
         file.check_heads(_ONE_LABEL, "one label")
     _align(files, "feature", index_base, None)
-    return [(file.matrix, _classes(file.heads)) for file in files]
-
-
-def _classes(heads: list[str]) -> np.ndarray:
-    """Integers where every label is one, else numbers, else the words."""
-    words, codes = np.unique(heads, return_inverse=True)
-    try:
-        values = np.array([number(word) for word in words])
-    except ValueError:
-        return words[codes]
-    whole = (values % 1 == 0).all() and np.abs(values).max() < 2**53
-    return (values.astype(np.int64) if whole else values)[codes]
+    return [(file.matrix, np.array(file.heads)) for file in files]
 
 
 def _new_rows(file: Rows, like: dict[str, Any]) -> Dataset:

@@ -49,11 +49,12 @@ def read_fasttext(source: Source, options: Options, kinds: frames.Kinds) -> Tabl
     """A row a line. Its words that start with __label__ are its labels, wherever they stand."""
     rows = {}
     for number, line in source.lines():
-        tags = FASTTEXT_LABEL.findall(line)
-        if joined := [tag for tag in tags if "__label__" in tag]:
-            raise source.error(f"expected a space between two labels, found {shown(joined[0])}.", number)
-        if line.strip():
-            rows[number] = FASTTEXT_LABEL.sub("", line).strip(), tags
+        text, tags = FASTTEXT_LABEL.sub("", line).strip(), FASTTEXT_LABEL.findall(line)
+        if line.count("__label__") > len(tags):
+            message = f"expected a space before each __label__, and a name after it, in {shown(line)}."
+            raise source.error(message, number)
+        if text or tags:
+            rows[number] = text, tags
     frame = pd.DataFrame(rows.values(), list(rows), ["text", "labels"], dtype=object)
     return _table(source, frame, replace(options, labels="labels", text="text"), kinds, "fastText")
 

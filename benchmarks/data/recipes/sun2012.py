@@ -22,7 +22,7 @@ from benchmarks.data.archives import reporting_damage
 from benchmarks.data.catalogue import Entry, one_input
 from benchmarks.data.encoders import networks, pretrained
 from benchmarks.data.needs import encoder_of
-from benchmarks.data.pictures import UNREADABLE
+from benchmarks.data.pictures import fault_of
 from benchmarks.data.rows import Rows, check_counts
 from benchmarks.errors import UserError
 from benchmarks.records.usage import file_hash
@@ -98,7 +98,7 @@ def _photos(
 ) -> tuple[list[Photo], list[str]]:
     photos, malformed, unreadable = [], [], []
     for picture, annotation in tqdm(annotated, desc="Checking pictures", mininterval=5):
-        if not _is_readable(content := _content(tar, picture)):
+        if fault_of(io.BytesIO(content := _content(tar, picture))):
             unreadable.append(picture.name)
             continue
         try:
@@ -113,16 +113,6 @@ def _photos(
     if malformed:
         notes.append(f"{len(malformed):,} malformed annotation files gave no tags, such as {malformed[0]}.")
     return photos, notes
-
-
-def _is_readable(content: bytes) -> bool:
-    try:
-        with Image.open(io.BytesIO(content)) as picture:
-            picture.draft("RGB", (1, 1))  # A JPEG is then decoded to its end, but at an eighth of its size.
-            picture.convert("RGB")
-    except UNREADABLE:
-        return False
-    return True
 
 
 def _under(tar: tarfile.TarFile, folder: str, *suffixes: str) -> dict[tuple[str, ...], tarfile.TarInfo]:

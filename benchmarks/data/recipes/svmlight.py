@@ -33,7 +33,7 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
             labels.append(_label_file(file, rows=blocks[-1].shape[0], of=key))
         elif key != "unlabelled":
             labels.append(np.concatenate(ys))
-    y, note = _zero_or_one(np.concatenate([part.astype(str) for part in labels]))
+    y, note = _zero_or_one(np.concatenate(labels))
     X = blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
 
     rows = Rows(X=X, Y=np.pad(y, (0, X.shape[0] - len(y))), notes=[note])
