@@ -7,6 +7,8 @@ Each has:
 - `tables(frame: Frame) -> dict[str, Table]`: by file stem, the experiment's own name first.
 - `NEEDS` (optional): the experiments whose fits it reads.
 - `FIGURES` (optional): the names of its figures, each a module of `benchmarks.report.figures`.
+  One module may draw several, whose names depend on the results: see that package.
+- `has_figures(frame: Frame) -> bool` (optional): false spares a run the import of Matplotlib.
 - `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
 
 Their titles, notes and captions are in `templates/`. The planner imports these modules, so they load nothing
@@ -15,25 +17,37 @@ numerical.
 
 import importlib
 import pkgutil
-from types import ModuleType
+from functools import cache
+from typing import Any
 
 from benchmarks.analysis.frame import Frame, without_stand_ins
 from benchmarks.errors import UserError
+from benchmarks.experiments.study import Study
 from benchmarks.records.results import Results
 from benchmarks.records.runs import Scope
 from benchmarks.tables import Table
 
 
 def names() -> list[str]:
-    return [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
+    """Those that have a module of their own."""
+    return [
+        module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.name != "study"
+    ]
 
 
-def load(name: str) -> ModuleType:
-    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+@cache
+def load(name: str) -> Any:
+    """Its module, or else a `Study`, which has the same members."""
+    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}") if name in names() else Study(name)
 
 
 def figures(name: str) -> tuple[str, ...]:
     return getattr(load(name), "FIGURES", ())
+
+
+def has_figures(name: str, frame: Frame) -> bool:
+    module = load(name)
+    return module.has_figures(frame) if hasattr(module, "has_figures") else True
 
 
 def shown(results: Results) -> list[str]:
