@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -83,43 +83,23 @@ def _labels_absent(labels: dict[str, Any]) -> dict[str, int]:
     }
 
 
-def _batches(X: Any) -> Iterator[Any]:
-    """Copies of a few rows at a time, in which equal rows have equal bytes."""
-    step = max(1, _BATCH_VALUES * X.shape[0] // max(X.size, 1))
+def row_digests(X: Any) -> np.ndarray:
+    """64 bits a row: among ten million rows, a false match has a chance of three in a million."""
+    digests, step = bytearray(), max(1, _BATCH_VALUES * X.shape[0] // max(X.size, 1))
     for start in range(0, X.shape[0], step):
-        batch = X[start : start + step].astype(np.float32)
+        batch = X[start : start + step].astype(np.float32)  # A copy, in which equal rows get equal bytes.
         if sparse.issparse(batch):
             batch.sum_duplicates()
             batch.eliminate_zeros()
-            yield batch
-        else:
-            yield np.ascontiguousarray(batch + np.float32(0))  # -0.0 + 0 is 0.0
-
-
-def row_digests(X: Any) -> np.ndarray:
-    """64 bits a row: among ten million rows, a false match has a chance of three in a million."""
-    digests = bytearray()
-    for batch in _batches(X):
-        rows = batch
-        if sparse.issparse(batch):
             entries = np.column_stack([batch.indices.astype(np.int32), batch.data.view(np.int32)])
-            rows = (entries[start:end] for start, end in itertools.pairwise(batch.indptr.tolist()))
+            rows: Any = (entries[first:end] for first, end in itertools.pairwise(batch.indptr.tolist()))
+        else:
+            rows = np.ascontiguousarray(batch + np.float32(0))  # -0.0 + 0 is 0.0
         digests += b"".join(hashlib.sha1(row, usedforsecurity=False).digest()[:8] for row in rows)
     return np.frombuffer(digests, np.uint64)
 
 
 def _constant_columns(matrices: list[Any]) -> int:
-    varies = np.zeros(matrices[0].shape[1], dtype=bool)
-    first = None
-    for batch in itertools.chain.from_iterable(map(_batches, matrices)):
-        first = batch[:1] if first is None else first
-        if not sparse.issparse(batch):
-            varies |= (batch.view(np.int32) != first.view(np.int32)).any(axis=0)
-            continue
-        # A column of the first row is constant only if every row stores it with that value.
-        shared = np.isin(batch.indices, first.indices)
-        varies[batch.indices[~shared]] = True
-        places = np.searchsorted(first.indices, batch.indices[shared])
-        equal = batch.data[shared].view(np.int32) == first.data.view(np.int32)[places]
-        varies[first.indices] |= np.bincount(places[equal], minlength=first.nnz) < batch.shape[0]
-    return len(varies) - int(np.count_nonzero(varies))
+    bounds = [bound for X in matrices if X.shape[0] for bound in (X.min(axis=0), X.max(axis=0))]
+    stacked = sparse.vstack(bounds).toarray() if sparse.issparse(bounds[0]) else np.vstack(bounds)
+    return int((stacked == stacked[0]).all(axis=0).sum())
