@@ -93,6 +93,11 @@ def estimate(
         return replace(found, remarks=(*found.remarks, why))
 
 
+def measure(terms: Sequence[Term], name: str, published: float | None = None) -> Estimate:
+    """An estimate that has an interval only if its fits are enough for a verdict."""
+    return estimate(terms, name, published, min_fits=terms[0].fits.frame.rules.min_seeds if terms else 0)
+
+
 def is_random(cell: Cell) -> bool:
     """A method that has no `random_state` is random all the same if its seeds disagree."""
     if any(entry.record.get("random", True) or _has_random_stage(entry) for entry, _ in cell):
