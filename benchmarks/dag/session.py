@@ -23,7 +23,7 @@ from benchmarks.dag.lock import lock
 from benchmarks.dag.progress import Progress
 from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
-from benchmarks.planning import demands, disk, host
+from benchmarks.planning import demands, disk, host, rerun
 from benchmarks.planning.assumed import Foresight
 from benchmarks.planning.demands import Demand
 from benchmarks.planning.plan import Plan
@@ -164,6 +164,8 @@ class Session:
             self._problems += failures.explain(self.folder, self._plan, self._progress.failed)
             self.draw()
         shutil.rmtree(self._scratch, ignore_errors=True)
+        if self._is_planned and self._plan.datasets.in_use:
+            rerun.update(self.request.folder, self.request.workdir)
         if self._is_planned and (failed or "draw" in self._progress.finished_rules):
             self._problems += conclusion.conclude(self._plan)
         if self._problems:
@@ -215,6 +217,7 @@ class Session:
         tidying.before_fitting(plan)
         plan.write()
         self.request.remember()
+        rerun.note(plan)
         if plan.to_do:
             conclusion.announce(plan)
         jobs = {
