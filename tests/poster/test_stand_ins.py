@@ -35,7 +35,7 @@ def built(mirror, monkeypatch, tmp_path):
 def test_the_url_sample_is_read_from_column_zero(built, mirror):
     rows = built("url-reputation-sample")
     theirs = load_svmlight_files(sorted((mirror / "url-reputation-sample").glob("*.svm")), zero_based=True)
-    assert (rows.X != sparse.vstack(theirs[::2]).astype(np.float32)).nnz == 0
+    assert (sparse.vstack(theirs[::2]).astype(np.float32) != rows.X).nnz == 0
     assert rows.Y.tolist() == (np.concatenate(theirs[1::2]) == 1).tolist()
 
 

@@ -1,4 +1,4 @@
-"""A binary task from a multi-label dataset: whether a row has the label that is nearest to half of the rows."""
+"""A binary task from a multi-label dataset: whether a row has the label nearest to half of the rows."""
 
 from pathlib import Path
 
