@@ -118,12 +118,23 @@ def test_the_entry_names_the_device(archive, made, network, monkeypatch):
 @pytest.mark.parametrize(
     "error", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
 )
-def test_a_device_without_room_is_named(archive, made, network, error):
-    def encode(pictures):
-        raise error
+def test_a_batch_too_large_for_the_device_is_halved(archive, made, network, error, tmp_path):
+    def with_room_for(most):
+        def encode(pictures):
+            if len(pictures) > most:
+                raise error
+            return thumbnails(pictures)
 
-    network.encode = encode
-    with pytest.raises(UserError, match=r"out of memory on cpu.*networks\.device"):
+        return encode
+
+    roomy = load(made("sun2012")[1]).train.X
+    shutil.rmtree(tmp_path / "prepared")
+    network.encode, network.batches = with_room_for(5), []
+    np.testing.assert_array_equal(load(made("sun2012")[1]).train.X, roomy)
+    assert network.batches == [32, 16, 8] + [4] * 15
+    shutil.rmtree(tmp_path / "prepared")
+    network.encode = with_room_for(0)
+    with pytest.raises(UserError, match="out of memory on cpu, even with one row"):
         made("sun2012")
 
 

@@ -3,6 +3,7 @@
 Their weights are on disk already: `fetch` runs where there is a network, and this may not.
 """
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from PIL.Image import Image
 from adios.hardware import choose_device, is_out_of_memory
 from benchmarks.data.needs import OTHER_ENCODER
 from benchmarks.errors import Unavailable, UserError
+
+logger = logging.getLogger(__name__)
 
 Encoder = Callable[[list[Any]], np.ndarray]
 
@@ -28,19 +31,29 @@ def load_encoder(name: str, weights: Path, device: str, *, of_texts: bool = Fals
         encode = _googlenet(weights, chosen)
     else:
         encode = (_sentences if of_texts else _hugging_face)(name, weights, chosen)
+    return _in_batches_that_fit(encode, chosen)
 
-    def encode_or_refuse(inputs: list[Any]) -> np.ndarray:
-        try:
-            return encode(inputs)
-        except RuntimeError as error:
-            if not is_out_of_memory(error):
-                raise
-            message = (
-                f"The encoder ran out of memory on {chosen}. Free it, or set `networks.device` to another."
-            )
-            raise UserError(message) from error
 
-    return encode_or_refuse
+def _in_batches_that_fit(encode: Encoder, device: torch.device) -> Encoder:
+    """A row's vector does not depend on its batch, so one that is too large for a GPU is halved."""
+    most = 2**31
+
+    def fitting(pictures: list[Image]) -> np.ndarray:
+        nonlocal most
+        while most:
+            try:
+                return np.concatenate([encode(pictures[i : i + most]) for i in range(0, len(pictures), most)])
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+            most = min(most, len(pictures)) // 2
+            logger.warning("Out of memory on %s; halving the batch.", device)
+        raise UserError(
+            f"The encoder ran out of memory on {device}, even with one row at a time. "
+            "Free that device, or set `networks.device` to another."
+        )
+
+    return fitting
 
 
 def _googlenet(weights: Path, device: torch.device) -> Encoder:
