@@ -23,7 +23,7 @@ from benchmarks.tables import Block, Table, effects, told, values
 
 _RULES = ("adaptive", "fixed", "tuned", "frequency")
 # Results of versions 0.1 and 0.2 do not say these.
-_BEFORE = {"method": ADIOS, "also": {"plus": PLUS}}
+_BEFORE: Settings = {"ablation": {"method": ADIOS, "also": {"plus": PLUS}}, "chains": {"method": ADIOS}}
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,8 @@ class Study:
         return bool(curves(frame.settings(self.name)))
 
     def tables(self, frame: Frame) -> dict[str, Table]:
-        name, settings = self.name, frame.settings(self.name)
-        if "method" not in settings:
-            settings = (_BEFORE if name == "ablation" else {"method": ADIOS}) | settings
+        name = self.name
+        settings = _BEFORE.get(name, {}) | frame.settings(name)
         fits = frame.fits(name)
         told_of = name, frame.name_of(settings["method"]), fits, _bases(fits, settings), settings
         scores, differences = effects.tables(frame, name, partial(_rows, settings), "study", *told_of)

@@ -16,7 +16,7 @@ def captioned(figure: Figure, caption: str, title: str) -> Figure:
     return figure
 
 
-def finished(figure: Figure, caption: str = "", *, title: str = "", right: float = 0) -> Figure:
+def finished(figure: Figure, caption: str = "", *, title: str = "") -> Figure:
     """Its height so far is that of its panels. It grows by their labels and its legend."""
     n_rows, _ = figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
     labels = n_rows * _AROUND_A_ROW * rcParams["font.size"] / POINTS_AN_INCH

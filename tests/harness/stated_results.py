@@ -222,7 +222,11 @@ def _():
         one of its own size, that is {matched}"""
     share = Result(finding("stable", name).Effect / 100)
     yield f"On the {count}, 30% of the rows recover only {share:.0%} of G1"
-    ranks = rows("table5", Block="Ours, with the paper's thresholds").set_index("Method").maF1.astype(float)
+    ranks = (
+        rows("table5", Block="Ours, with the paper's thresholds")
+        .set_index("Method")["maF1 rank"]
+        .astype(float)
+    )
     behind = ranks.drop(["Datasets", "Friedman p", "Critical difference"]) - ranks["adios-mbc"]
     assert behind.min() == 0 and behind["mlp-matched"] < ranks["Critical difference"] < behind["mlp"]
     yield "[ranks first in macro-F1]: clearly ahead of the MLP, but not of the MLP of its size"

@@ -31,7 +31,8 @@ assert not {{"numpy", "matplotlib", "scipy", "torch"}} & set(sys.modules)
 def test_every_table_is_written_three_ways_and_fits_a_terminal(drawn):
     for name in EXPERIMENTS:
         assert {path.suffix for path in drawn.glob(f"tables/{name}.*")} == {".md", ".tex", ".csv"}
-    tables = set(drawn.glob("tables/*.md")) - {drawn / "tables/leaderboard-pairs.md"}  # A column a method.
+    # These have a column for each method, and two settings in each row's name.
+    tables = [path for path in drawn.glob("tables/*.md") if path.stem not in ("leaderboard-pairs", "chains")]
     lines = [line for path in tables for line in path.read_text("utf-8").splitlines()]
     assert len(max(lines, key=len)) <= 110
 

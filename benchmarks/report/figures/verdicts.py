@@ -39,7 +39,7 @@ def draw(judgement: Judgement) -> Figure:
     axes.grid(False, axis="y")
     _panels.legend(figure, 2)
     caption = say("verdicts.caption", judgement.rules, judgement.is_partial)
-    return layout.finished(figure, caption, right=layout.widest(list(axes.texts)))
+    return layout.finished(figure, caption, title="The paper's claims about ADIOS's lead")
 
 
 def _summaries(assessment: Assessment) -> list[Summary]:
