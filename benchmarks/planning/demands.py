@@ -56,6 +56,9 @@ def of_task(task: Task, cost: Cost, summary: Settings, request: Request, host: H
     gpus = _gpus(device, request, host)
     on_cpu = cost.seconds * _share_left(threads)
     seconds = cost.seconds / _GPU_SPEED_UP if gpus else on_cpu
+    imports = list(cost.imports)
+    if task.is_own and cost.is_network:
+        imports.append("torch._dynamo")  # PyTorch's optimisers load it, which takes seconds.
     others_wait = not task.is_fit or task.search is not None
     return Demand(
         threads=threads,
@@ -67,7 +70,7 @@ def of_task(task: Task, cost: Cost, summary: Settings, request: Request, host: H
         minutes=_minutes(on_cpu * (4 if cost.is_guess else 1), request.config["limits"]["job_minutes"]),
         # What others wait for goes first, then the longest, so that no core idles at the end.
         priority=int(seconds) + _FIRST * (others_wait + (not task.is_fit)),
-        imports=tuple(cost.imports),
+        imports=tuple(imports),
         is_guess=cost.is_guess,
     )
 
