@@ -99,7 +99,8 @@ class Observer:
             if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
                 self._written.add(Path(path).absolute())
             else:
-                self._note(path, may_be_absent=True)
+                # Python tries each missing entry of its path as an archive.
+                self._note(path, may_be_absent=path not in sys.path)
         elif event == "os.rename":
             self._written.add(Path(os.fsdecode(arguments[1])).absolute())
 
