@@ -34,7 +34,7 @@ RECIPES = {
     "binary": {
         "digit_parity": set(),
         "dorothea": {"sources"},
-        "one_label": {"sources", "files_of"},
+        "one_label": {"sources", "files_of", "rows"},
         "phishing_urls": {"sources"},
         "ssfl": {"sources", "path"},
         "svmlight": {"path", "train", "test", "unlabelled", "train_labels", "test_labels", *_SPLIT}

@@ -48,7 +48,7 @@ def test_dorothea_has_its_published_counts(built, mirror):
     assert sorted(unlabelled) == [*sorted(train), *range(1150, 1950)]
 
 
-def test_the_derived_tasks_are_from_the_widest_datasets_and_use_their_files(built):
+def test_the_derived_tasks_are_from_the_widest_datasets():
     catalogue = defaults("datasets")
     widths = {
         name: entry.get("shape", {}).get("features", 0)
@@ -57,7 +57,13 @@ def test_the_derived_tasks_are_from_the_widest_datasets_and_use_their_files(buil
     }
     derived = {entry["files_of"] for entry in catalogue.values() if entry.get("recipe") == "one_label"}
     assert derived == set(sorted(widths, key=widths.get)[-2:])
-    assert "The positive class is the label Class33." in built("rcv1-binary").notes
+
+
+@pytest.mark.parametrize("name", ["rcv1-binary", "yahoo-arts-binary"])
+def test_a_derived_tasks_label_means_one_thing_throughout(built, name):
+    """Halfway through rcv1subset1, a column turns from a topic on 2% of the rows to one on 44%."""
+    shares = [part.mean() for part in np.array_split(built(name).Y, 6)]
+    assert 0.2 < min(shares) <= max(shares) < 1.3 * min(shares)
 
 
 def test_the_label_is_the_nearest_to_half_and_not_the_commonest(tmp_path):

@@ -754,10 +754,11 @@ datasets:
     stands_in_for: ssfl
     credit: Lewis, Yang, Rose and Li 2004
     expected:
-      {download_mb: 8.3, disk_mb: 7, prepare_seconds: 1.5, prepare_mb: 120,
+      {download_mb: 8.3, disk_mb: 3.5, prepare_seconds: 1.5, prepare_mb: 120,
        labels: 2, values_a_row: 77.2, labels_a_row: 1}
     recipe: one_label
-    shape: {rows: 6000, features: 47236}
+    rows: 3000 # The first. In the others, most labels lie one column to the left.
+    shape: {features: 47236}
     files_of: rcv1subset1
     sources: *rcv1subset1
 
