@@ -138,7 +138,8 @@ def _pack(index: Record, dataset: str, folders: list[Path], target: Path) -> Non
     parts: dict[str, set[str]] = defaultdict(set, {record: set() for record in held})
     for cell in index["cells"]:
         if cell["run"]["dataset"] == dataset and "left_out" not in cell:
-            parts[cell["record"]].add(cell["part"])
+            # The poster's draws are many, and only their spread is shown.
+            parts[cell["record"]].update([] if cell["experiment"] == "ssfl-variance" else [cell["part"]])
             if cell["experiment"] in ("table4", "leaderboard"):
                 parts[cell["record"]].update(formats.LABEL_BANDS)
                 if cell["run"]["method"] in _UNDER_PAPERS_THRESHOLDS:
