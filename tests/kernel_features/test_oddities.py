@@ -1,4 +1,4 @@
-"""The poster's unexplained results, on validation rows. With `-s` it prints the figures of docs/poster.md."""
+"""The poster's unexplained results, on validation rows. With `-s` it prints their AUCs."""
 
 import warnings
 
