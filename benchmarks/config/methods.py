@@ -25,6 +25,7 @@ class Method:
     defaults: Settings = field(default_factory=dict)  # Used until tuning chooses others.
     datasets: dict[str, Settings] = field(default_factory=dict)  # More `params`, by dataset.
     search_space: Settings | None = None  # In place of the class's.
+    candidates: int | None = None  # In place of `tuning.candidates`, unless the user sets that.
     partition: bool = False  # Gets Algorithm 1's order, and is also scored on G2 alone.
     display_name: str | None = None  # In place of the class's.
     on_request: bool = False  # Runs only when asked for by name.

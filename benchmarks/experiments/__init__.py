@@ -9,7 +9,7 @@ Each has:
 - `FIGURES` (optional): the names of its figures, each a module of `benchmarks.report.figures`.
   One module may draw several, whose names depend on the results: see that package.
 - `has_figures(frame: Frame) -> bool` (optional): false spares a run the import of Matplotlib.
-- `ONE_FOLD` (optional): true if it shows one model, so that further folds would add nothing.
+- `ONE_FOLD` (optional): true if it shows one model or has one split, so that further folds would add nothing.
 
 Their titles, notes and captions are in `templates/`. The planner imports these modules, so they load nothing
 numerical.

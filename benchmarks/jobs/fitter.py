@@ -46,6 +46,11 @@ class Fitter:
         self._workdir, self._data, self._on_cpu = Path.cwd(), Path(task.data).absolute(), on_cpu
         self._needed = {record: formats.read_record(folder / record) for record in task.needs}
         self._order = np.array(self._needed[task.partition]["facts"]["order"]) if task.partition else None
+        if "order" in task.run.options:
+            # Unobserved, since the option pins the file's hash, and where it lies changes nothing.
+            from benchmarks.data.recipes.label_order import published_order
+
+            self._order = np.array(published_order(task.run.options["order"], Path("data/downloads")))
         # With the same random draws, the spread between folds would miss that between trainings.
         self._seed = task.run.seed + _SEEDS_A_FOLD * task.run.fold
         self._reused: list[usage.Usage] = []
@@ -203,7 +208,7 @@ class Fitter:
             return {"hyperparameters": task.run.options, "random": draws_rows}
         estimator = self.estimator(changes)
         parameters = estimator.get_params()
-        if task.partition:
+        if self._order is not None:
             parameters.pop("order", None)
         space = getattr(estimator, "search_space", {}) if task.search_space is None else task.search_space
         described = {

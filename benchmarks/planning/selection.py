@@ -29,13 +29,16 @@ def cells(request: Request, datasets: dict[str, Settings]) -> Iterator[tuple[str
 
 
 def _n_seeds(request: Request, experiment: str, summary: Settings) -> int:
-    asked = request.seeds(experiment, len(folds_of(summary)))
+    asked = request.seeds(experiment, _n_folds(experiment, summary))
     return sizes.capped(len(asked), request.allowance(sizes.of_summary(summary)).seeds)
 
 
 def in_every_fold(experiment: str, cell: Cell, summary: Settings) -> list[Cell]:
-    n_folds = 1 if getattr(experiments.load(experiment), "ONE_FOLD", False) else len(folds_of(summary))
-    return [replace(cell, run=replace(cell.run, fold=fold)) for fold in range(n_folds)]
+    return [replace(cell, run=replace(cell.run, fold=fold)) for fold in range(_n_folds(experiment, summary))]
+
+
+def _n_folds(experiment: str, summary: Settings) -> int:
+    return 1 if getattr(experiments.load(experiment), "ONE_FOLD", False) else len(folds_of(summary))
 
 
 def covers(request: Request, experiment: str, dataset: str) -> bool:

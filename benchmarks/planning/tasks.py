@@ -13,7 +13,7 @@ from benchmarks.planning.request import Request
 from benchmarks.records import formats, usage
 from benchmarks.records.formats import Record
 from benchmarks.records.reference import Reference
-from benchmarks.records.runs import PARTITION, Run, Settings, partition_run
+from benchmarks.records.runs import AUTHORS, PARTITION, Run, Settings, partition_run
 from benchmarks.records.storage import digest
 
 _PARTITION_PARAMS = ("gain", "k")
@@ -57,7 +57,7 @@ class TaskBook:
 
         def tuner(tuned: Method, layers: settings.Layers) -> Settings | None:
             nonlocal chosen_by, own_search
-            if search := self._search(tuned, run.dataset, run.fold, layers):
+            if search := self._search(tuned, run, layers):
                 chosen_by = "tuned"
                 if search.run == run:
                     own_search = search
@@ -72,12 +72,15 @@ class TaskBook:
         outcomes = [(self.result(need) or {}).get("outcome") for need in task.needs]
         return staleness.of_record(record, task, outcomes, self._request.workdir)
 
-    def _search(self, method: Method, dataset: str, fold: int, layers: settings.Layers) -> Task | None:
+    def _search(self, method: Method, run: Run, layers: settings.Layers) -> Task | None:
         """The task that tunes a method, if it is tuned. It is also its main fit for the first seed."""
-        main, request = Run(method.task, dataset, method.name, fold=fold), self._request
+        dataset, request = run.dataset, self._request
+        main, name = Run(method.task, dataset, method.name, fold=run.fold), method.name
+        if run.job == AUTHORS:
+            main, name = replace(main, job=AUTHORS, options=run.options), f"{name}@{AUTHORS}"
         if not self._summary(main)["has_features"]:
             return None
-        searches, key = self.searches.setdefault(dataset, {}), formats.tuning_key(method.name, fold)
+        searches, key = self.searches.setdefault(dataset, {}), formats.tuning_key(name, run.fold)
         is_asked = (dataset, method.name) in self._asked
         pinned = settings.pinned(method, dataset)
         if method.partition:
@@ -89,7 +92,7 @@ class TaskBook:
 
         budget = searches.get(key)
         if is_asked and request.tune:
-            budget = self._budget(dataset)
+            budget = self._budget(dataset, method)
         elif is_asked or budget is None:  # A run that was not told to tune starts no search.
             budget = self._finished_search(task_of({"trials": 0, "budget": 0}), budget)
         if budget is None:
@@ -114,6 +117,8 @@ class TaskBook:
 
     def _chosen_before(self, method: Method, run: Run) -> tuple[Settings | None, str]:
         """The settings that an earlier release's tuning chose in this folder, or else the reference's."""
+        if run.job == AUTHORS:  # The fold's validation rows hold some of its test rows.
+            return None, "default"
         prints = self._summary(run)["fingerprints"]
         path = self._tunings.get(run.dataset, {}).get(formats.tuning_key(method.name, run.fold))
         # A user's class may have changed its parameters since, and that cannot be seen.
@@ -123,13 +128,15 @@ class TaskBook:
         values = self._reference.settings(method.name, prints)
         return values, "default" if values is None else "reference"
 
-    def _budget(self, dataset: str) -> Settings:
+    def _budget(self, dataset: str, method: Method) -> Settings:
         """How many `trials` to make, and how many may be chosen. Beside the reference, its budget holds."""
         request = self._request
         most = request.allowance(sizes.of_summary(self._summaries[dataset])).candidates
-        trials = sizes.capped(request.config["tuning"]["candidates"], most)
-        theirs = self._reference.budget(dataset) if request.with_reference else None
-        if theirs and "candidates" not in request.changes.get("tuning", {}):
+        is_given = "candidates" in request.changes.get("tuning", {})
+        own = None if is_given else method.candidates
+        trials = sizes.capped(own or request.config["tuning"]["candidates"], most)
+        theirs = self._reference.budget(dataset) if request.with_reference and not method.candidates else None
+        if theirs and not is_given:
             trials = theirs
         return {"trials": trials, "budget": sizes.capped(trials, theirs)}
 

@@ -7,6 +7,7 @@ Settings = dict[str, Any]
 
 QUALITY = "quality"  # The default aim: the mean of macro-F1, micro-F1 and P@5.
 PARTITION = "mbc"  # What stands for the method in a run of Algorithm 1.
+AUTHORS = "authors"  # The job with a split of its own, on which its methods are tuned apart.
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,7 @@ properties:
           description: A grid in place of the class's. An empty one turns tuning off.
           type: object
           additionalProperties: {type: array, minItems: 1}
+        candidates: {$ref: "#/$defs/count", description: In place of the default number of trials.}
         partition: {type: boolean, description: Pass Algorithm 1's result as `order` and also score G2 alone.}
         display_name: {type: string}
         on_request: {type: boolean, description: Run it only where --methods or an experiment names it.}

@@ -9,7 +9,7 @@ from adios.base import MultiLabelEstimator
 from adios.common.arrays import batches
 from adios.common.thresholds import RULES
 from adios.g1_size import count_g1
-from benchmarks.data.store import Part, load
+from benchmarks.data.store import Dataset, Part, load
 from benchmarks.jobs.fits import Job, Outcome, Trial
 from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._foreign import under_protocol
@@ -24,8 +24,8 @@ def run(job: Job) -> Outcome:
     return finish()
 
 
-def trial(job: Job) -> Trial:
-    data = load(job.data)
+def trial(job: Job, data: Dataset | None = None) -> Trial:
+    data = data or load(job.data)
     parts = [share_of(data.train, job.options.get("train_fraction", 1), job.seed), data.validation, data.test]
     estimator, names, g2 = under_protocol(job.estimator()), data.label_names, np.arange(0)
     if job.label_order is not None:
