@@ -13,6 +13,23 @@ experiments:
   table4:
     datasets: null
     seeds: null
+  table4-authors: # See docs/authors.md.
+    datasets: [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part]
+    seeds: null
+    # The first published test row, and the one after the last. Any other dataset keeps its first fold.
+    test_rows: {delicious: [12920, 16105], mediamill: [30993, 43907], nus-wide: [161789, 269648]}
+    orders: &published-orders
+      delicious:
+        delicious.pkl.gz:
+          sha256: f6a4ecec1877e35b34b431dc9bd0941300965503308055031768fb30518ad67e
+          urls:
+            - https://raw.githubusercontent.com/alshedivat/adios/242a68fd1f929b150b5c4229beed90c8acb79530/mbc/delicious.pkl.gz
+      mediamill: &mediamill-order
+        mediamill.pkl.gz:
+          sha256: 6cab7d51de54748bb0844d3b40b56db16576c93213d4c9aa923ea1cd1a60deda
+          urls:
+            - https://raw.githubusercontent.com/alshedivat/adios/242a68fd1f929b150b5c4229beed90c8acb79530/mbc/mediamill.pkl.gz
+      mediamill-part: *mediamill-order
   table5:
     datasets: null
   tuning: # Every run that holds searches shows it, so no suite lists it.
@@ -91,6 +108,7 @@ suites:
       table2: {}
       table3: {}
       table4: {}
+      table4-authors: {}
       table5: {}
       figure1: {}
       figure2: {}

@@ -96,6 +96,13 @@ methods:
     params: {structure: mlp-matched}
     borrow: {method: adios-plus}
     on_request: true
+  mlp-authors: {estimator: adios.authors.AuthorsMLP, candidates: 24, on_request: true}
+  adios-authors: {estimator: adios.authors.AuthorsADIOS, candidates: 24, partition: true, on_request: true}
+  adios-rnd-authors:
+    estimator: adios.authors.AuthorsADIOS
+    params: {partition: random}
+    borrow: {method: adios-authors}
+    on_request: true
   ml-knn: {on_request: true}
   classifier-chains: {on_request: true}
   label-tree: {on_request: true, needs: [napkinxc]}

@@ -1,0 +1,116 @@
+"""The authors' protocol through the harness, on the built-in data with a made-up published order."""
+
+import gzip
+import hashlib
+import pickle
+
+import numpy as np
+import pytest
+import yaml
+
+from benchmarks.data.recipes.label_order import published_order
+from benchmarks.data.store import load
+from benchmarks.errors import UserError
+from benchmarks.jobs.fits.authors import as_published
+from benchmarks.planning.options import to_request
+from benchmarks.planning.selection import cells
+from benchmarks.records import predictions
+from tests.harness import inside
+
+ORDER = np.random.RandomState(1).permutation(20).tolist()
+TEST_ROWS = [2400, 3000]
+
+
+def publish(workdir, content):
+    file = workdir / "data/downloads/authors-orders/made-up.pkl.gz"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(gzip.compress(pickle.dumps(content, protocol=2)))
+    return {file.name: {"sha256": hashlib.sha256(file.read_bytes()).hexdigest()}}
+
+
+@pytest.fixture(scope="module")
+def workdir(tmp_path_factory):
+    workdir = tmp_path_factory.mktemp("authors")
+    theirs = {"test_rows": {"digits": TEST_ROWS}, "orders": {"digits": publish(workdir, ORDER)}}
+    short = {"params": {"max_epochs": 2}, "candidates": 3}
+    methods = {
+        "mlp-authors": short | {"search_space": {"layers": [[], [[16, 0.3, False]]]}},
+        "adios-authors": short | {"datasets": {"digits": {"hidden": [32, 0.3, True], "h1": None}}},
+    }
+    (workdir / "small.yaml").write_text(
+        yaml.safe_dump({"experiments": {"table4-authors": theirs}, "methods": methods})
+    )
+    run(workdir)
+    return workdir
+
+
+def run(workdir, **options):
+    usual = {"experiments": "table4-authors", "methods": "plst,mlp-authors,adios-rnd-authors,adios-authors"}
+    usual |= {"configfile": workdir / "small.yaml", "seeds": 3, "tune": True}
+    return inside.run(workdir, **usual | options)
+
+
+def test_every_method_is_tuned_and_tested_on_the_published_split(workdir):
+    shuffled = np.random.RandomState(42).permutation(TEST_ROWS[0])
+    entries = inside.entries(workdir)
+    assert len(entries) == 12
+    for entry in entries:
+        parts = dict(predictions.read(entry.scores_file))
+        assert parts[""].rows.tolist() == list(range(*TEST_ROWS))
+        assert parts["validation"].rows.tolist() == shuffled[1920:].tolist()
+        assert parts[""].training_rows == 1920
+    budgets = {entry.method: entry.budget for entry in entries}
+    assert budgets == {"plst": 5, "mlp-authors": 3, "adios-authors": 3, "adios-rnd-authors": 3}
+
+
+def test_the_split_keeps_each_row_whole(workdir):
+    data = load(next(workdir.glob("data/prepared/digits/*/arrays.json")).parent)
+
+    def by_row(dataset):
+        parts = dataset.train, dataset.validation, dataset.test
+        pairs = (
+            zip(part.rows, np.hstack([part.X, part.Y.toarray()]).tolist(), strict=True) for part in parts
+        )
+        return {row: values for pair in pairs for row, values in pair}
+
+    assert by_row(as_published(data, *TEST_ROWS)) == by_row(data)
+    with pytest.raises(UserError, match="leaves a part without rows"):
+        as_published(data, 5000, 6000)
+
+
+def test_the_published_order_is_used_and_never_stored(workdir, monkeypatch):
+    from adios.authors import AuthorsADIOS
+
+    orders, real = [], AuthorsADIOS._output_labels
+    monkeypatch.setattr(
+        AuthorsADIOS, "_output_labels", lambda *given: orders.append(real(*given)) or orders[-1]
+    )
+    run(workdir, methods="adios-authors", seeds=4)
+    assert [order.tolist() for order in orders] == [ORDER]
+    stored = "".join("".join(path.read_text().split()) for path in workdir.glob("results/**/*.json"))
+    assert str(ORDER).replace(" ", "") not in stored
+    assert "made-up" not in str([entry.record["used"] for entry in inside.entries(workdir)])
+
+
+def test_table4s_tuning_is_another_search(workdir):
+    run(workdir, experiments="table4", methods="plst", seeds=1)
+    first = [entry for entry in inside.entries(workdir, "plst") if entry.seed == 0]
+    keys = [{trial["key"] for trial in entry.record["search"]["trials"]} for entry in first]
+    assert len(keys) == 2 and not keys[0] & keys[1]
+
+
+def test_an_order_is_read_and_never_unpickled(tmp_path):
+    long = list(range(300))[::-1]
+    assert published_order(publish(tmp_path, long), tmp_path / "data/downloads") == long
+    for other in [0, 0, 1], {"no": "numbers"}:
+        with pytest.raises(UserError, match="no order of labels"):
+            published_order(publish(tmp_path, other), tmp_path / "data/downloads")
+
+
+def test_the_paper_suite_repeats_it_five_times_in_one_fold_and_quick_lacks_it(tmp_path):
+    request = to_request({"suite": "paper", "experiments": "table4-authors", "workdir": tmp_path})
+    summary = {"has_features": True, "other_folds": [{}] * 4}
+    names = ["delicious", "mediamill", "sun2012", "nus-wide", "bioasq"]
+    runs = [cell.run for _, cell in cells(request, dict.fromkeys([*names, "bibtex"], summary))]
+    assert {(run.dataset, run.fold, run.seed) for run in runs} == {(n, 0, s) for n in names for s in range(5)}
+    assert "table4-authors" not in to_request({"suite": "quick", "workdir": tmp_path}).experiments
