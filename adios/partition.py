@@ -10,17 +10,22 @@ from adios.common.arrays import Labels, as_labels, batches, label_counts
 from adios.common.compiling import jit
 
 GAINS = ("marginal", "exact")
+NEIGHBOURS = ("correlated", "implying")
 LARGEST_K = 16  # a label and its neighbours are counted in a table of 2^(k + 2) cells
 
 
-def mbc_order(Y: Any, k: int = 5, gain: str = "marginal") -> NDArray[np.intp]:
+def mbc_order(Y: Any, k: int = 5, gain: str = "marginal", neighbours: str = "correlated") -> NDArray[np.intp]:
     """Order the columns of Y (rows, labels) so that the first K are G1 of size K, for every K.
 
     Every label starts in G1, and the one with the greatest gain moves to G2 until none is left; among
     equals the first column moves. A label is conditioned on its k most correlated labels still in G1.
     Its "marginal" gain is its mutual information with them. Its "exact" gain also subtracts the
     information that the labels of G2 would lose with it.
+
+    With "implying" neighbours, a label is conditioned on those labels given which it is likeliest.
     """
+    if neighbours not in NEIGHBOURS:
+        raise ValueError(f"neighbours must be one of {', '.join(NEIGHBOURS)}, not {neighbours!r}.")
     if gain not in GAINS:
         raise ValueError(f"gain must be one of {', '.join(GAINS)}, not {gain!r}.")
     if not isinstance(k, Integral) or not 1 <= k <= LARGEST_K:
@@ -29,7 +34,8 @@ def mbc_order(Y: Any, k: int = 5, gain: str = "marginal") -> NDArray[np.intp]:
     if Y.shape[0] == 0:
         raise ValueError("Y has no rows.")
 
-    blankets = _Blankets(Y, int(k), exact=gain == "exact")
+    ranking = rank_by_correlation(Y) if neighbours == "correlated" else rank_by_implication(Y)
+    blankets = _Blankets(Y, ranking, int(k), exact=gain == "exact")
     moved = []
     while blankets.in_g1.any():
         label = np.where(blankets.in_g1, blankets.gains(), -np.inf).argmax()
@@ -41,7 +47,7 @@ def mbc_order(Y: Any, k: int = 5, gain: str = "marginal") -> NDArray[np.intp]:
 class _Blankets:
     """Each label's neighbours in G1 (the paper's C_i) and its information, refreshed as they change."""
 
-    def __init__(self, Y: Labels, k: int, *, exact: bool) -> None:
+    def __init__(self, Y: Labels, ranking: NDArray[np.int32], k: int, *, exact: bool) -> None:
         n_rows, n_labels = Y.shape
         self.k, self.exact = k, exact
         self.in_g1 = np.ones(n_labels, dtype=bool)
@@ -52,7 +58,7 @@ class _Blankets:
 
         columns = Y.tocsc()
         self.starts, self.rows = columns.indptr.astype(np.int64), columns.indices.astype(np.int32)
-        self.ranking = rank_by_correlation(Y)
+        self.ranking = ranking
         self.scratch = np.zeros(n_rows, dtype=np.uint32)
         shares = np.arange(n_rows + 1) / n_rows
         self.entropy_terms = -shares * np.log(np.maximum(shares, 1 / n_rows))  # by count
@@ -95,6 +101,16 @@ def rank_by_correlation(Y: Labels) -> NDArray[np.int32]:
         # The square, without the label's own spread, ranks alike and keeps ties exact.
         strength = np.square(n_rows * together - np.outer(counts[labels], counts)) / spread
         ranking[labels] = np.argsort(-strength, axis=1, kind="stable")
+    return ranking
+
+
+def rank_by_implication(Y: Labels) -> NDArray[np.int32]:
+    """For each label, all labels by the falling share of their rows that have it."""
+    n_labels = Y.shape[1]
+    by_label, counts = Y.T.tocsr().astype(np.float64), np.maximum(label_counts(Y), 1)
+    ranking = np.empty((n_labels, n_labels), dtype=np.int32)
+    for labels in batches(n_labels, n_labels):
+        ranking[labels] = np.argsort(-(by_label[labels] @ Y).toarray() / counts, axis=1, kind="stable")
     return ranking
 
 

@@ -14,7 +14,7 @@ def entropy(columns):
     return -sum(n / len(columns) * log(n / len(columns)) for n in Counter(map(bytes, columns)).values())
 
 
-def brute_force_order(Y, k, gain):
+def brute_force_order(Y, k, gain, neighbours="correlated"):
     """Algorithm 1 with nothing cached."""
     n, together = len(Y), (Y.T.astype(int) @ Y).tolist()
 
@@ -22,8 +22,13 @@ def brute_force_order(Y, k, gain):
         n_a, n_b = together[a][a], together[b][b]
         return Fraction((n * together[a][b] - n_a * n_b) ** 2, n_a * (n - n_a) * n_b * (n - n_b) or 1)
 
+    def nearness(a, b):
+        if neighbours == "implying":
+            return Fraction(together[a][b], together[b][b] or 1)
+        return squared_correlation(a, b)
+
     def information(label, g1):
-        given = sorted(g1, key=lambda other: -squared_correlation(label, other))[:k]
+        given = sorted(g1, key=lambda other: -nearness(label, other))[:k]
         return entropy(Y[:, [label]]) + entropy(Y[:, given]) - entropy(Y[:, [label, *given]])
 
     def worth(candidate):
@@ -76,3 +81,12 @@ def test_one_label():
 def test_bad_settings(settings):
     with pytest.raises(ValueError, match=f"{next(iter(settings))} must be"):
         mbc_order(np.eye(3), **settings)
+
+
+def test_implying_neighbours_match_a_brute_force_greedy():
+    random = np.random.default_rng(0)
+    Y = random.normal(size=(120, 3)) @ random.normal(size=(3, 10)) > np.linspace(-1, 2, 10)
+    found = mbc_order(Y, k=2, neighbours="implying").tolist()
+    assert found == brute_force_order(Y, 2, "marginal", "implying") != mbc_order(Y, k=2).tolist()
+    with pytest.raises(ValueError, match="neighbours must be"):
+        mbc_order(Y, neighbours="near")
