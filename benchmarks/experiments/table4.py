@@ -1,4 +1,7 @@
-"""Table 4: every method on every dataset, beside the paper's numbers."""
+"""Table 4: our contest of every method on every dataset.
+
+The paper's numbers belong beside `table4-authors`. They are shown here for a dataset that lacks those fits.
+"""
 
 from collections.abc import Iterator
 
@@ -7,6 +10,7 @@ from benchmarks.analysis.columns import Column
 from benchmarks.analysis.estimates import lead
 from benchmarks.analysis.frame import ADIOS, Fits, Frame
 from benchmarks.analysis.printed import printed_row, printed_table
+from benchmarks.experiments import table4_authors
 from benchmarks.records.formats import LABEL_BANDS
 from benchmarks.records.runs import Cell, Run, Scope
 from benchmarks.tables import Block, Row, Table, Value, effects, told, values
@@ -28,23 +32,25 @@ def tables(frame: Frame) -> dict[str, Table]:
     fits = frame.fits("table4")
     shown = fits.columns()
     on_papers = fits.on(filter(frame.is_papers, frame.datasets))
-    blocks = values.of_experiment(frame, "table4", lambda own: _rows(own, shown))
-    recut = on_papers.only(views.differs_from_paper)
+    apart = [name for name in on_papers.by("dataset") if table4_authors.is_finished(frame, name)]
+    mixed = on_papers.only(lambda entry: entry.dataset not in apart)
+    blocks = values.of_experiment(frame, "table4", lambda own: _rows(own, shown, mixed))
+    told_of = fits, shown, mixed.only(views.differs_from_paper)
     given = [name for name in fits.by("dataset") if frame.datasets[name].get("has_given_test")]
     return {
-        "table4": told(["Method", *values.titles(shown)], blocks, "paper.table4", fits, shown, recut, given),
+        "table4": told(["Method", *values.titles(shown)], blocks, "paper.table4", *told_of, given, apart),
         "table4-thresholds": _thresholds(fits),
         "table4-labels": _by_band(fits),
         "table4-ranking": _by_decisions(on_papers),
     }
 
 
-def _rows(fits: Fits, shown: list[Column]) -> Iterator[Row]:
+def _rows(fits: Fits, shown: list[Column], mixed: Fits) -> Iterator[Row]:
     methods = fits.by("method")
     for (method, own), row in zip(methods.items(), values.scored_rows(methods, shown), strict=True):
         yield row
         paper = printed_row("table4", dataset=fits.dataset, method=method)
-        if fits.frame.is_papers(fits.dataset) and any(column.name in paper for column in shown):
+        if mixed.where(dataset=fits.dataset) and any(column.name in paper for column in shown):
             name, recut = fits.frame.name_of(method), own.under(views.AS_IN_PAPER)
             if any(views.stored_part(e, recut.view, column.name) for e in own.done for column in shown):
                 scores = (values.score(recut, column) for column in shown)

@@ -1,16 +1,26 @@
 """Table 4 under the protocol of the authors' code, beside the paper's numbers."""
 
 from collections.abc import Iterator
+from math import comb
+from statistics import fmean
 
-from benchmarks.analysis.frame import Frame
+from benchmarks.analysis import columns, searches, views
+from benchmarks.analysis.columns import Column
+from benchmarks.analysis.estimates import Term, lead, scaled
+from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.printed import printed_row
+from benchmarks.analysis.searches import Search
 from benchmarks.experiments import repeats
 from benchmarks.records.runs import AUTHORS, Cell, Run, Scope, Settings
-from benchmarks.tables import Table
+from benchmarks.tables import Note, Row, Table, Value, effects, say, told, values
 
 TASK = "multilabel"
 ONE_FOLD = True
 
 MLP, RANDOM, ADIOS = "mlp-authors", "adios-rnd-authors", "adios-authors"
+LEADS = effects.with_widths(["Mean", "maF1", "miF1"])
+MEAN = Column("quality")  # How a mean of the paper's metrics is written.
+
 # Each with its name among the paper's numbers.
 _METHODS = {name: name for name in ("br", "plst", "mlcs", "fastxml")}
 _METHODS |= {MLP: "mlp", RANDOM: "adios-rnd", ADIOS: "adios-mbc"}
@@ -31,5 +41,96 @@ def run_of(settings: Settings, dataset: str, method: str, seed: int) -> Run:
     )
 
 
+def is_finished(frame: Frame, dataset: str) -> bool:
+    """Whether it has scores for all of the paper's methods that Table 4 has."""
+    wanted = frame.fits("table4").where(dataset=dataset).by("method").keys() & _METHODS.values()
+    done = {_METHODS[entry.method] for entry in frame.fits("table4-authors").where(dataset=dataset).done}
+    return bool(done) and done >= wanted
+
+
 def tables(frame: Frame) -> dict[str, Table]:
-    return {}
+    fits = frame.fits("table4-authors").under(views.AS_IN_PAPER)
+    shown = fits.columns()
+    blocks = values.by_dataset(fits, lambda own: _rows(own, shown))
+    blocks += values.unavailable(frame, "table4-authors", fits)
+    by_trials = ["Method", "Trials", "Settings", "Of 1", "Of an eighth", "Of half", "Of all", "Eightfold"]
+    return {
+        "table4-authors": told(["Method", *values.titles(shown)], blocks, "authors.table4", fits, shown),
+        "table4-authors-leads": told(
+            ["Over", *LEADS], values.by_dataset(fits, _leads), "authors.leads", frame
+        ),
+        "table4-authors-search": told(by_trials, values.by_dataset(fits, _by_trials), "authors.search"),
+    }
+
+
+def mean_of_metrics(fits: Fits, ranked_as: Fits | None = None) -> list[Term]:
+    """Of the paper's five. Fits that hold only decisions are `ranked_as` others."""
+    metrics = [name for name in columns.PAPERS if columns.applies(name, fits.frame.datasets[fits.dataset])]
+    return [
+        Term(1 / len(metrics), fits if name in columns.F1 else ranked_as or fits, name) for name in metrics
+    ]
+
+
+def leads(first: Fits, second: Fits, means: tuple[list[Term], list[Term]] | None = None) -> Row:
+    """The values under `LEADS`."""
+    ahead, behind = means or (mean_of_metrics(first), mean_of_metrics(second))
+    row = effects.effect(ahead + scaled(behind, -1), MEAN, first.frame.level)
+    for name in columns.F1:
+        row += effects.effect(lead(first, second, name), Column(name), first.frame.level)
+    return row
+
+
+def expected_winner(search: Search, n: int) -> float:
+    """The test score of validation's choice among n of the trials, as a mean over all sets of n."""
+    aim, n_trials = search.entry.record["metrics"].get(search.aim, {}), search.n_counted
+    sign = -1 if aim.get("better") == "lower" else 1
+    ranked = sorted(range(n_trials), key=lambda trial: -sign * search.scores(trial, "validation")[search.aim])
+    scores = [fmean(search.scores(trial, "test")[name] for name in columns.PAPERS) for trial in ranked]
+    # A trial wins in the sets whose other members all rank below it.
+    wins = [comb(n_trials - 1 - place, n - 1) for place in range(n_trials)]
+    return fmean(scores, wins)
+
+
+def _rows(fits: Fits, shown: list[Column]) -> Iterator[Row]:
+    methods = {method: own for method in _METHODS if (own := fits.where(method=method))}
+    for method, row in zip(methods, values.scored_rows(methods, shown), strict=True):
+        yield row
+        if (paper := _printed(fits, method)) and any(column.name in paper for column in shown):
+            numbers = (values.printed(paper.get(column.name)) for column in shown)
+            yield [values.paper_label(_METHODS[method]), *numbers]
+
+
+def _printed(fits: Fits, method: str) -> dict[str, str]:
+    is_papers = fits.frame.is_papers(fits.dataset)
+    return printed_row("table4", dataset=fits.dataset, method=_METHODS[method]) if is_papers else {}
+
+
+def _leads(fits: Fits) -> Iterator[Row]:
+    adios = fits.where(method=ADIOS)
+    for method in MLP, RANDOM:
+        if adios and (rival := fits.where(method=method)):
+            yield [values.label(method, rival), *leads(adios, rival)]
+            if ahead := _printed(fits, ADIOS):
+                gaps = [float(ahead[name]) - float(_printed(fits, method)[name]) for name in columns.PAPERS]
+                row = [values.paper_label(_METHODS[method])]
+                for gap in fmean(gaps), *gaps[: len(columns.F1)]:
+                    row += [Value(MEAN.signed(gap / 100), gap, published=True), Value()]
+                yield row
+
+
+def _by_trials(fits: Fits) -> Iterator[Row]:
+    for method in MLP, ADIOS:
+        for entry in fits.done.where(method=method, seed=0):
+            search = searches.of_fit(fits.frame, entry)
+            if not search or not search.trials or not search.scores(0, "test").keys() >= {*columns.PAPERS}:
+                continue
+            n = search.n_counted
+            scores = [expected_winner(search, max(size, 1)) for size in (1, n // 8, n // 2, n)]
+            gain = scores[-1] - scores[1]
+            yield [
+                Value(method, notes=(Note(say("authors.winner", entry, search.settings)),)),
+                values.number(n),
+                values.number(search.size),
+                *(values.summarised([entry], [score], MEAN) for score in scores),
+                Value(MEAN.signed(gain), 100 * gain) if n >= 8 else values.NOT_APPLICABLE,
+            ]

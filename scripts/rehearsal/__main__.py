@@ -13,12 +13,13 @@ import yaml
 from benchmarks import analysis, config
 from scripts.rehearsal.host import Host, serving
 from scripts.rehearsal.sources import SOURCES
-from scripts.rehearsal.staging import save_encoder, stage
+from scripts.rehearsal.staging import save_encoder, stage, stage_protocol
 
 CONFIGURATION = "rehearsal.yaml"
 PRINTED = Path(analysis.__file__).with_name("printed")
 ROWS_OF = {"table3": ["dataset", "setting"], "table4": ["dataset", "method"]}
-FIGURES = {"figure1": ["delicious"], "figure2": ["delicious", "mediamill"]}
+DATASETS_OF = {"figure1": ["delicious"]}
+DATASETS_OF |= dict.fromkeys(["figure2", "table4-walk", "orders"], ("delicious", "mediamill"))
 
 
 def rehearse(folder: Path, options: list[str]) -> list[str]:
@@ -47,8 +48,8 @@ def rehearse(folder: Path, options: list[str]) -> list[str]:
 
 def _settings(folder: Path, host: Host) -> dict[str, Any]:
     settings = config.read_changes(Path(__file__).with_name("settings.yaml"))
-    changes = {}
-    for name, entry in config.load({})["datasets"].items():
+    changes, shipped = {}, config.load({})
+    for name, entry in shipped["datasets"].items():
         if name in SOURCES:
             print(f"Generating {name}, with 1/{SOURCES[name][1]} of its rows.", flush=True)
             changes[name] = stage(name, entry, host)
@@ -56,7 +57,12 @@ def _settings(folder: Path, host: Host) -> dict[str, Any]:
             changes[name] = {"sources": [{"files": {"not-rehearsed": {}}}]}
     save_encoder(folder / "untrained-encoder")
     changes["sun2012"]["encoder"] = "./untrained-encoder"
-    return config.merged(settings, {"datasets": changes})
+    protocols = {
+        name: stage_protocol(own, shipped["datasets"], host)
+        for name, own in shipped["experiments"].items()
+        if "orders" in own
+    }
+    return config.merged(settings, {"datasets": changes, "experiments": protocols})
 
 
 def gaps(results: Path) -> list[str]:
@@ -64,7 +70,9 @@ def gaps(results: Path) -> list[str]:
     printed = {table: pd.read_csv(PRINTED / f"{table}.csv") for table in ("table2", "table3", "table4")}
     metrics = pd.read_csv(results / "metrics.csv").query("metric == 'macro_f1' and value.notna()")
     wanted = {table: printed[table][columns] for table, columns in ROWS_OF.items()}
-    wanted |= {figure: pd.DataFrame({"dataset": names}) for figure, names in FIGURES.items()}
+    theirs = {"mlp": "mlp-authors", "adios-rnd": "adios-rnd-authors", "adios-mbc": "adios-authors"}
+    wanted["table4-authors"] = wanted["table4"].replace({"method": theirs})
+    wanted |= {name: pd.DataFrame({"dataset": datasets}) for name, datasets in DATASETS_OF.items()}
     missing = []
     for experiment, rows in wanted.items():
         found = set(metrics.loc[metrics.experiment == experiment, rows.columns].itertuples(index=False))

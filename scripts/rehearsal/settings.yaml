@@ -47,6 +47,11 @@ methods:
     datasets:
       sun2012: {g1_size: 0.05}
       bioasq: {g1_size: 0.05}
+  mlp-authors:
+    params: {max_epochs: 1}
+    defaults: {layers: []}
+    search_space: {layers: [[[16, 0.3, true]]]}
+  adios-authors: {params: {hidden: [16, 0.5, true], h0: [8, 0.3, false], h1: null, max_epochs: 1}}
   adios-plus: {params: &plus {<<: *network, h0: 16, n_networks: 1, ridge: 0, forest: 0}}
   mlp-plus: {params: *plus}
   mlp-matched-plus: {params: *plus}

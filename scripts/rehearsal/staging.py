@@ -1,6 +1,9 @@
 """Putting generated sources on the host, and the catalogue's entries that lead there."""
 
+import gzip
 import hashlib
+import pickle
+import random
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +30,21 @@ def stage(name: str, entry: Entry, host: Host) -> Entry:
         "expected": costs,
         "sources": [real | {"files": files}],
     }
+
+
+def stage_protocol(settings: dict[str, Any], entries: dict[str, Entry], host: Host) -> dict[str, Any]:
+    """The changes to an experiment that follows the authors: its test rows cut down, and orders made up."""
+    test_rows = {
+        name: [row // SOURCES[name][1] for row in rows] for name, rows in settings["test_rows"].items()
+    }
+    orders = {}
+    for name, (file,) in settings["orders"].items():
+        n_labels = entries[name]["shape"]["labels"]
+        order = random.Random(0).sample(range(n_labels), n_labels)
+        content = host.files[f"/orders/{file}"] = gzip.compress(pickle.dumps(order, protocol=2), mtime=0)
+        sha256 = hashlib.sha256(content).hexdigest()
+        orders[name] = {file: {"sha256": sha256, "urls": [f"{host.url}/orders/{file}"]}}
+    return {"test_rows": test_rows, "orders": orders}
 
 
 def save_encoder(folder: Path) -> None:

@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 import yaml
 
+from adios.partition import mbc_order
+from benchmarks import experiments
+from benchmarks.analysis.frame import Frame
 from benchmarks.data.recipes.label_order import published_order
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
 from benchmarks.jobs.fits.authors import as_published
+from benchmarks.planning import review
 from benchmarks.planning.options import to_request
 from benchmarks.planning.selection import cells
 from benchmarks.records import predictions
@@ -37,9 +41,9 @@ def workdir(tmp_path_factory):
         "mlp-authors": short | {"search_space": {"layers": [[], [[16, 0.3, False]]]}},
         "adios-authors": short | {"datasets": {"digits": {"hidden": [32, 0.3, True], "h1": None}}},
     }
-    (workdir / "small.yaml").write_text(
-        yaml.safe_dump({"experiments": {"table4-authors": theirs}, "methods": methods})
-    )
+    methods |= {name: {"params": {"max_epochs": 2}, "candidates": 2} for name in ("mlp", "adios-mbc")}
+    settings = dict.fromkeys(["table4-authors", "table4-walk", "orders"], theirs)
+    (workdir / "small.yaml").write_text(yaml.safe_dump({"experiments": settings, "methods": methods}))
     run(workdir)
     return workdir
 
@@ -52,7 +56,7 @@ def run(workdir, **options):
 
 def test_every_method_is_tuned_and_tested_on_the_published_split(workdir):
     shuffled = np.random.RandomState(42).permutation(TEST_ROWS[0])
-    entries = inside.entries(workdir)
+    entries = [e for e in inside.entries(workdir) if e.experiment == "table4-authors" and e.seed < 3]
     assert len(entries) == 12
     for entry in entries:
         parts = dict(predictions.read(entry.scores_file))
@@ -97,6 +101,53 @@ def test_table4s_tuning_is_another_search(workdir):
     first = [entry for entry in inside.entries(workdir, "plst") if entry.seed == 0]
     keys = [{trial["key"] for trial in entry.record["search"]["trials"]} for entry in first]
     assert len(keys) == 2 and not keys[0] & keys[1]
+
+
+def drawn(workdir, stem):
+    table = experiments.tables(Frame.of(review.current(workdir / "results/demo")))[stem]
+    assert not [value for row in table.rows for value in row if value.gap]
+    return {row[0].text: [value.number for value in row[1:]] for row in table.rows}
+
+
+def test_each_step_of_the_walk_changes_what_it_says(workdir):
+    run(workdir, experiments="table4-walk", methods=None, seeds=1)
+    fits = {
+        (entry.setting, entry.method): entry.record["hyperparameters"]
+        for entry in inside.entries(workdir)
+        if entry.experiment == "table4-walk"
+    }
+
+    def changed(before, after, method):
+        return {name for name, value in fits[after, method].items() if fits[before, method][name] != value}
+
+    for method in "adios-authors", "mlp-authors":
+        assert changed("", "keras", method) == {"keras"}
+        assert changed("order", "stopping", method) - {"threshold"} == {"stop_on", "patience"}
+    rows = drawn(workdir, "table4-walk")
+    assert len(rows) == 6
+    (adios, mlp, *_), (reordered, same_mlp, *_) = rows["With our thresholds"], rows["And our label order"]
+    assert adios != reordered and mlp == same_mlp
+    assert drawn(workdir, "table4-authors-search")["adios-authors"][:2] == [3, 30]
+
+
+def test_the_published_order_is_compared_and_turned_round(workdir):
+    run(workdir, experiments="orders,table3", methods=None, seeds=1)
+    data = load(next(workdir.glob("data/prepared/digits/*/arrays.json")).parent)
+    parts = data.train, data.validation, data.test
+    Y = np.vstack([part.Y.toarray()[part.rows < TEST_ROWS[0]] for part in parts])
+    ours, rows = mbc_order(Y, k=2, neighbours="implying")[:10], drawn(workdir, "orders")
+    assert rows["The authors'"] == pytest.approx([10, 100, 10, Y[:, ORDER[:10]].sum(axis=1).mean()])
+    shared = 10 * len({*ours} & {*ORDER[:10]})
+    expected = [10, shared, 10, Y[:, ours].sum(axis=1).mean()]
+    assert rows["gain=marginal, k=2, neighbours=implying"] == pytest.approx(expected)
+
+    [reverse] = [entry for entry in inside.entries(workdir) if entry.setting == "g2"]
+    truth = dict(predictions.read(reverse.scores_file))[""].truth
+    assert np.array_equal(truth.toarray(), data.test.Y.toarray()[:, ORDER[:10]])
+    macro_f1 = 100 * reverse.record["parts"]["threshold=adaptive"]["macro_f1"]
+    assert drawn(workdir, "table3")["G2, to predict G1"][:2] == pytest.approx([10, macro_f1])
+    ours, theirs, between = (row[0] for row in drawn(workdir, "orders-leads").values())
+    assert theirs - ours == pytest.approx(between) and between != 0
 
 
 def test_an_order_is_read_and_never_unpickled(tmp_path):

@@ -17,7 +17,7 @@ experiments:
     datasets: [delicious, mediamill, sun2012, nus-wide, bioasq, mediamill-part]
     seeds: null
     # The first published test row, and the one after the last. Any other dataset keeps its first fold.
-    test_rows: {delicious: [12920, 16105], mediamill: [30993, 43907], nus-wide: [161789, 269648]}
+    test_rows: &published-splits {delicious: [12920, 16105], mediamill: [30993, 43907], nus-wide: [161789, 269648]}
     orders: &published-orders
       delicious:
         delicious.pkl.gz:
@@ -30,6 +30,21 @@ experiments:
           urls:
             - https://raw.githubusercontent.com/alshedivat/adios/242a68fd1f929b150b5c4229beed90c8acb79530/mbc/mediamill.pkl.gz
       mediamill-part: *mediamill-order
+  table4-walk:
+    datasets: [delicious, mediamill, mediamill-part]
+    seeds: null
+    test_rows: *published-splits
+    orders: *published-orders
+  orders: # Our Algorithm 1 against the published orders.
+    datasets: [delicious, mediamill, mediamill-part]
+    seeds: null
+    test_rows: *published-splits
+    orders: *published-orders
+    g1_sizes: {delicious: 500, mediamill: 50, mediamill-part: 50} # Table 3's.
+    readings:
+      - {gain: marginal, k: 5, neighbours: correlated}
+      - {gain: exact, k: 5, neighbours: correlated}
+      - {gain: marginal, k: 2, neighbours: implying}
   table5:
     datasets: null
   tuning: # Every run that holds searches shows it, so no suite lists it.
@@ -116,6 +131,8 @@ suites:
       table3: {}
       table4: {}
       table4-authors: {}
+      table4-walk: {}
+      orders: {}
       table5: {}
       figure1: {}
       figure2: {}
