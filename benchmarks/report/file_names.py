@@ -10,6 +10,8 @@ from benchmarks import experiments
 # By experiment. Each also has a table of its own name.
 _FURTHER_TABLES = {
     "table4": ["labels", "ranking", "thresholds"],
+    "table4-authors": ["leads", "search"],
+    "orders": ["leads"],
     "table5": ["plus"],
     "leaderboard": ["datasets", "dependence", "pairs"],
     "ablation": ["effects", "plus", "plus-effects", "thresholds"],
