@@ -23,6 +23,10 @@ docs/architecture.md:
   One fit, from the command to the table: {examples: 3}
   What stays working: {settings: 3.11}
 
+docs/authors.md:
+  The authors' protocol: {settings: 80 20 0.01 128 0.005 0.02 15 5 24 600 24 73}
+  What we had to decide: {published: 60 20 20, settings: 95%}
+
 docs/baselines.md:
   A method in another language: {settings: 0 1}
 
