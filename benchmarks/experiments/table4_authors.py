@@ -130,7 +130,7 @@ def _by_trials(fits: Fits) -> Iterator[Row]:
             yield [
                 Value(method, notes=(Note(say("authors.winner", entry, search.settings)),)),
                 values.number(n),
-                values.number(search.size),
+                values.number(entry.record["search"]["size"]),
                 *(values.summarised([entry], [score], MEAN) for score in scores),
                 Value(MEAN.signed(gain), 100 * gain) if n >= 8 else values.NOT_APPLICABLE,
             ]

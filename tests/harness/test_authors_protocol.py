@@ -14,6 +14,8 @@ from benchmarks.analysis.frame import Frame
 from benchmarks.data.recipes.label_order import published_order
 from benchmarks.data.store import load
 from benchmarks.errors import UserError
+from benchmarks.jobs.fits import Job
+from benchmarks.jobs.fits._halves import halves
 from benchmarks.jobs.fits.authors import as_published
 from benchmarks.planning import review
 from benchmarks.planning.options import to_request
@@ -148,6 +150,12 @@ def test_the_published_order_is_compared_and_turned_round(workdir):
     assert drawn(workdir, "table3")["G2, to predict G1"][:2] == pytest.approx([10, macro_f1])
     ours, theirs, between = (row[0] for row in drawn(workdir, "orders-leads").values())
     assert theirs - ours == pytest.approx(between) and between != 0
+
+
+def test_an_order_of_other_labels_is_refused():
+    job = Job(None, 0, {"g1_size": 0.5}, None, np.array(ORDER))
+    with pytest.raises(UserError, match="order has 20 labels, but the data has 21"):
+        halves(job, 21)
 
 
 def test_an_order_is_read_and_never_unpickled(tmp_path):

@@ -4,23 +4,22 @@ import numpy as np
 from scipy import sparse
 
 from adios.common.arrays import label_counts
-from adios.g1_size import count_g1
 from adios.partition import mbc_order
 from benchmarks.data.store import load
 from benchmarks.jobs.fits import Job, Outcome
+from benchmarks.jobs.fits._halves import halves
 from benchmarks.jobs.fits.authors import as_published
 
 _COMMONEST = 50
 
 
 def run(job: Job) -> Outcome:
-    assert job.label_order is not None
     data = load(job.data)
     if "test_rows" in job.options:
         data = as_published(data, *job.options["test_rows"])
     Y = sparse.vstack([data.train.Y, data.validation.Y], format="csr")
     order, counts = mbc_order(Y, **job.options["reading"]), label_counts(Y)
-    size = count_g1(job.options["g1_size"], len(order))
+    theirs, _ = halves(job, len(order))
     commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]
 
     def described(g1: np.ndarray) -> dict[str, float]:
@@ -30,6 +29,6 @@ def run(job: Job) -> Outcome:
             "labels_a_row": counts[g1].sum() / Y.shape[0],
         }
 
-    theirs = job.label_order[:size]
+    size = len(theirs)
     facts = {"order": order, "size": size, "ours": described(order[:size]), "theirs": described(theirs)}
     return Outcome(facts=facts)

@@ -2,17 +2,14 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from adios.g1_size import count_g1
 from benchmarks.data.store import Dataset, load
 from benchmarks.jobs.fits import Job, Outcome, multilabel
+from benchmarks.jobs.fits._halves import halves
 
 
 def run(job: Job) -> Outcome:
-    assert job.label_order is not None
     data = load(job.data)
-    g1, g2 = np.split(job.label_order, [count_g1(job.options["g1_size"], len(job.label_order))])
+    g1, g2 = halves(job, len(data.label_names))
     parts = (data.train, data.validation, data.test)
     train, validation, test = (replace(part, X=part.Y[:, g2], Y=part.Y[:, g1]) for part in parts)
     turned = Dataset(train, validation, test, [data.label_names[label] for label in g1])
