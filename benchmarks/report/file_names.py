@@ -9,7 +9,7 @@ from benchmarks import experiments
 
 # By experiment. Each also has a table of its own name.
 _FURTHER_TABLES = {
-    "table4": ["labels", "ranking", "thresholds"],
+    "table4": ["labels", "ranking", "reference", "thresholds"],
     "table4-authors": ["leads", "search"],
     "orders": ["leads"],
     "table5": ["plus"],

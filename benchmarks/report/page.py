@@ -18,6 +18,7 @@ from benchmarks.analysis.comparison import compare, rival_of
 from benchmarks.analysis.frame import Frame
 from benchmarks.analysis.shareable import without_folders
 from benchmarks.errors import UserError
+from benchmarks.experiments import table4_authors
 from benchmarks.records import formats, locations, storage
 from benchmarks.records.results import PROBLEMS
 from benchmarks.report import html_gaps, html_tables, html_verdicts
@@ -54,6 +55,8 @@ class Report:
             self.gaps.insert(0, html_gaps.Gap("damaged", str(error), ["the reference run"]))
         self.judged = Judgement(self.reference) if self.reference and self.run.has_effects else None
         self.verdicts = {}
+        if self.judged:
+            self.sheets |= table4_authors.lent(self.judged.frame, frame)
         if self.run.has_effects:
             self.verdicts["verdicts"] = verdict_tables.claims_table(self.run, self.judged)
         if self.run.has_matches:
