@@ -1,6 +1,7 @@
 """Table 4 under the protocol of the authors' code, beside the paper's numbers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import comb
 from statistics import fmean
 
@@ -12,7 +13,7 @@ from benchmarks.analysis.printed import printed_row
 from benchmarks.analysis.searches import Search
 from benchmarks.experiments import repeats
 from benchmarks.records.runs import AUTHORS, Cell, Run, Scope, Settings
-from benchmarks.tables import Note, Row, Table, Value, effects, say, told, values
+from benchmarks.tables import Block, Note, Row, Table, Value, effects, say, told, values
 
 TASK = "multilabel"
 ONE_FOLD = True
@@ -50,17 +51,29 @@ def is_finished(frame: Frame, dataset: str) -> bool:
 
 def tables(frame: Frame) -> dict[str, Table]:
     fits = frame.fits("table4-authors").under(views.AS_IN_PAPER)
-    shown = fits.columns()
-    blocks = values.by_dataset(fits, lambda own: _rows(own, shown))
-    blocks += values.unavailable(frame, "table4-authors", fits)
     by_trials = ["Method", "Trials", "Settings", "Of 1", "Of an eighth", "Of half", "Of all", "Eightfold"]
     return {
-        "table4-authors": told(["Method", *values.titles(shown)], blocks, "authors.table4", fits, shown),
+        "table4-authors": _scores(fits, values.unavailable(frame, "table4-authors", fits)),
         "table4-authors-leads": told(
             ["Over", *LEADS], values.by_dataset(fits, _leads), "authors.leads", frame
         ),
         "table4-authors-search": told(by_trials, values.by_dataset(fits, _by_trials), "authors.search"),
     }
+
+
+def lent(reference: Frame, frame: Frame) -> dict[str, Table]:
+    """The reference run's table, for a run of Table 4 that does not pay for these fits."""
+    if "table4" not in frame.experiments or "table4-authors" in frame.experiments:
+        return {}
+    fits = reference.fits("table4-authors").on(filter(frame.is_papers, frame.datasets))
+    table = _scores(fits.under(views.AS_IN_PAPER), [])
+    # The page cannot open another run's records.
+    blocks = [
+        replace(block, rows=[[replace(value, entries=()) for value in row] for row in block.rows])
+        for block in table.blocks
+    ]
+    title = f"{table.title}, from the reference run"
+    return {"table4-reference": replace(table, title=title, blocks=blocks)} if fits else {}
 
 
 def mean_of_metrics(fits: Fits, ranked_as: Fits | None = None) -> list[Term]:
@@ -89,6 +102,12 @@ def expected_winner(search: Search, n: int) -> float:
     # A trial wins in the sets whose other members all rank below it.
     wins = [comb(n_trials - 1 - place, n - 1) for place in range(n_trials)]
     return fmean(scores, wins)
+
+
+def _scores(fits: Fits, unavailable: list[Block]) -> Table:
+    shown = fits.columns()
+    blocks = values.by_dataset(fits, lambda own: _rows(own, shown)) + unavailable
+    return told(["Method", *values.titles(shown)], blocks, "authors.table4", fits, shown)
 
 
 def _rows(fits: Fits, shown: list[Column]) -> Iterator[Row]:

@@ -8,7 +8,10 @@ import pytest
 
 from benchmarks.analysis.searches import Search
 from benchmarks.experiments import table3, table4, table4_authors, table4_walk
+from benchmarks.records import locations
 from benchmarks.records.results import Entry
+from benchmarks.report.page import Report
+from tests.tables.made_up import MadeUp
 from tests.tables.test_experiments import notes, scores, texts
 
 
@@ -105,3 +108,19 @@ def test_table3s_reversed_row_is_marked_and_takes_no_bold(made_up):
         ("G2, to predict G1¶", False),
     ]
     assert "These scores are on G1's labels" in notes(table)
+
+
+def test_a_run_without_these_fits_shows_the_references_table(made, tmp_path, monkeypatch):
+    add(made, "table4-authors", "mlp-authors", scores(0.7), "mediamill")
+    monkeypatch.setattr(locations, "reference", lambda: made.load().folder)
+    quick = MadeUp(tmp_path / "quick")
+    for method in "adios-mbc", "mlp":
+        add(quick, "table4", method, scores(0.3))
+    report = Report(quick.load())
+    table = report.tables["table4-reference"]
+    assert [block.heading.text for block in table.blocks] == ["delicious"]
+    assert texts(table.rows)["adios-authors"][0] == "45.00"
+    report.write(tmp_path)
+    assert "from the reference run</h3>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    add(quick, "table4-authors", "mlp-authors", scores(0.3))
+    assert "table4-reference" not in Report(quick.load()).tables
