@@ -35,6 +35,8 @@ methods:
   adios-mbc: {params: {<<: *small, h0: 16}}
   adios-plus: &few {params: {<<: *small, h0: 16, n_networks: 2}}
   mlp-plus: *few
+  mlp-authors: {params: {max_epochs: 3, layers: [[32, 0.5, true]]}}
+  adios-authors: {params: {max_epochs: 3, hidden: [32, 0.5, true], h0: [16, 0.5, false]}}
   neural-5: &brief {params: {n_epochs: 2}}
   neural-20-20: *brief
   neural-100-10: *brief
