@@ -10,9 +10,10 @@ from benchmarks.records import formats, joining, packs, written
 from benchmarks.records.formats import Record, cell_key
 from benchmarks.records.joining import method_of, run_of
 from benchmarks.records.results import Entry, Results
+from benchmarks.records.runs import AUTHORS
 
 # The networks of Table 4 are also compared under the paper's thresholds.
-_UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "mlp")
+_UNDER_PAPERS_THRESHOLDS = ("adios-mbc", "adios-rnd", "mlp")
 # Replicates do not compress, so only the works' own metrics keep theirs.
 _RESAMPLED = ["macro_f1", "micro_f1", "p@1", "p@5", "p@10"]
 _RESAMPLED_ON_THE_POSTER = ["auc"]
@@ -143,6 +144,8 @@ def _pack(index: Record, dataset: str, folders: list[Path], target: Path) -> Non
                 parts[cell["record"]].update(formats.LABEL_BANDS)
                 if cell["run"]["method"] in _UNDER_PAPERS_THRESHOLDS:
                     parts[cell["record"]].add("threshold=adaptive")
+            elif cell["run"]["job"] == AUTHORS:
+                parts[cell["record"]].add("threshold=adaptive")
     is_posters = index["datasets"][dataset].get("task") == "binary"
     resampled = _RESAMPLED_ON_THE_POSTER if is_posters else _RESAMPLED
     contents, arrays = {}, {}

@@ -11,6 +11,7 @@ from benchmarks.experiments import stability
 from benchmarks.verdicts.claims import PERCENT, Claim
 
 _LITTLE = 0.4  # The one share of the rows that the paper calls small.
+_PRINTED = {"adios-authors": ADIOS, "mlp-authors": "mlp"}
 _F1S, _RECUT = "Mean of the F1s", "Under the paper's thresholds"
 
 
@@ -20,10 +21,14 @@ def _g1_against_x(fits: Fits) -> list[Estimate]:
     return [_beside_paper(fits, "table3", metric, "setting", "g1", "x") for metric in metrics]
 
 
-def _overall(fits: Fits, rival: str = "mlp") -> list[Estimate]:
-    leads = [_beside_paper(fits, "table4", metric, "method", ADIOS, rival) for metric in _metrics(fits)]
+def _overall(fits: Fits, rival: str = "mlp", ours: str = ADIOS) -> list[Estimate]:
+    leads = [_beside_paper(fits, "table4", metric, "method", ours, rival) for metric in _metrics(fits)]
     of_f1s = means.paired(_F1S, leads[: len(columns.F1)])
     return [means.paired("Mean of the metrics", leads), of_f1s, *leads]
+
+
+def _as_authors(fits: Fits) -> list[Estimate]:
+    return _overall(fits.under(views.AS_IN_PAPER), "mlp-authors", "adios-authors")
 
 
 def _partition(fits: Fits) -> list[Estimate]:
@@ -92,7 +97,7 @@ def _lead(fits: Fits, rival: str, metric: str = "macro_f1") -> list[Term]:
 def _beside_paper(fits: Fits, table: str, metric: str, key: str, *pair: str) -> Estimate:
     """The lead of one row of a table over another. The `pair` is what they have under `key`."""
     first, second = (fits.where(**{key: name}) for name in pair)
-    rows = [printed_row(table, dataset=fits.dataset, **{key: name}) for name in pair]
+    rows = [printed_row(table, dataset=fits.dataset, **{key: _PRINTED.get(name, name)}) for name in pair]
     published = None
     if fits.frame.is_papers(fits.dataset) and all(rows):
         published = (float(rows[0][metric]) - float(rows[1][metric])) / 100
@@ -103,6 +108,7 @@ CLAIMS = [
     Claim("best", "table4", _best, pass_mark=lambda _: 0, universal=True),
     Claim("mlp", "table4", _overall, beside=_F1S),
     Claim("mlp-paper", "table4", lambda fits: _overall(fits.under(views.AS_IN_PAPER)), beside=_F1S),
+    Claim("mlp-authors", "table4-authors", _as_authors, beside=_F1S, own_protocol=True),
     Claim("matched", "table4", lambda fits: _overall(fits, "mlp-matched"), beside=_F1S),
     Claim("mlp-g2", "figure2", _on_g2),
     Claim("matched-g2", "figure2", _on_g2_at_equal_size),

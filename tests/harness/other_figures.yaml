@@ -26,6 +26,7 @@ docs/architecture.md:
 docs/authors.md:
   The authors' protocol: {settings: 80 20 0.01 128 0.005 0.02 15 5 24 600 24 73}
   What we had to decide: {published: 60 20 20, settings: 95%}
+  The label order and Table 3: {other runs: 88.6% 7 −0.17 0.27 96.2% 38.85 47.49, settings: 50, published: 38.70 47.44}
 
 docs/baselines.md:
   A method in another language: {settings: 0 1}

@@ -15,6 +15,7 @@ from benchmarks.jobs import exchange
 from benchmarks.jobs.fits._score_files import read_scores
 from benchmarks.records.formats import folds_of
 from tests.harness.inside import entries, run
+from tests.workflow.project import Project
 
 INSIDE = "methods: {inside: {estimator: sklearn.linear_model.RidgeCV}}"
 
@@ -178,3 +179,10 @@ def test_a_faulty_file_is_refused_by_name(tmp_path, content, message):
     with pytest.raises(UserError, match=message) as refusal:
         read_scores(tmp_path / "s", ROWS, LABELS)
     assert str(tmp_path / "s.") in str(refusal.value)
+
+
+def test_the_command_prepares_the_data_and_fits_nothing(tmp_path):
+    project = Project(tmp_path)
+    project.cli("splits", "--datasets", "digits", "--folds", "2", "--out", "rows")
+    assert len(list(tmp_path.glob("rows/digits/fold-[01]/*.npz"))) == 6 and not project.records("quick")
+    assert "yeast" in project.cli("splits", "--datasets", "yeast", "--out", "rows", status=1)

@@ -72,6 +72,9 @@ def test_commands_and_configurations_are_accepted(page, carry_out):
         if arguments[0] == "merge":
             for folder in arguments[1:3]:
                 shutil.copytree(ROOT / "tests/promises/format-2/run", folder)
+        if arguments[0] == "splits":  # It needs real data, and the tutorial's test runs it.
+            Path(arguments[-1]).mkdir()
+            continue
         carry_out(*arguments)
     targets = re.search(r"^\.PHONY: (.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split()
     assert {target for words in commands(page, "make") for target in words} <= set(targets)

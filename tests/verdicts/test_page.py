@@ -87,7 +87,7 @@ def test_verdicts_come_first_and_reach_the_tables(tmp_path):
     assert [(row["Verdict"], float(row["Effect"])) for row in rows] == [("contradicted", -10)] * 7
     claims = {row["key"]: row for row in shown.table("claims")}
     ours, lacking = claims["mlp"], claims["g1"]
-    assert len(claims) == 14
+    assert len(claims) == 15
     assert (ours["claim"], ours["verdict"], ours["paper_ruled_out"]) == (
         "ADIOS beats an MLP",
         "contradicted",
