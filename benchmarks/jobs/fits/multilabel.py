@@ -9,7 +9,7 @@ from adios.base import MultiLabelEstimator
 from adios.common.arrays import batches
 from adios.common.thresholds import RULES
 from adios.g1_size import count_g1
-from benchmarks.data.store import Part, load
+from benchmarks.data.store import Dataset, Part, load
 from benchmarks.jobs.fits import Job, Outcome, Trial
 from benchmarks.jobs.fits._clock import Stopwatch
 from benchmarks.jobs.fits._foreign import under_protocol
@@ -26,8 +26,8 @@ def run(job: Job) -> Outcome:
     return finish()
 
 
-def trial(job: Job) -> Trial:
-    data = thinned(load(job.data), job.options, job.seed)
+def trial(job: Job, data: Dataset | None = None) -> Trial:
+    data = thinned(data or load(job.data), job.options, job.seed)
     if job.scores:
         data = with_scores(data, job.scores)
     parts = [data.train, data.validation, data.test]
