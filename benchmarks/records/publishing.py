@@ -34,6 +34,10 @@ def publish(results: Results, target: Path, *, drop_missing: bool = False) -> No
     new = _portable(formats.read_index(source))
     old = formats.read_index(target) if is_reference else new | {"cells": []}
     kept = [cell for cell in old["cells"] if cell["run"]["dataset"] not in new["datasets"]]
+    if kept:  # A run lists every experiment of its suite, but speaks only for those that it has cells of.
+        ran = {cell["experiment"] for cell in new["cells"]}
+        idle = {name: settings for name, settings in old["config"]["experiments"].items() if name not in ran}
+        new["config"]["experiments"] |= idle
     difference = _difference(old, new)
     if kept and difference:
         lost = ", ".join(name for name in old["datasets"] if name not in new["datasets"])
