@@ -17,7 +17,7 @@ README.md:
   The results: {settings: 95% 30%}
   Other datasets: {settings: 30%}
   The poster:
-    settings: 100 100 5,000
+    settings: 100 100 1,000 5,000
 
 docs/architecture.md:
   One fit, from the command to the table: {examples: 3}
@@ -108,10 +108,10 @@ docs/models.md:
 docs/poster.md:
   The poster's method: {settings: 100 1}
   The features' scale: {examples: 10}
+  The stand-ins: {settings: "1,000", data: "800 3,000"}
   The two unexplained results:
-    settings: 1 10 2,000 2,270 1 10 2,270 100 10 2,000
-    other runs: 0.9840 0.9859 0.9825 0.9843 0.9810 0.9851 0.9843 0.9743 0.9837 0.9328 0.9340 0.9321 0.05 0.005 0.9798
-    published: 0.0002 0.9951 0.99378
+    settings: 1 10 2,000
+    published: 0.9951 0.99378
 
 docs/protocol.md:
   The contest: {settings: 0 5 80 0.2% 100 0.5}

@@ -16,7 +16,8 @@ from tests.harness.figures import Result
 
 PASSAGES = {}  # By page and heading.
 METRICS, F1S = ["maF1", "miF1", "P@1", "P@5", "P@10"], "Mean of the F1s"
-MEDIAMILL, PUBMED, PHISHING = (f"{name} (stand-in)" for name in ("mediamill-part", "pubmed", "phishing-urls"))
+MEDIAMILL, PUBMED = (f"{name} (stand-in)" for name in ("mediamill-part", "pubmed"))
+FOR_SSFL = ["phishing-urls", "url-reputation-sample", "dorothea", "rcv1-binary", "yahoo-arts-binary"]
 WITHOUT_DEVELOPED = "Without the datasets on which a method was developed"
 
 
@@ -66,6 +67,15 @@ def finding(key, dataset="delicious", test=None):
     """By default the dataset's headline, which is its first row."""
     own = findings(key).query("Dataset == @dataset")
     return (own[own.Test == test] if test else own).iloc[0]
+
+
+def nearly_all(stand_in, kernel=None):
+    return finding("nearly-all", f"{stand_in} (stand-in)", kernel)
+
+
+def against_the_mark(found):
+    stars = "" if found.Verdict == "undecided" else "**"
+    return f"{stars}{Result(found.Effect):+.4f}{stars}"
 
 
 def others():
@@ -154,11 +164,17 @@ def _():
     yield "under ours it is on no dataset clearly ahead of a plain network of its own size"
     below = min(delicious(each)["P@1"] - delicious(f"{each} (paper)")["P@1"] for each in ("br", "plst"))
     yield f"the paper's BR and PLST are over {Result(below // 10 * 10):.0f} points of P@1 below sound ones"
-    assert (claim("nearly-all").verdict, claim("nearly-all").datasets) == ("undecided", "phishing-urls")
-    yield "**The poster's claims are open**, since its data is behind a login and we have one stand-in"
-    words = [finding("nearly-all", PHISHING, name).Verdict for name in ("neural-20-20", "stumps", "grids")]
-    assert words == ["supported", "contradicted", "contradicted"]
-    yield "from a neural kernel keep nearly all of the AUC. Those from RankBoost lose more"
+    assert (claim("nearly-all").verdict, claim("nearly-all").datasets) == ("undecided", ", ".join(FOR_SSFL))
+    yield "**Whether the poster's 100 features keep the accuracy is open.**"
+    yield "our five stand-ins differ"
+    for kernel in "stumps", "grids":
+        words = [nearly_all(name, kernel).Verdict for name in FOR_SSFL]
+        assert words == ["contradicted", "supported", "undecided", "contradicted", "undecided"]
+    yield "RankBoost's features keep nearly all of the AUC on a sample of URL Reputation, as on the poster"
+    yield "They clearly lose more on two others"
+    words = [nearly_all(name, "neural-20-20").Verdict for name in FOR_SSFL]
+    assert (words.count("supported"), words.count("contradicted")) == (1, 1)
+    yield "The neural kernel clearly keeps it on one, and clearly does not on another"
 
 
 @under("README.md", "Run it")
@@ -256,15 +272,27 @@ def _():
 
 @under("README.md", "The poster")
 def _():
-    neural, grids, stumps = (
-        Result(-finding("nearly-all", PHISHING, name).Effect) for name in ("neural-20-20", "grids", "stumps")
-    )
-    yield f"""{verdict("nearly-all")} Against tuned sparse logistic regression, the neural kernel loses
-        {neural:.4f}, grids {grids:.4f} and stumps {stumps:.4f}. We allow
+    yield f"""{verdict("nearly-all")} The stand-ins differ, as below. We allow a loss of
         {Result(-claim("nearly-all").bar)} |"""
-    yield f"""{verdict("variance")} The AUC's deviation is {Result(claim("variance").effect):.1f} times as
-        large"""
-    ours, theirs = (row("ssfl-baselines", Method=name).AUC for name in ("kernel-plus", "sparse-logistic"))
+    ratios = [
+        finding("variance", f"{name} (stand-in)").Effect for name in claim("variance").datasets.split(", ")
+    ]
+    assert len(ratios) == 3
+    yield f"""{verdict("variance")} On the three with enough rows, the AUC's deviation is
+        {Result(min(ratios)):.1f} to {Result(max(ratios)):.1f} times as large"""
+    projected = findings("variance").query("Test.str.contains('→C→')").Effect
+    assert projected.max() < 1.5 < findings("variance").query("Test.str.contains('B→D')").Effect.min()
+    yield "After the random projection, little of that is left"
+    kernels = "stumps", "grids", "neural-20-20", None
+    cells = (
+        [f"`{name}`", *(against_the_mark(nearly_all(name, kernel)) for kernel in kernels)]
+        for name in FOR_SSFL
+    )
+    yield lines("| Stand-in | stumps | grids | neural | Mean |\n|---|--:|--:|--:|--:|", cells)
+    ours, theirs = (
+        row("ssfl-baselines", Block="phishing-urls (stand-in for ssfl)", Method=name).AUC
+        for name in ("kernel-plus", "sparse-logistic")
+    )
     assert float(ours) >= float(theirs)
     yield "[`kernel-plus`] loses nothing to the regression"
 
@@ -316,6 +344,30 @@ def _():
     assert (plain[1:] - plain[0] > 0).all() and (plain[1:] - plain[0] < revealed[1:] - revealed[0]).all()
     yield "Every mean rises, and more with `reveal`"
     yield copied("known-labels", "delicious", "| --- | --: | --: | --: | --: | --: |")
+
+
+@under("docs/poster.md", "The stand-ins")
+def _():
+    for name in FOR_SSFL:
+        yield f"| `{name}` | {Result(datasets()[name]['split']['train']):,} |"
+    yield f"| {Result(datasets()['phishing-urls']['split']['unlabelled']):,} others |"
+    words = [finding(key, "rcv1-binary (stand-in)").Verdict for key in ("nearly-all", "variance")]
+    assert words == ["contradicted", "supported"]  # As they were on all rows.
+    yield "That changed neither of its verdicts"
+
+
+@under("docs/poster.md", "What stage C costs")
+def _():
+    found = table("ssfl-projection")
+    is_sample = found.Block.str.startswith("url-reputation-sample")
+    low, high = found[is_sample], found[~is_sample]
+    yield f"""it is under {Result(low["Effective rank"].max() // 1 + 1):.0f}, and stage C costs
+        {Result(low.Loss.min()):.4f} to {Result(low.Loss.max()):.4f}"""
+    yield f"""it is {Result(high["Effective rank"].min()):.0f} to {Result(high["Effective rank"].max()):.0f},
+        and stage C costs {Result(high.Loss.min()):.2f} to {Result(high.Loss.max()):.2f}"""
+    unclear = high[high.Loss < high["Loss ±"]].Block
+    assert set(unclear) == {"dorothea (stand-in for ssfl)"}
+    yield "`dorothea`'s intervals include zero"
 
 
 @under("docs/beyond.md", "kernel-plus")
