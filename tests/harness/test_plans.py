@@ -203,6 +203,19 @@ def test_runs_under_other_rules_are_not_joined(tmp_path, reference):
     assert published(reference) == {("bibtex", "br"): [8] * 3}
 
 
+def test_only_the_settings_of_experiments_that_a_run_has_cells_of_must_agree(tmp_path, reference):
+    run(tmp_path / "first", ["br", "k-means"], experiments={"ssfl-baselines": {"draws": 4}})
+    publish(Results.load(tmp_path / "first/results/quick"), reference)
+    only = {"datasets": ["phishing-urls"], "methods": ["k-means"]}
+    run(tmp_path, [], at_hand=["phishing-urls"], only=only)
+    with pytest.raises(UserError, match="the settings of ssfl-baselines"):
+        publish(Results.load(tmp_path / "results/quick"), reference)
+    changes = {"table4": {"seeds": 2}, "ssfl-baselines": {"draws": 4}}
+    run(tmp_path, [], at_hand=["phishing-urls"], only=only, experiments=changes)
+    publish(Results.load(tmp_path / "results/quick"), reference)
+    assert Results.load(reference).config["experiments"]["table4"]["seeds"] is None
+
+
 @pytest.mark.parametrize("suffix", [".json.gz", ".npz"])
 def test_a_damaged_pack_is_named(tmp_path, reference, suffix):
     run(tmp_path, ["br"])

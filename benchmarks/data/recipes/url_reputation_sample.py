@@ -14,4 +14,4 @@ from benchmarks.data.rows import Rows
 def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     # These copies count columns from 0, and the original files from 1.
     Xs, ys = zip(*read_binary(files.values(), index_base=0), strict=True)
-    return in_folds(sparse.vstack(Xs, format="csr"), np.concatenate(ys) > 0, entry)
+    return in_folds(sparse.vstack(Xs, format="csr"), np.concatenate(ys).astype(float) > 0, entry)
