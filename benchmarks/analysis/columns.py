@@ -63,7 +63,7 @@ class Column:
         return -1 if self.lower_is_better else 1
 
     def signed(self, difference: float) -> str:
-        return f"{self.scale * difference:+,.{self.digits}f}".replace("-", "−")
+        return f"{self.scale * difference:+z,.{self.digits}f}".replace("-", "−")
 
 
 def title(metric: str) -> str:

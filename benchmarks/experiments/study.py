@@ -11,6 +11,7 @@ An experiment that has no module of its own is a study. Its settings are:
     thresholds  whether to show every method under each rule of thresholds
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -116,13 +117,14 @@ def _of_methods(methods: list[str], fits: Fits) -> effects.Variants:
     return {method: fits.where(method=method, part="") for method in methods}
 
 
-def _bases(fits: Fits, settings: Settings) -> dict[str, str]:
-    """By dataset, the values that the variants replace. Tuning may have chosen a variant's own."""
+def _bases(fits: Fits, settings: Settings) -> dict[str, list[str]]:
+    """The values that the variants replace, each with its datasets. Tuning may have chosen a variant's."""
     varied = [name for changes in variants(settings).values() for name in changes]
-    bases = {}
+    bases = defaultdict(list)
     for entry in fits.done.where(method=settings["method"], setting="", fold=0, seed=0):
         chosen = entry.record["hyperparameters"]
-        bases[entry.dataset] = row_name({name: chosen[name] for name in varied if name in chosen})
+        if row := row_name({name: chosen[name] for name in varied if name in chosen}):
+            bases[row].append(entry.dataset)
     return bases
 
 

@@ -75,7 +75,7 @@ def test_labels_a_row(real, made, name, per_row):
         large("stackex-cooking", 10_491, 577, 400, 2.225, "stack-exchange"),
         large("stackex-cs", 9270, 635, 274, 2.556, "stack-exchange"),
         ("stackex-chess", 1675, 585, 227, 2.411, "stack-exchange"),
-        large("rcv1subset1", 6000, 47_236, 101, 2.880, "reuters"),
+        large("rcv1subset1", 3000, 47_236, 101, 2.914, "reuters"),  # Its sound half.
         ("reuters-k500", 6000, 500, 103, 1.462, "reuters"),
         large("yahoo-arts", 7484, 23_146, 26, 1.654, None),
         ("langlog", 1460, 1004, 75, 1.180, None),

@@ -50,9 +50,9 @@ docs/datasets.md:
   Text and pictures:
     settings: 50,000 500 20
   Which encoder:
-    settings: 2,000 400 1,600 400
-    other runs: 73.3 57.4 79.6 60.1 56.9 41.4 78.5 55.5 72.5 57.1 80.8 59.1 86.1
-    timings: 6 5 14 11 23 9 40 3 121 7 240 3 0.25
+    settings: 1,600 400
+    other runs: 73.3 57.4 83.0 66.3 56.9 41.4 79.6 59.9 72.4 56.8 83.0 63.3 86.1
+    timings: 6 5 47 44 23 9 172 9 121 6 1,126 8 0.25
 
 docs/formats.md:
   Naming the labels: {examples: 6 -6 1 0 1 −1 101}
@@ -63,7 +63,7 @@ docs/formats.md:
   Arrays: {settings: 7.3}
   Limits:
     settings: 100 5 250,000 500 50,000 120 2,000
-    timings: 3 2 1 6 3
+    timings: 2 1 6 3
 
 docs/installing.md:
   Installing: {settings: 3.11 2.28 14 3.11 3.13 3.14}
@@ -151,9 +151,10 @@ docs/speed.md:
     timings: 7.8 7.0 9.9 9.4 1.6 1.9 2.8 1.7 1.7 3.6 1.6 5.3 3.7 3.3 3.2 4.5 11 27 4.5 4.1 3.5
     other runs: 2.9
   BR on text:
-    data: 10,000 735 2,404 1,000 10,000 12,404 3,000
-    timings: 0.8 4.8 2.1 8.5 44
-    other runs: 71.1 64.5 72.5
+    data: 12,404 3,000
+    settings: 1 3 10 30 100 30%
+    timings: 43 0.12 0.09 0.11 0.17 0.28 0.07 0.08 0.09 0.16 0.28 42 13 429 64 703
+    other runs: 72.5
   The networks: {settings: 8}
   bfloat16: {timings: 28 16, other runs: 0.18 0.27 0.43}
   Larger data:
@@ -161,7 +162,7 @@ docs/speed.md:
     timings: 11 twice 22 5.1 55 3.7
 
 docs/tutorial.md:
-  Look at the predictions: {settings: 0}
+  Your own data: {settings: 0}
 
 docs/verdicts.md:
   Verdicts:

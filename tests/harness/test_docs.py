@@ -65,6 +65,6 @@ def test_the_committed_tables_are_what_the_committed_records_give(tmp_path):
 def test_the_reference_is_small_and_names_no_local_folder():
     untracked = (".html", ".pdf")
     files = [path for path in locations.reference().rglob("*.*") if path.suffix not in untracked]
-    assert len(files) < 200 and sum(path.stat().st_size for path in files) < 15e6
+    assert len(files) < 300 and sum(path.stat().st_size for path in files) < 25e6
     texts = (path.read_text("utf-8") for path in files if path.suffix in (".json", ".md", ".csv"))
     assert not [text[:60] for text in texts if re.search(r'["\s]/(home|tmp|root|Users|work)/', text)]

@@ -73,7 +73,8 @@ def python_names(page):
         f"{node.module}.{each.name}" for node in ast.parse("\n".join(imports)).body for each in node.names
     ]
     names += re.findall(rf"(?<![\w./-])(?<!from )(?:{'|'.join(PROJECT)})(?:\.\w+)+", code_of(page))
-    return [name for name in dict.fromkeys(names) if name.split(".")[0] in PROJECT]
+    written = tuple(f"baselines.{name}" for name in re.findall(r"new-baseline (\w+)", page))  # By the reader.
+    return [n for n in dict.fromkeys(names) if n.split(".")[0] in PROJECT and not n.startswith(written)]
 
 
 def _words(page):

@@ -597,7 +597,8 @@ datasets:
     expected:
       {download_mb: 8.3, disk_mb: 4, prepare_seconds: 1.5, prepare_mb: 120,
        values_a_row: 77.2, labels_a_row: 2.9}
-    shape: {rows: 6000, features: 47236, labels: 101}
+    rows: 3000 # The first. In the other 3,000, most labels lie one column to the left.
+    shape: {rows: 3000, features: 47236, labels: 101}
     sources: &rcv1subset1
       - files:
           rcv1subset1.arff:
@@ -757,7 +758,7 @@ datasets:
       {download_mb: 8.3, disk_mb: 3.5, prepare_seconds: 1.5, prepare_mb: 120,
        labels: 2, values_a_row: 77.2, labels_a_row: 1}
     recipe: one_label
-    rows: 3000 # The first. In the others, most labels lie one column to the left.
+    rows: 3000
     shape: {features: 47236}
     files_of: rcv1subset1
     sources: *rcv1subset1

@@ -27,6 +27,8 @@ def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     sources = [path for path in pooled if path != xml] or [path for part in given.values() for path in part]
     tables = _read(sources, {"labels": xml and str(xml)} | entry)
     rows = pooled_rows(tables)
+    if "rows" in entry:  # Only the catalogue says so, of a file whose later rows are faulty.
+        rows.X, rows.Y = rows.X[: entry["rows"]], rows.Y[: entry["rows"]]
     if given:
         sizes = iter(table.Y.shape[0] for table in tables)
         rows.split = consecutive([sum(next(sizes) for _ in part) for part in given.values()])

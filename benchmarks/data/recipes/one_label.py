@@ -12,8 +12,7 @@ from benchmarks.data.rows import Rows
 
 def build(entry: Entry, files: dict[str, Path], work: Path) -> Rows:
     whole = multilabel.build(entry, files, work)
-    X, Y = whole.X[: entry.get("rows")], whole.Y[: entry.get("rows")]
-    label = int(np.abs(Y.mean(axis=0) - 0.5).argmin())
-    rows = in_folds(X, Y[:, [label]].toarray().ravel() > 0, entry)
+    label = int(np.abs(whole.Y.mean(axis=0) - 0.5).argmin())
+    rows = in_folds(whole.X, whole.Y[:, [label]].toarray().ravel() > 0, entry)
     rows.notes.append(f"The positive class is the label {whole.label_names[label]}.")
     return rows
