@@ -57,6 +57,7 @@ def read_file(path: Path) -> Settings:
         raise UserError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(changes, dict):
         raise UserError(f"{path} must hold `key: value` lines.")
+    changes = {key: value for key, value in changes.items() if value is not None}  # A section left empty.
     try:
         json.dumps(changes.get("methods"))  # An estimator may take infinity.
         json.dumps(changes | {"methods": None}, allow_nan=False)

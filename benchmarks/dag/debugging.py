@@ -5,7 +5,6 @@ import logging
 import pdb
 import shutil
 import signal
-import sys
 import traceback
 from contextlib import chdir
 from dataclasses import replace
@@ -14,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.dag.launch import prepare
 from benchmarks.errors import UserError
+from benchmarks.jobs.observer import is_a_methods
 from benchmarks.jobs.task import Task
 from benchmarks.planning import host
 from benchmarks.planning.assumed import Foresight
@@ -40,11 +40,21 @@ def debug(request: Request, cores: int | None) -> None:
             raise SystemExit(1) from None
         except UserError:
             raise
-        except Exception:
+        except Exception as error:
             traceback.print_exc()
-            pdb.post_mortem(sys.exc_info()[2])
+            _post_mortem(error)
             raise SystemExit(1) from None
     print("It ran to its end. Nothing was stored.")
+
+
+def _post_mortem(error: Exception) -> None:
+    """At the user's last line, which may lie far above the library's that raised the error."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    steps = next((steps for steps, frame in enumerate(frames) if is_a_methods(frame.filename)), 0)
+    debugger = pdb.Pdb()
+    debugger.reset()
+    debugger.cmdqueue = [f"up {steps}"] if steps else []
+    debugger.interaction(None, error.__traceback__)
 
 
 def _narrowed(request: Request, dataset: str) -> dict[str, list[str]]:

@@ -63,6 +63,8 @@ def _developed_on(method: Method, datasets: dict[str, Settings]) -> Settings:
 def _display_name(method: Method) -> Settings:
     if method.display_name is not None:
         return {"display_name": method.display_name}
+    if method.source.startswith("baselines."):  # A variant, which must not pass for its class's own method.
+        return {"display_name": ""}
     return _written_in(method.file) if method.file else {}
 
 

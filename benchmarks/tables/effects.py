@@ -7,6 +7,7 @@ from benchmarks.analysis import columns
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.estimates import Term, estimate, lead
 from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.records.runs import STUDY
 from benchmarks.tables import values
 from benchmarks.tables.model import Note, Row, Table, Value
 from benchmarks.tables.sentences import paragraphs, told
@@ -23,11 +24,16 @@ def tables(
     shown = fits.columns(["auc"] if is_posters else columns.PAPERS)
     compared = shown if is_posters else fits.columns(columns.QUALITY)
 
+    has_own_row = experiment.startswith(STUDY)  # A user's paper may have room for only the differences.
+
     def scores(own: Fits) -> list[Row]:
         return values.scored_rows({name: each for name, each in variants(own).items() if each}, shown)
 
     def effects(own: Fits) -> Iterator[Row]:
-        (_, base), *others = variants(own).items()
+        (first, base), *others = variants(own).items()
+        if has_own_row and base:
+            itself = (replace(values.score(base, column), spread=None) for column in compared)
+            yield [values.label(first, base), *(cell for score in itself for cell in (score, Value()))]
         others = [(name, each) for name, each in others if each and base]
         n_comparisons = len(others) * len(compared)
         for name, each in others:
@@ -42,7 +48,9 @@ def tables(
     of_scores = told(header, blocks, "studies.scores", title, key, fits, shown)
     header = ["Variant", *with_widths(values.titles(compared))]
     blocks = values.of_experiment(frame, experiment, effects)
-    return of_scores, told(header, blocks, "studies.effects", title, key, base, compared, frame.level)
+    return of_scores, told(
+        header, blocks, "studies.effects", title, key, base, compared, frame.level, has_own_row
+    )
 
 
 def with_widths(names: Sequence[str]) -> list[str]:

@@ -51,7 +51,7 @@ docs/datasets.md:
     settings: 50,000 500 20
   Which encoder:
     settings: 1,600 400
-    other runs: 73.3 57.4 83.0 66.3 56.9 41.4 79.6 59.9 72.4 56.8 83.0 63.3 86.1
+    other runs: 73.3 57.4 83.0 66.3 56.9 41.4 79.6 59.9 72.4 56.8 83.0 63.3 85.1
     timings: 6 5 47 44 23 9 172 9 121 6 1,126 8 0.25
 
 docs/formats.md:

@@ -167,8 +167,12 @@ def test_a_csv_of_any_usual_form_gives_the_same_scores(tmp_path, form):
         (pd.concat([NAMED, NAMED[:1]]).to_csv(header=False, index=False), "one row too many"),
         (NAMED.rename(columns={"a": "z"}).to_csv(index=False), "'z'"),
         (NAMED.set_index(ROWS[::-1]).to_csv(), "does not number the rows"),
-        (NAMED[:3].to_csv(index=False), "no matrix of scores"),
-        (pd.DataFrame(SCORES[:3]).to_csv(index=False), "one row too few"),
+        (NAMED[:3].to_csv(index=False), "is 3 × 3, but"),
+        (AS_IN_R[:3].to_csv(), "is 3 × 3, but"),
+        (AS_IN_R.T.to_csv(), "is 3 × 4, but"),
+        (pd.concat([AS_IN_R, AS_IN_R[:1]]).to_csv(), "is 5 × 3, but"),
+        (AS_IN_R.mask(SCORES[1, 1] == AS_IN_R).to_csv(na_rep="NA"), "missing or infinite, in row 2"),
+        (pd.DataFrame(SCORES[:3]).to_csv(index=False), "is 3 × 3, but"),
     ],
 )
 def test_a_faulty_file_is_refused_by_name(tmp_path, content, message):

@@ -22,6 +22,7 @@ from sklearn.linear_model import Ridge
 from adios.base import MultiLabelEstimator
 
 class LAN(MultiLabelEstimator):
+    display_name = "LAN"
     search_space = {"gamma": [1e9, 1.0]}
 
     def __init__(self, *, gamma=1e9, attention=True):
@@ -69,6 +70,7 @@ def test_each_variant_changes_one_thing_from_the_tuned_settings(folder):
     table = experiments.tables(frame_of(folder))["study-lan"]
     shown = {row[0].text: row[1].number for row in table.rows}
     lost = found["attention=False"].metrics["macro_f1"] - found[""].metrics["macro_f1"]
+    assert shown["LAN"] == pytest.approx(100 * found[""].metrics["macro_f1"])
     assert shown["attention=True"] == 0 and shown["attention=False"] == pytest.approx(100 * lost) and lost < 0
 
 
@@ -110,7 +112,7 @@ def test_a_method_of_the_posters_task_is_studied_by_its_auc(tmp_path):
     options = {"datasets": "digit-parity", "experiments": None, "tune": False}
     run(tmp_path, methods="k-means", vary=["n_clusters=2"], **options)
     table = experiments.tables(frame_of(tmp_path))["study-k-means"]
-    assert table.header[1] == "AUC" and table.rows[0][1].number < 0
+    assert table.header[1] == "AUC" and table.rows[1][1].number < 0
 
 
 def test_algorithm_1_does_not_see_the_hidden_labels(tmp_path):
@@ -156,7 +158,8 @@ def test_a_variant_names_the_users_class_and_leaves_when_it_is_deleted(folder):
     variants.write_text(text)
     run(folder, methods="lan,plain", configfile=variants)
     assert entries(folder, "plain")[0].record["hyperparameters"]["attention"] is False
-    variants.write_text("methods: {}")
+    assert [frame_of(folder).name_of(name) for name in ("lan", "plain")] == ["LAN", "plain"]
+    variants.write_text("methods:")
     assert shown() == {"lan": "done"}
     run(folder, methods="lan")
     variants.write_text(text)

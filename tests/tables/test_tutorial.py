@@ -52,7 +52,7 @@ def test_the_tutorial_runs_as_written(tmp_path, mirror, monkeypatch):
     summary = pd.read_csv("paper/tables/summary-micro_f1.csv", index_col="Dataset")
     methods = ["br", "mlp", "random-forest", "ridge", "knn", "LAN"]
     assert len(summary) == 5 and summary[methods].astype(float).notna().all(axis=None)
-    study = pd.read_csv("paper/tables/study-lan.csv")
+    study = pd.read_csv("paper/tables/study-lan.csv").query("Variant != 'LAN'")
     assert len(study) == 4 * 4 and study[["miF1", "miF1 ±"]].astype(float).notna().all(axis=None)
     assert "too few datasets" in printed["compare"]
     assert "LAN against" in project.read("results/paper/report.html")

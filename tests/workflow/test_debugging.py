@@ -36,7 +36,7 @@ pytestmark = pytest.mark.xdist_group("debugging")
 
 
 def test_debug_gives_prints_and_pdb_and_stores_nothing(project):
-    project.write("baselines/mine.py", METHOD)
+    project.write("baselines/mine.py", METHOD.replace("X @ weights", "np.linalg.inv(weights)"))
     done = debugged(project, "p weights.shape\nq\n")
     assert done.returncode == 1 and "fitting 192" in done.stdout and "(7, 3)" in done.stdout, done.stderr
     project.write("baselines/mine.py", METHOD.replace("self.product_ = X @ weights", "breakpoint()"))

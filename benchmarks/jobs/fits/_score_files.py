@@ -8,6 +8,7 @@ import numpy as np
 from benchmarks.errors import UserError
 
 _NUMBERED = re.compile(r"(?:V|X|x|Column|Var)?(\d+)")  # What R, Julia, MATLAB and pandas call a column.
+_SCORE = re.compile(r"\s*([-+\d.,]+(e[-+]?\d+)?|nan?|-?inf)\s*", re.IGNORECASE)
 
 
 def read_scores(stem: Path, rows: np.ndarray, labels: list[str]) -> np.ndarray:
@@ -43,17 +44,23 @@ def _from_csv(file: Path, rows: np.ndarray, labels: list[str]) -> np.ndarray:
     separator = next((mark for mark in ";\t," if mark in last_line), r"\s+")
     cells = pd.read_csv(file, sep=separator, header=None, dtype=str, keep_default_na=False).to_numpy()
     cells = cells[(cells != "").any(axis=1)]
-    has_header, has_numbers = len(cells) == len(rows) + 1, cells.shape[1] == len(labels) + 1
+    first = list(cells[0])
+    is_counting = len(first) > 2 and first == list(map(str, range(len(first))))
+    has_header = len(cells) == len(rows) + 1 or is_counting or not all(map(_SCORE.fullmatch, first))
+    has_numbers = cells.shape[1] == len(labels) + 1 or (has_header and not first[0])
     header, body = cells[0, has_numbers:], cells[has_header:, has_numbers:]
-    if not has_header and len(header) > 2 and list(header) == list(map(str, range(len(header)))):
-        raise ValueError("under its header, it has one row too few.")
-    if has_numbers and len(body) == len(rows):
+    if body.shape != (len(rows), len(labels)):
+        return np.zeros(body.shape)  # The caller refuses it by its shape.
+    if has_numbers:
         numberings = np.arange(len(rows)), np.arange(len(rows)) + 1, rows
         if not any(np.array_equal(cells[has_header:, 0], each.astype(str)) for each in numberings):
             raise ValueError("it has one column too many, and the first does not number the rows in order.")
-    if has_header and len(header) == len(labels):
+    if has_header:
         body = body[:, _columns([name.strip() for name in header], labels)]
-    return np.array([[float(cell.replace(",", ".") or "nan") for cell in row] for row in body], np.float32)
+    return np.array(
+        [[float("nan" if cell in ("", "NA") else cell.replace(",", ".")) for cell in row] for row in body],
+        np.float32,
+    )
 
 
 def _columns(header: list[str], labels: list[str]) -> list[int]:

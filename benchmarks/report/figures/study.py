@@ -4,6 +4,7 @@ import math
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.estimates import estimate, lead, scaled
@@ -15,6 +16,7 @@ from benchmarks.report.figures import _panels
 from benchmarks.tables import say
 
 _DECADES_FOR_A_LOG_AXIS = 1.2
+_SPREAD = 0.16  # Inches.
 
 
 def draw(frame: Frame) -> dict[str, Figure]:
@@ -27,15 +29,19 @@ def _figure(frame: Frame, experiment: str) -> Figure:
     fits, varied = frame.fits(experiment).where(method=settings["method"], part=""), curves(settings)
     column = fits.columns(["auc" if settings.get("task") == "binary" else "quality"])[0]
     figure = style.figure(0.4 + 1.7 * len(varied), width=style.COLUMN)
-    for axes, (name, numbers) in zip(
-        figure.subplots(len(varied), squeeze=False)[:, 0], varied.items(), strict=True
-    ):
+    panels, by_dataset = figure.subplots(len(varied), squeeze=False)[:, 0], fits.by("dataset")
+    for axes, (name, numbers) in zip(panels, varied.items(), strict=True):
         axes.axhline(0, color=style.GREY, linewidth=0.6)
-        for place, (dataset, own) in enumerate(fits.by("dataset").items()):
+        for place, (dataset, own) in enumerate(by_dataset.items()):
             means, below, above = zip(*(_change(own, {name: each}, column) for each in numbers), strict=True)
-            axes.errorbar(
+            # A little to the side, or the bars would hide each other.
+            inches = _SPREAD * ((place + 0.5) / len(by_dataset) - 0.5)
+            aside = axes.transData + ScaledTranslation(inches, 0, figure.dpi_scale_trans)
+            bars = axes.errorbar(
                 numbers, means, [below, above], label=dataset, elinewidth=0.6, **style.nth_look(place)
             )
+            for artist in bars.get_children():
+                artist.set_transform(aside)
         axes.set(xlabel=name, ylabel=f"Change in {column.title}" + (" (points)" if column.percent else ""))
         _mark(axes, numbers)
     _panels.legend(figure, n_columns=2)
