@@ -48,6 +48,10 @@ class JobFailed(Exception):
         self.trace = trace
 
 
+class OutOfTime(JobFailed):
+    pass
+
+
 @dataclass(frozen=True)
 class Child:
     label: str
@@ -88,7 +92,7 @@ class Child:
                 print(answer[0], file=log)
         failure, value = answer
         if failure:
-            raise JobFailed(failure, value)
+            raise (JobFailed if in_time else OutOfTime)(failure, value)
         return value
 
     def _serve(self, parent: Connection, function: str, arguments: tuple[Any, ...]) -> None:

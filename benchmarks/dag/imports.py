@@ -3,13 +3,14 @@
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.dag.children import Child, JobFailed
+from benchmarks.dag.children import Child, JobFailed, OutOfTime
 from benchmarks.errors import UserError
 from benchmarks.jobs.task import Task
 from benchmarks.planning.plan import Plan
 from benchmarks.records.runs import STUDY
 
 _CHECK = "benchmarks.jobs.estimators:check"
+_MINUTES = 0.5
 
 
 class Imports:
@@ -32,11 +33,12 @@ class Imports:
             if is_users and method not in self._tried:
                 self._tried.add(method)
                 variants = list({repr(task.settings): task.settings for task in tasks}.values())
-                child = Child(
-                    f"import {method}", self.log(method), minutes=request.config["limits"]["job_minutes"]
-                )
+                minutes = min(_MINUTES, request.config["limits"]["job_minutes"])
+                child = Child(f"import {method}", self.log(method), minutes=minutes)
                 try:
                     child.call(_CHECK, request.workdir, tasks[0].source, variants)
+                except OutOfTime:
+                    continue  # It may only be slow, and the other methods must not wait for it.
                 except JobFailed as error:
                     self.failed[method] = error
                     if due.keys() - self.failed.keys():
