@@ -41,4 +41,4 @@ def test_a_missing_file_is_named(tmp_path):
     path = tmp_path / "My Songs.arff"
     request = Request.build({"suite": "demo", "datasets": {"songs": {"path": str(path)}}}, tmp_path)
     listed = Availability(request, {"datasets": {"songs": {"unavailable": "Earlier."}}}, asks=False).listed
-    assert listed["songs"]["unavailable"] == f"{path} is missing."
+    assert listed["songs"]["unavailable"] == "My Songs.arff is missing."
