@@ -20,11 +20,10 @@ from adios.common.soundness import require, require_array, require_indices, requ
 from adios.common.thresholds import ScoreHistogram, relative_frequencies
 from adios.hardware import choose_device, denormals_flushed, memory_named, seeded
 from adios.inputs import Batch, Rows, Scaling
+from adios.training import PATIENT_EPOCHS, PATIENT_STEPS
 
 log = logging.getLogger(__name__)
 
-# The default patience is the longer of these. A few epochs of a small dataset are too few steps to judge by.
-PATIENT_EPOCHS, PATIENT_STEPS = 5, 80
 SCORING_ROWS = 256
 
 

@@ -103,7 +103,8 @@ class _Judge:
     def _in_record(self, key: str, path: Path, record: Record) -> Record | None:
         """The same trial from an earlier search, or from a fit that was not tuned."""
         for stored in record.get("search", {}).get("trials", []):
-            if stored["key"] == key and self._is_scored_as_today(stored, record):
+            # A published trial has no values, so it cannot be judged again.
+            if stored["key"] == key and stored["values"] and self._is_scored_as_today(stored, record):
                 own = {
                     n: v
                     for n, v in stored["own"].items()

@@ -181,6 +181,5 @@ def _with_short_trials(record: Record) -> Record:
             part: {name: round(value, 6) for name, value in trial[part].items()}
             for part in ("validation", "test")
         }
-        # Without a key, no later search takes it for one of its own and asks for the other aims' values.
-        trials.append(trial | scores | {"key": None, "values": {}})
+        trials.append(trial | scores | {"values": {}})
     return record | {"search": record["search"] | {"trials": trials}}

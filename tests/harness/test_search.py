@@ -265,3 +265,6 @@ def test_the_defaults_of_a_search_are_an_untuned_fits_unless_its_trials_are_of_a
     scores = {name: value for name, value in untuned.metrics.items() if name not in COSTS}
     assert {name: before.metrics[name] for name in scores} == pytest.approx(scores)
     assert "only a part" in at_defaults(tmp_path / "part", {"estimator": f"{__name__}.Ensemble"}).reason
+    publish(Results.load(tmp_path / "part/results/demo"), tmp_path / "reference")
+    (published,) = Results.load(tmp_path / "reference").entries
+    assert "only a part" in searches.at_defaults(published, searches.of_fit(None, published)).reason

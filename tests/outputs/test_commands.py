@@ -144,7 +144,7 @@ def test_publishing_does_not_replace_an_ordinary_run(run):
 
 
 def test_a_published_record_keeps_its_search_and_only_the_poster_keeps_replicates_of_auc(run):
-    trial = {"settings": {"C": 1}, "validation": {"auc": 0.6}, "test": {}, "key": None, "values": {}}
+    trial = {"settings": {"C": 1}, "validation": {"auc": 0.6}, "test": {}, "key": "abc", "values": {}}
     more = {"search": {"trials": [trial]}, "used": {"baselines/br.py": "abc"}, "has_arrays": True}
     run.dataset("poster", task="binary")
     for experiment, dataset in ("table4", "d"), ("ssfl-baselines", "poster"):
