@@ -14,7 +14,7 @@ from benchmarks.analysis.rules import Rules
 from benchmarks.analysis.searches import Search
 from benchmarks.records import formats
 from benchmarks.records.results import Entry, Results
-from benchmarks.records.runs import AUTHORS, Settings
+from benchmarks.records.runs import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,9 +43,8 @@ class Frame(Results):
         """A row for each value: `fit` (its entry's place), `view`, `metric`, `value` and the `_KEYS`."""
         import pandas as pd
 
-        scored = [entry.record for entry in self.entries if "macro_f1" in entry.metrics]
-        # The authors' protocol is a contest of its own, so its fits stand beside no older ones.
-        scored = [record for record in scored if record.get("run", {}).get("job") != AUTHORS]
+        contest = [entry for entry in self.entries if not entry.is_under_authors_protocol]
+        scored = [entry.record for entry in contest if "macro_f1" in entry.metrics]
         rows, is_mixed = [], not all(map(formats.lacks_own_thresholds, scored))
         for place, entry in enumerate(self.entries):
             if entry.state == "done":

@@ -190,11 +190,14 @@ class Request:
             return 1
         return self.config.get("folds") or self._suite.get("folds", 1)
 
+    @property
+    def given_trials(self) -> int | None:
+        """The user's own number, which goes before every other."""
+        return self.changes.get("tuning", {}).get("candidates")
+
     def trials(self, dataset: str) -> int:
-        """The number that the user gave, or else the suite's for this dataset, or else the usual one."""
         usual = self.config["tuning"]["candidates"]
-        is_given = "candidates" in self.changes.get("tuning", {})
-        return usual if is_given else self._suite.get("trials", {}).get(dataset, usual)
+        return self.given_trials or self._suite.get("trials", {}).get(dataset, usual)
 
     def allowance(self, size: float) -> sizes.Allowance:
         return sizes.allowance(size, self.config, self.changes)

@@ -134,11 +134,9 @@ class TaskBook:
         """How many `trials` to make, and how many may be chosen. Beside the reference, its budget holds."""
         request = self._request
         most = request.allowance(sizes.of_summary(self._summaries[dataset])).candidates
-        is_given = "candidates" in request.changes.get("tuning", {})
-        own = None if is_given else method.candidates
-        trials = sizes.capped(own or request.trials(dataset), most)
         theirs = self._reference.budget(dataset) if request.with_reference and not method.candidates else None
-        if theirs and not is_given:
+        trials = sizes.capped(request.given_trials or method.candidates or request.trials(dataset), most)
+        if theirs and not request.given_trials:
             trials = theirs
         return {"trials": trials, "budget": sizes.capped(trials, theirs)}
 

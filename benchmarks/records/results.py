@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 
 from benchmarks.records import formats, indexes
 from benchmarks.records.formats import Damaged, Record
+from benchmarks.records.runs import AUTHORS
 
 State = Literal["done", "not run", "failed", "stale", "damaged"]
 _Examine = Callable[[str], tuple[Path, State, str, Record]]
@@ -49,6 +50,11 @@ class Entry:
     def scores_file(self) -> Path:
         """Where its predictions are, if they are kept."""
         return formats.scores_file(self.path, self.record)
+
+    @property
+    def is_under_authors_protocol(self) -> bool:
+        """That is a contest of its own, whose fits stand beside no others."""
+        return self.record.get("run", {}).get("job") == AUTHORS
 
     @property
     def facts(self) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from benchmarks.analysis.frame import Fits
 from benchmarks.analysis.ranks import Contest
 from benchmarks.records import formats
 from benchmarks.records.results import Entry
-from benchmarks.records.runs import AUTHORS
 
 
 def repeats(fits: Fits) -> dict[tuple[int, int], list[str]]:
@@ -40,8 +39,7 @@ def unequal_budgets(entries: Iterable[Entry]) -> dict[tuple[tuple[int, str], ...
     tuned = defaultdict(set)
     for entry in entries:
         if entry.budget and entry.state == "done":
-            # The authors' protocol is a contest of its own.
-            tuned[entry.dataset, entry.record["run"]["job"] == AUTHORS].add((entry.budget, entry.method))
+            tuned[entry.dataset, entry.is_under_authors_protocol].add((entry.budget, entry.method))
     found = defaultdict(list)
     for (dataset, _), pairs in tuned.items():
         if len({budget for budget, _ in pairs}) > 1:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from benchmarks.records import formats, locations
 from tests.harness.figures import Result
+from tests.harness.reference import drawn
 
 PASSAGES = {}  # By page and heading.
 METRICS, F1S = ["maF1", "miF1", "P@1", "P@5", "P@10"], "Mean of the F1s"
@@ -25,7 +26,7 @@ def under(page, heading):
 
 @cache
 def table(stem):
-    return pd.read_csv(locations.reference() / "tables" / f"{stem}.csv")
+    return pd.read_csv(drawn() / "tables" / f"{stem}.csv")
 
 
 def rows(stem, **where):
@@ -91,7 +92,7 @@ def lines(header, cells):
 
 def copied(stem, block, header, names=None):
     """Rows of one of the reference's tables, as it prints them. By default all."""
-    text = (locations.reference() / "tables" / f"{stem}.md").read_text(encoding="utf-8")
+    text = (drawn() / "tables" / f"{stem}.md").read_text(encoding="utf-8")
     [own] = [part for part in text.split("\n### ") if part.startswith(block)]
     titles, _, *body = (
         [cell.strip() for cell in line.split("|")] for line in re.findall(r"(?m)^\|(.+)\|$", own)
@@ -153,7 +154,7 @@ def _():
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
         training row"""
-    assert not (locations.reference() / "tables/new-rows.csv").exists()
+    assert not (drawn() / "tables/new-rows.csv").exists()
     yield "but is not yet among our results"
 
 

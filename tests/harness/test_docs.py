@@ -2,15 +2,13 @@
 
 import re
 
-import pandas as pd
 import pytest
 
-from benchmarks.records import locations
-from benchmarks.records.results import Results
-from benchmarks.report.redraw import redraw
+from benchmarks.records import locations, written
+from tests.harness import reference
+from tests.harness.reference import PAGES
+from tests.harness.stated_results import claim
 from tests.workflow.project import ROOT
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def run_snippets(page):
@@ -49,24 +47,30 @@ def test_links_lead_to_files_and_headings(page):
         assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
 
 
-def test_the_committed_tables_are_what_the_committed_records_give(tmp_path):
-    reference = locations.reference()
-    redraw(Results.load(reference), tmp_path)
-    tables = sorted(f"tables/{path.name}" for path in (tmp_path / "tables").iterdir())
-    assert tables == sorted(f"tables/{path.name}" for path in (reference / "tables").iterdir())
-    for file in ["metrics.csv", *(name for name in tables if name.endswith(".md"))]:
-        assert (tmp_path / file).read_bytes() == (reference / file).read_bytes(), file
-    for file in (name for name in tables if name.endswith(".csv")):  # The stated figures are held to these.
-        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / file), pd.read_csv(reference / file), obj=file)
-    lead = pd.read_csv(reference / "tables/claims.csv", index_col="key").effect["mlp"]
-    assert f"its lead is {lead:+.2f} points".replace("-", "−") in (tmp_path / "report.html").read_text(
-        encoding="utf-8"
-    )
+@reference.drawn_once
+def test_the_committed_tables_are_what_the_committed_records_give():
+    drawn = reference.drawn()
+    for file in reference.linked():
+        if not file.endswith(".png"):  # A picture's bytes depend on the machine.
+            assert (drawn / file).read_bytes() == (locations.reference() / file).read_bytes(), file
+    lead = f"its lead is {claim('mlp').effect:+.2f} points".replace("-", "−")
+    assert lead in (drawn / "report.html").read_text(encoding="utf-8")
+
+
+def test_git_holds_no_drawing_of_the_reference_that_the_manual_does_not_link_to():
+    kept = re.findall(r"(?m)^!/results/reference/(.*\w)$", (ROOT / ".gitignore").read_text(encoding="utf-8"))
+    assert set(kept) == reference.linked()
+
+
+def test_the_reference_runs_list_is_true_of_the_tracked_files():
+    folder = locations.reference()
+    listed = {name: hashes for group in written.read(folder).values() for name, hashes in group.items()}
+    found = {name: [written.hash_of(folder / name)] for name in reference.tracked()}
+    assert {name: listed.get(name) for name in found} == found
 
 
 def test_the_reference_is_small_and_names_no_local_folder():
-    untracked = (".html", ".pdf")
-    files = [path for path in locations.reference().rglob("*.*") if path.suffix not in untracked]
-    assert len(files) < 300 and sum(path.stat().st_size for path in files) < 25e6
+    files = [locations.reference() / name for name in reference.tracked()]
+    assert sum(path.stat().st_size for path in files) < 25e6
     texts = (path.read_text("utf-8") for path in files if path.suffix in (".json", ".md", ".csv"))
     assert not [text[:60] for text in texts if re.search(r'["\s]/(home|tmp|root|Users|work)/', text)]

@@ -11,16 +11,18 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.harness import stated_results
+from tests.harness import reference, stated_results
 from tests.harness.figures import Result, figures, sections, unaccounted
 from tests.workflow.project import ROOT
+
+pytestmark = reference.drawn_once
 
 KINDS = {"settings", "examples", "data", "published", "timings", "other runs", "simulations"}
 # That loader keeps 0.10 as text.
 OTHERS = yaml.load(Path(__file__).with_name("other_figures.yaml").read_text("utf-8"), yaml.BaseLoader)
 SECTIONS = {
     (page.relative_to(ROOT).as_posix(), heading): text
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in reference.PAGES
     for heading, text in sections(page.read_text(encoding="utf-8")).items()
 }
 PAGES = list(dict.fromkeys(page for page, _ in SECTIONS))

@@ -1,7 +1,6 @@
 """The list of the files that we wrote, whatever happens while we write."""
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -112,11 +111,3 @@ def test_two_commands_can_write_into_one_folder_but_not_the_same_files(tmp_path)
             write(tmp_path, OLD)
     assert texts(tmp_path) == NEW | {"other": "other"}
     assert set(written.read(tmp_path)) == {"group", "other"}
-
-
-def test_the_reference_runs_list_is_true_of_the_tracked_files():
-    reference = ROOT / "results/reference"
-    untracked = re.compile(r"report\.html|figures/(ranks-.*|.*\.(pdf|tex))")
-    found = {name: [digest] for name, digest in written.hashes_in(reference).items() if name[0] != "."}
-    listed = {name: hashes for group in written.read(reference).values() for name, hashes in group.items()}
-    assert [n for n in found | listed if not untracked.fullmatch(n) and found.get(n) != listed.get(n)] == []

@@ -12,7 +12,7 @@ SPACE = {"C": [0.1, 1, 10], "unit_rows": [True, False]}
 TRIALS = [(1, 0.50, 0.40), (0.1, 0.45, 0.90), (10, 0.60, 0.44), (0.1, 0.70, 0.30)]
 
 
-def add_search(made_up, dataset="d", *, aim="quality", chosen=2, budget=3, shift=0, **how):
+def add_search(made_up, dataset="d", *, method="br", aim="quality", chosen=2, budget=3, shift=0, **how):
     trials = [
         {
             "settings": {"C": C, "unit_rows": True},
@@ -22,7 +22,7 @@ def add_search(made_up, dataset="d", *, aim="quality", chosen=2, budget=3, shift
         for C, validation, test in TRIALS
     ]
     search = {"space": SPACE, "aim": aim, "budget": budget, "chosen": chosen, "trials": trials}
-    made_up.add("table4", dataset, "br", scores(0.44) | {aim: 0.44}, search=search, **how)
+    made_up.add("table4", dataset, method, scores(0.44) | {aim: 0.44}, search=search, **how)
 
 
 def rows(table):
@@ -62,6 +62,15 @@ def test_the_curve_follows_the_validation_rows_choice_and_counts_a_family_once(m
         made_up.dataset(dataset, family=dataset[:3])
         add_search(made_up, dataset, shift=shift)
     assert curves(made_up) == [pytest.approx([50, 50, 60, 70]), pytest.approx([40, 40, 44, 30])]
+
+
+def test_a_panels_curves_are_over_the_same_datasets(made_up):
+    add_search(made_up, "shared")
+    add_search(made_up, "shared", method="plst", shift=0.1)
+    add_search(made_up, "alone", shift=-0.3)
+    panel, _ = tuning.draw(made_up.load()).axes
+    assert [line.get_ydata()[0] for line in panel.lines] == pytest.approx([50, 60])
+    assert "validation rows of shared" in "".join(map(panel.get_title, ["left", "center"]))
 
 
 def test_an_aim_of_the_users_may_be_a_loss(made_up):

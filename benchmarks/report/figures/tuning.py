@@ -12,6 +12,7 @@ from benchmarks.analysis import means
 from benchmarks.analysis.columns import Column
 from benchmarks.analysis.estimates import Estimate
 from benchmarks.analysis.frame import Fits, Frame
+from benchmarks.analysis.ranks import Contest
 from benchmarks.analysis.searches import PARTS, Search
 from benchmarks.experiments.tuning import searched
 from benchmarks.report import layout, style
@@ -38,12 +39,15 @@ def draw(frame: Frame) -> Figure | None:
 
 
 def _panel(axes: Axes, fits: Fits, aim: Column, part: str) -> None:
-    for method, own in fits.by("method").items():
-        if scores := curve(own, aim, part):
-            look = style.look(fits.frame, method)
-            look.update(linewidth=1, markersize=3.5)
-            axes.plot(range(1, len(scores) + 1), scores, label=fits.frame.name_of(method), **look)
-    axes.set(title=f"On the {part} rows", xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
+    tuned = {search.entry.path for search in _scored(fits, aim, part)}
+    # Means over different datasets would not compare.
+    contest = Contest(fits.only(lambda entry: entry.path in tuned))
+    for method, own in contest.ranked.by("method").items():
+        scores, look = _curve(own, aim, part), style.look(fits.frame, method)
+        look.update(linewidth=1, markersize=3.5)
+        axes.plot(range(1, len(scores) + 1), scores, label=fits.frame.name_of(method), **look)
+    title = say("tuning.panel", part, contest.datasets)
+    axes.set(title=title, xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
@@ -51,10 +55,10 @@ def _scored(fits: Fits, aim: Column, part: str) -> list[Search]:
     return [each for each in fits.searches if each.aim == aim.name and aim.name in each.scores(0, part)]
 
 
-def curve(fits: Fits, aim: Column, part: str) -> list[float]:
+def _curve(fits: Fits, aim: Column, part: str) -> list[float]:
     """One method's mean score after each number of trials."""
-    searches, scores = _scored(fits, aim, part), []
-    for n in range(1, max((len(search.trials) for search in searches), default=0) + 1):
+    searches, scores = fits.searches, []
+    for n in range(1, max(len(search.trials) for search in searches) + 1):
         by_dataset = defaultdict(list)
         for search in searches:
             by_dataset[search.entry.dataset].append(
