@@ -86,7 +86,7 @@ def gaps(results: Path) -> list[str]:
     ]
     if drawn[1].empty:
         missing.append("table1 is empty.")
-    if drawn[5].query("Method == 'Datasets'").maF1.iloc[0] != "5":
+    if drawn[5].query("Method == 'Datasets'")["maF1 rank"].iloc[0] != "5":
         missing.append("table5 does not rank the methods over five datasets.")
     return missing
 

@@ -6,9 +6,11 @@ import pytest
 
 from benchmarks.config import merged
 from scripts.rehearsal import sources
+from scripts.rehearsal.__main__ import gaps
 from scripts.rehearsal.host import serving
 from scripts.rehearsal.labels import label_sets
 from scripts.rehearsal.staging import save_encoder, stage
+from tests.harness import reference
 
 
 @pytest.fixture
@@ -33,6 +35,14 @@ def rehearsed(made, catalogue, schema, monkeypatch):
 
 def shape(summary):
     return summary["rows"], summary["features"], summary["labels"], summary["cardinality"]
+
+
+@reference.drawn_once
+def test_the_final_check_reads_todays_tables_and_names_what_the_reference_lacks():
+    found = gaps(reference.drawn())
+    assert {"table4 lacks bioasq, br.", "table4-authors lacks sun2012, adios-authors."} < set(found)
+    assert "table5 does not rank the methods over five datasets." in found
+    assert not [gap for gap in found if gap.startswith("table4") and "delicious" in gap]
 
 
 def test_label_sets_have_their_sizes_and_reach_every_part():
