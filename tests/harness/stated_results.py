@@ -9,6 +9,7 @@ from functools import cache
 
 import pandas as pd
 
+from benchmarks.analysis.frame import Frame
 from benchmarks.records import formats, locations
 from tests.harness.figures import Result
 from tests.harness.reference import drawn
@@ -16,6 +17,7 @@ from tests.harness.reference import drawn
 PASSAGES = {}  # By page and heading.
 METRICS, F1S = ["maF1", "miF1", "P@1", "P@5", "P@10"], "Mean of the F1s"
 MEDIAMILL, PUBMED = (f"{name} (stand-in)" for name in ("mediamill-part", "pubmed"))
+FOR_MEDIAMILL = "mediamill-part (stand-in for mediamill)"
 FOR_SSFL = ["phishing-urls", "url-reputation-sample", "dorothea", "rcv1-binary", "yahoo-arts-binary"]
 WITHOUT_DEVELOPED = "Without the datasets on which the marked methods were developed"
 
@@ -137,7 +139,9 @@ def _():
     assert finding("mlp").Verdict == finding("mlp", name).Verdict == "negligible"
     yield f"we find no lead**, on Delicious or on average over {count} other datasets"
     assert finding("mlp-paper", name).Verdict == finding("mlp", MEDIAMILL).Verdict == "supported"
-    yield "ADIOS does lead on a part of MediaMill"
+    yield "ADIOS then does lead on that part of MediaMill"
+    assert finding("mlp-authors", MEDIAMILL).Verdict == "contradicted"
+    yield "On a part of MediaMill, under the same code, ADIOS trails the MLP"
     yield f"It also leads on the {count} under the paper's thresholds"
     assert findings("matched").query("Test.str.startswith('Mean')").Interval.str.startswith("−").all()
     yield "on no dataset is it clearly ahead of a plain network of its own size"
@@ -160,17 +164,18 @@ def _():
 
 @under("docs/authors.md", "The authors' protocol")
 def _():
-    assert set(table("table4-authors").dropna(subset="maF1").Block) == {"delicious"}
-    yield "which so far has only Delicious"
+    assert set(table("table4-authors").dropna(subset="maF1").Block) == {"delicious", FOR_MEDIAMILL}
+    yield "which has Delicious and `mediamill-part`, our stand-in for MediaMill"
 
 
 @under("docs/authors.md", "What it gives")
 def _():
     assert (authors("mlp-authors") - authors("mlp (paper)")).abs().max() < 1
     below = authors("adios-mbc (paper)") - authors("adios-authors")
-    yield f"""Our MLP is within a point of every printed score, and our ADIOS is {Result(below.min()):.1f} to
+    yield f"""our MLP is within a point of every printed score, and our ADIOS is {Result(below.min()):.1f} to
         {Result(below.max()):.1f} points below each"""
-    lead, gain = finding("mlp-authors"), row("table4-authors-search", Method="adios-authors").Eightfold
+    lead = finding("mlp-authors")
+    gain = row("table4-authors-search", Block="delicious", Method="adios-authors").Eightfold
     assert lead["Ruled out"] == "yes"
     yield "The paper's lead lies outside [our interval]"
     yield f"gains ADIOS {Result(gain):.2f} points"
@@ -186,6 +191,16 @@ def _():
         the MLP more than ADIOS"""
     yield f"""it is {Result(walk.Mean["The authors', under Keras 0.3.1"]):+.2f}. Each of these is uncertain
         by about {Result(walk["Mean ±"].iloc[:-1].mean()):.1f}"""
+    assert finding("mlp-authors", MEDIAMILL).Verdict == "contradicted"
+    assert finding("mlp", MEDIAMILL).Verdict == "supported"
+    yield f"""ADIOS trails the MLP: its lead is {effect(finding("mlp-authors", MEDIAMILL))}, where
+        [our contest] finds it ahead"""
+    random = row("table4-authors-leads", Block=FOR_MEDIAMILL, Over="adios-rnd-authors")
+    assert random.Mean > random["Mean ±"]
+    yield f"a random one there, by {Result(random.Mean):.2f} ± {Result(random['Mean ±']):.2f} points"
+    fits = Frame.load(locations.reference()).fits("table4-authors").where(dataset="mediamill-part")
+    [epochs] = {entry.facts["epochs"] for entry in fits if entry.method.endswith("-authors")}
+    yield f"All three networks ran to the authors' limit of {Result(epochs)} epochs"
 
 
 @under("docs/findings.md", "The paper's claims")
