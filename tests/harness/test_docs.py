@@ -67,10 +67,11 @@ def test_the_reference_runs_list_is_true_of_the_tracked_files():
     listed = {name: hashes for group in written.read(folder).values() for name, hashes in group.items()}
     found = {name: [written.hash_of(folder / name)] for name in reference.tracked()}
     assert {name: listed.get(name) for name in found} == found
+    assert written.read(folder)["records"].keys() <= found.keys()
 
 
 def test_the_reference_is_small_and_names_no_local_folder():
     files = [locations.reference() / name for name in reference.tracked()]
-    assert sum(path.stat().st_size for path in files) < 25e6
+    assert len(files) < 300 and sum(path.stat().st_size for path in files) < 25e6
     texts = (path.read_text("utf-8") for path in files if path.suffix in (".json", ".md", ".csv"))
     assert not [text[:60] for text in texts if re.search(r'["\s]/(home|tmp|root|Users|work)/', text)]

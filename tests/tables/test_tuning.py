@@ -73,6 +73,15 @@ def test_a_panels_curves_are_over_the_same_datasets(made_up):
     assert "validation rows of shared" in "".join(map(panel.get_title, ["left", "center"]))
 
 
+def test_the_caption_names_a_method_that_no_panel_can_draw(made_up):
+    for dataset in "d", "e":
+        add_search(made_up, dataset)
+        add_search(made_up, dataset, method="plst")
+    assert "leaves out" not in tuning.draw(made_up.load()).get_label()
+    add_search(made_up, "alone", method="mlcs")
+    assert "not tuned on all of its datasets: mlcs." in tuning.draw(made_up.load()).get_label()
+
+
 def test_an_aim_of_the_users_may_be_a_loss(made_up):
     add_search(
         made_up, aim="cost", record={"metrics": {"cost": {"better": "lower"}}, "scored_by": {"cost": "f"}}

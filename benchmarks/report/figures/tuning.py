@@ -29,23 +29,30 @@ def draw(frame: Frame) -> Figure | None:
     n_rows = max(map(len, parts.values()))
     figure = style.figure(1.5 * n_rows, width=style.COLUMN if len(aims) == 1 else style.WIDTH)
     grid = figure.add_gridspec(n_rows, len(aims))
+    undrawn: set[str] = set()
     for place, aim in enumerate(aims):
         for row, part in enumerate(parts[aim]):
             cells = grid[row, place] if len(parts[aim]) == n_rows else grid[:, place]
-            _panel(figure.add_subplot(cells), fits, aim, part)
+            contest = _contest(fits, aim, part)
+            _panel(figure.add_subplot(cells), contest, aim, part)
+            undrawn |= contest.fits.by("method").keys() - contest.methods
     _panels.legend(figure, 3 * len(aims))
-    caption = _panels.caption(say("tuning.caption", fits.searches, frame), fits, table="the report")
+    words = say("tuning.caption", fits.searches, frame, sorted(undrawn))
+    caption = _panels.caption(words, fits, table="the report")
     return layout.finished(figure, caption, title="The score against the number of trials")
 
 
-def _panel(axes: Axes, fits: Fits, aim: Column, part: str) -> None:
+def _contest(fits: Fits, aim: Column, part: str) -> Contest:
+    """Means over different datasets would not compare."""
     tuned = {search.entry.path for search in _scored(fits, aim, part)}
-    # Means over different datasets would not compare.
-    contest = Contest(fits.only(lambda entry: entry.path in tuned))
+    return Contest(fits.only(lambda entry: entry.path in tuned))
+
+
+def _panel(axes: Axes, contest: Contest, aim: Column, part: str) -> None:
     for method, own in contest.ranked.by("method").items():
-        scores, look = _curve(own, aim, part), style.look(fits.frame, method)
+        scores, look = _curve(own, aim, part), style.look(contest.frame, method)
         look.update(linewidth=1, markersize=3.5)
-        axes.plot(range(1, len(scores) + 1), scores, label=fits.frame.name_of(method), **look)
+        axes.plot(range(1, len(scores) + 1), scores, label=contest.frame.name_of(method), **look)
     title = say("tuning.panel", part, contest.datasets)
     axes.set(title=title, xlabel="Trials", ylabel=_panels.axis_label(aim.title, aim))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
