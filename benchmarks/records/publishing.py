@@ -49,9 +49,11 @@ def publish(results: Results, target: Path, *, drop_missing: bool = False) -> No
         kept += [] if difference else _beside(old, target, new, source)
         if missing := set(map(cell_key, old["cells"])).difference(map(cell_key, kept + new["cells"])):
             experiment, dataset, method, *_ = min(missing)
+            beside = sum(cell["run"]["dataset"] in new["datasets"] for cell in kept)
+            more = f", and {beside} more on the same datasets" if beside else ""
             raise UserError(
                 f"{source} lacks {len(missing)} of the cells that it would replace, such as {method} on "
-                f"{dataset} in {experiment}. Run them, or give --drop-missing to lose them."
+                f"{dataset} in {experiment}. Run them, or give --drop-missing to lose them{more}."
             )
 
     # A lender's tuning stays with its dataset, though no cell may show that method.
@@ -124,18 +126,14 @@ def _difference(old: Record, new: Record) -> str | None:
     pairs = {
         "its suite": (old["suite"], new["suite"]),
         "the settings under `verdicts`": (before["verdicts"], now["verdicts"]),
-        **{
-            f"the settings of {name}": (_rules(before["experiments"].get(name, settings)), _rules(settings))
-            for name, settings in now["experiments"].items()
-        },
     }
+    for name, settings in now["experiments"].items():
+        theirs = before["experiments"].get(name, {})
+        # A longer list of what to run leaves the other cells as they are, and versions differ in their keys.
+        rules = (theirs.keys() & settings.keys()) - {"datasets", "methods"}
+        pairs[f"the settings of {name}"] = [theirs[key] for key in rules], [settings[key] for key in rules]
     differing = (what for what, (theirs, ours) in pairs.items() if theirs != ours)
     return joining.other_rules(new, old) or next(differing, None)
-
-
-def _rules(experiment: Record) -> Record:
-    """Without the lists of what to run, since a longer list leaves the other cells as they are."""
-    return {key: value for key, value in experiment.items() if key not in ("datasets", "methods")}
 
 
 def _pack(index: Record, dataset: str, folders: list[Path], target: Path) -> None:

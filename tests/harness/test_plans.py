@@ -190,8 +190,20 @@ def test_a_run_is_added_to_the_references_other_cells_on_the_same_rows(tmp_path,
     assert published(reference) == {("bibtex", "br"): [8] * 3, ("bibtex", "plst"): [10] * 3}
     assert all(Reference(reference).search("bibtex", method) for method in ("br", "plst"))
     # Its two tables would otherwise show two different fits as one.
-    with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex in study-br"):
+    with pytest.raises(UserError, match=r"lacks 2 of the cells.*br on bibtex in study-br.*them, and 1 more"):
         put("tuned-otherwise", "br", "table4", tuning={"candidates": 9})
+
+
+def test_a_run_joins_a_reference_whose_version_had_other_settings(tmp_path, reference):
+    run(tmp_path / "first", ["br"])
+    first = tmp_path / "first/results/quick"
+    index = formats.read_index(first)
+    index["config"]["experiments"]["table4"] = {"since_dropped": [2, 3]}
+    formats.write_index(first, index)
+    publish(Results.load(first), reference)
+    run(tmp_path, ["br"], at_hand=["corel5k"])
+    publish(Results.load(tmp_path / "results/quick"), reference)
+    assert set(published(reference)) == {("bibtex", "br"), ("corel5k", "br")}
 
 
 def test_runs_under_other_rules_are_not_joined(tmp_path, reference):
