@@ -15,9 +15,8 @@ def cells(scope: Scope) -> Iterator[Cell]:
     options = {"given": scope.settings["given"]}
     for dataset, seed in repeats(scope):
         for setting, (reveal, count) in _rows(scope.settings).items():
-            yield Cell(
-                Run("known", dataset, ADIOS, seed, {"reveal": reveal}, options), setting, f"given={count}"
-            )
+            params = {"reveal": reveal, "g1_size": scope.settings["g1_size"]}
+            yield Cell(Run("known", dataset, ADIOS, seed, params, options), setting, f"given={count}")
 
 
 def tables(frame: Frame) -> dict[str, Table]:

@@ -21,7 +21,7 @@ docs/authors.md:
   The authors' protocol: {settings: 80 20 0.01 15 5 24 600 24 73}
   What it gives: {published: eight-times}
   What we had to decide: {published: 60 20 20}
-  The label order and Table 3: {other runs: 88.6% 7 −0.17 0.27 96.2% 38.85 47.49, settings: 50, published: 38.70 47.44}
+  The label order and Table 3: {settings: 50}
 
 docs/baselines.md:
   One file: {settings: 0 1}

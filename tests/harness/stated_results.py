@@ -123,6 +123,10 @@ def authors(method):
     return row("table4-authors", Block="delicious", Method=method)[METRICS].astype(float)
 
 
+def new_rows():
+    return rows("new-rows", Block="delicious").set_index("Test rows").loc["Those that repeat no training row"]
+
+
 @under("README.md", "What we found")
 def _():
     name, count = others()
@@ -142,7 +146,8 @@ def _():
     yield "ADIOS then does lead on that part of MediaMill"
     assert finding("mlp-authors", MEDIAMILL).Verdict == "contradicted"
     yield "On a part of MediaMill, under the same code, ADIOS trails the MLP"
-    yield f"It also leads on the {count} under the paper's thresholds"
+    assert finding("mlp-paper", test="maF1").Verdict == "supported"
+    yield f"under them it leads on the {count}, and in macro-F1 on Delicious"
     assert findings("matched").query("Test.str.startswith('Mean')").Interval.str.startswith("−").all()
     yield "on no dataset is it clearly ahead of a plain network of its own size"
     below = authors("br")["P@1"] - authors("br (paper)")["P@1"]
@@ -158,8 +163,8 @@ def _():
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
         training row"""
-    assert not (drawn() / "tables/new-rows.csv").exists()
-    yield "but is not yet among our results"
+    assert new_rows().Mean < new_rows()["Mean ±"]
+    yield "We find no lead [without them] either"
 
 
 @under("docs/authors.md", "The authors' protocol")
@@ -203,12 +208,32 @@ def _():
     yield f"All three networks ran to the authors' limit of {Result(epochs)} epochs"
 
 
+@under("docs/authors.md", "The label order and Table 3")
+def _():
+    orders = rows("orders", Block="delicious").set_index("Order")
+    shared, commonest = orders["Shared with theirs, %"] / 100, orders["Of the 50 commonest"]
+    ours, nearest = "gain=marginal, k=5, neighbours=correlated", "gain=marginal, k=2, neighbours=implying"
+    assert commonest[ours] == 0 and shared.drop("The authors'").idxmax() == nearest
+    yield f"our G1 shares {Result(shared[ours]):.1%} of theirs, but has none of the"
+    yield f"""where theirs has {Result(commonest["The authors'"])}"""
+    change = row("orders-leads", Block="delicious", Lead="Their order, over ours")
+    yield f"changes ADIOS's lead by {Result(change.Mean):+.2f} ± {Result(change['Mean ±']):.2f} points"
+    yield f"and shares {Result(shared[nearest]):.1%}"
+    scores = rows("table3", Block="delicious").set_index("Predicted from")[["maF1 on G2", "P@5 on G2"]]
+    reverse, printed = (
+        [f"{Result(float(score)):.2f}" for score in scores.loc[name]]
+        for name in ("G2, to predict G1", "G1 (paper)")
+    )
+    yield f"""a macro-F1 of {reverse[0]} and a P@5 of {reverse[1]}, where the paper prints {printed[0]} and
+        {printed[1]}"""
+
+
 @under("docs/findings.md", "The paper's claims")
 def _():
     yield f"{verdict('best')} Its smallest lead is {effect(finding('best'))} |"
     for key in "mlp", "mlp-paper":
         yield f"{verdict(key)} {effect(finding(key))}. In the two F1s, {effect(finding(key, test=F1S))} |"
-    for key in "mlp-g2", "little-data":
+    for key in "matched", "mlp-g2", "little-data":
         yield f"{verdict(key)} {effect(finding(key))} |"
     recut = finding("partition", test="Under the paper's thresholds")
     yield f"""{verdict("partition")} {effect(finding("partition"))}. Under the paper's thresholds,
@@ -218,6 +243,19 @@ def _():
     assert stable.datasets == "delicious, nus-wide"
     yield f"""{verdict("stable")} 30% of the rows recover {Result(stable.effect / 100):.0%} of G1, as a
         mean with NUS-WIDE |"""
+    macro = finding("mlp-paper", test="maF1")
+    low, high = map(float, macro.Interval.lstrip("'").split(" to "))
+    assert low < macro.Paper < high
+    yield f"in macro-F1 by {effect(macro)}, which agrees with the printed {Result(macro.Paper):+.2f}"
+    by_rule = rows("ablation-thresholds", Block="delicious: maF1").set_index("Method")
+    over_matched = by_rule.adaptive["adios-mbc"] - by_rule.adaptive["mlp-matched"]
+    yield f"Its lead over an MLP of equal size is then {Result(over_matched):+.2f}"
+    rise = by_rule.frequency - by_rule.adaptive
+    assert finding("mlp", test="maF1").Verdict == "negligible" and rise["mlp"] > rise["adios-mbc"] > 0
+    yield "Our own thresholds close the gap to the MLP, which gains more from them"
+    new = new_rows()
+    yield f"""On the {Result(new["Share, %"] / 100):.0%} of the test rows that [repeat no training row],
+        ADIOS's mean lead over the MLP is {Result(new.Mean):+.2f} ± {Result(new["Mean ±"]):.2f}"""
 
 
 @under("docs/findings.md", "Other datasets")
@@ -288,8 +326,12 @@ def _():
 
 @under("docs/beyond.md", "What the paper's section 6 leaves open")
 def _():
-    assert is_within_half_a_point("chains") and is_within_half_a_point("targets")
-    yield "[Longer chains] and [chosen target labels] move no mean by half a point"
+    assert is_within_half_a_point("chains")
+    yield "[Longer chains] move no mean by half a point"
+    lead = row("targets-effects", Variant="adios, as G2")
+    assert f"**{lead.miF1:+.2f}**" not in (drawn() / "tables/targets-effects.md").read_text(encoding="utf-8")
+    yield f"""by {Result(lead.miF1):.2f} ± {Result(lead["miF1 ±"]):.2f} points of micro-F1, though that is no
+        longer clear"""
     plain, revealed = (
         table("known-labels").query(f"Variant.str.startswith('reveal={share},')")[METRICS].to_numpy()
         for share in (0, 0.5)

@@ -104,6 +104,7 @@ experiments:
   known-labels:
     datasets: [delicious]
     seeds: 3
+    g1_size: 0.5 # Not the tuned size, under which the folds would be scored on G2s of different sizes.
     reveal: [0, 0.5]
     given: [0, 1, 3, 5]
 
