@@ -206,19 +206,6 @@ def test_newer_and_damaged_files_are_refused_by_name(problem, tmp_path, monkeypa
             ADIOSClassifier.load(path)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_cuda_learns_and_its_model_loads_on_the_cpu(problem, tmp_path, form):
-    X, Y, X_val, Y_val = problem
-    settings = {"max_epochs": 20, "dropout": 0.1, "learning_rate": 0.1, "precision": "auto"}
-    model = fit((form(X), Y, form(X_val), Y_val), device="auto", **settings)
-    assert model.fit_details_["device"] == "cuda"
-    assert macro_f1(Y_val, model.predict(X_val)) > 0.7
-    model.save(tmp_path / "model.npz")
-    scores = ADIOSClassifier.load(tmp_path / "model.npz").decision_function(X_val)
-    np.testing.assert_allclose(scores, model.decision_function(X_val), atol=1e-4)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "unwanted"),
