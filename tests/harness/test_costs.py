@@ -113,10 +113,15 @@ def recorded(dataset, method):
     return first.record
 
 
-def test_a_fit_is_expected_to_take_what_it_took_in_the_reference(ask, monkeypatch):
-    request, record = ask("delicious", "mlp", tune=False, folds=1, seeds=1), recorded("delicious", "mlp")
-    assert record["precision"] == "bfloat16"
-    for has_bfloat16, factor in (True, 1), (False, 1.75):
+@pytest.mark.parametrize(
+    ("dataset", "precision", "slowdown"), [("bibtex", "bfloat16", 1.75), ("delicious", "float32", 1)]
+)
+def test_a_fit_is_expected_to_take_what_it_took_in_the_reference(
+    ask, monkeypatch, dataset, precision, slowdown
+):
+    request, record = ask(dataset, "mlp", tune=False, folds=1, seeds=1), recorded(dataset, "mlp")
+    assert record["precision"] == precision
+    for has_bfloat16, factor in (True, 1), (False, slowdown):
         monkeypatch.setattr(machine, "has_bfloat16", lambda has=has_bfloat16: has)
         longest = max(Forecast(request, Host(1)).shares[0].training, key=lambda job: job.seconds)
         assert longest.seconds == pytest.approx(factor * record["cpu_seconds"], abs=3)
@@ -129,7 +134,7 @@ def test_a_forecast_grows_with_the_trials_and_shrinks_with_the_cores(ask):
         return Forecast(request, Host(cores)).seconds
 
     assert seconds(1, 4) == pytest.approx(2 * seconds(1, 2), rel=0.2)
-    assert seconds(1, 40) == seconds(1, 4)  # Its grid has four points.
+    assert seconds(1, 40) == seconds(1, 5)  # Its grid has five points.
     assert seconds(1, 4) == pytest.approx(4 * seconds(4, 4), rel=0.2) and seconds(8, 4) == seconds(4, 4)
 
 

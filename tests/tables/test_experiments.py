@@ -215,7 +215,7 @@ def test_known_labels_are_set_against_none_known(made_up):
 def test_known_labels_keep_one_size_of_g1_whatever_tuning_chose(made_up):
     made_up.dataset("d")
     made_up.fill("known-labels", methods=["adios-mbc"], seeds=3)
-    assert {entry.run.params["g1_size"] for entry in made_up.load().fits("known-labels")} == {0.5}
+    assert {cell["run"]["params"]["g1_size"] for cell in made_up.index["cells"]} == {0.5}
 
 
 def test_ranking_by_predictions_stands_beside_the_papers_row(made_up):
