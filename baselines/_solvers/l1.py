@@ -28,7 +28,9 @@ FULL_SWEEP_EVERY = 4
 ROUNDING = 1e-8  # A smaller share of the objective is noise.
 
 float32: Any = np.float32  # A plain literal would turn the arithmetic to float64.
-_compiled = jit(nogil=True, fastmath=True, error_model="numpy")
+# Numba optimises a callee again inside each caller, which reorders its sums. Unless it is inlined, the copy
+# that runs depends on what the process compiled or loaded first, and so do the last digits.
+_compiled = jit(nogil=True, fastmath=True, forceinline=True, error_model="numpy")
 
 
 def fit_l1(

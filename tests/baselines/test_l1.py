@@ -1,5 +1,10 @@
 """BR with the L1 penalty."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -68,3 +73,21 @@ def test_neither_threads_nor_saving_change_a_score(br, kind, tmp_path):
     with threadpool_limits(3, user_api="openmp"):
         br.fit(X, Y).save(tmp_path / "model")
     assert_array_equal(baselines.load(tmp_path / "model").decision_function(X), expected)
+
+
+AFTER_FASTXML = """
+from baselines import BinaryRelevance, FastXML
+from tests.baselines.methods import learnable
+
+X, Y = learnable(900, kind="sparse")
+for model in FastXML(n_trees=2, random_state=0), BinaryRelevance(penalty="l1", C=30):
+    print(model.fit(X, Y).predict_proba(X).tolist())
+"""
+
+
+def test_freshly_compiled_code_gives_the_digits_of_cached_code(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    command, root = [sys.executable, "-c", AFTER_FASTXML], Path(__file__).parents[2]
+    fresh, cached = (hash(subprocess.check_output(command, cwd=root, env=environment)) for _ in range(2))
+    assert list(tmp_path.rglob("*.nbi"))
+    assert fresh == cached  # Hashed, to keep a failure short.
