@@ -15,6 +15,9 @@ from baselines._solvers.epochs import EpochsEstimator, Network
 
 CROSS_ENTROPY_WEIGHT = 0.5
 FIRST_CYCLE, LOWEST_RATE = 50, 0.1  # In epochs, and as a share of the first rate.
+# The authors have no such bound. Nothing holds a component that explains no draw, so on many labels its
+# log-variance drifts until float32 overflows.
+WIDEST_LOG_VARIANCE = 20
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -142,7 +145,7 @@ class Autoencoder(Network):
         embedded = self.label_embeddings.index_select(0, present) + self.label_bias
         components = self.label_encoder(embedded)
         counts = y.sum(dim=1).clamp(min=1)
-        prior_mean = y[:, present] @ components.chunk(2, dim=1)[0] / counts[:, None]
+        prior_mean = y[:, present] @ _gaussians(components)[0] / counts[:, None]
 
         logits = self._logits(x, torch.stack([prior_mean, draws[0], draws[1]]))
         true_logits = (logits * y).sum(dim=2)
@@ -153,8 +156,8 @@ class Autoencoder(Network):
         of_labelled = torch.where(y.any(dim=1), contrast + self.kl_weight * divergence, 0)
         return (CROSS_ENTROPY_WEIGHT * cross_entropy + of_labelled).mean()
 
-    def _posterior(self, x: Batch) -> tuple[Tensor, ...]:
-        return self.row_encoder(_product(x, self.row_to_encoder) + self.row_bias).chunk(2, dim=1)
+    def _posterior(self, x: Batch) -> tuple[Tensor, Tensor]:
+        return _gaussians(self.row_encoder(_product(x, self.row_to_encoder) + self.row_bias))
 
     def _logits(self, x: Batch, points: Tensor) -> Tensor:
         summed = _product(x, self.row_to_decoder) + self.decoder_bias + points @ self.latent_to_decoder
@@ -162,10 +165,15 @@ class Autoencoder(Network):
         return functional.linear(embedded, self.label_embeddings, self.intercepts)
 
 
+def _gaussians(encoded: Tensor) -> tuple[Tensor, Tensor]:
+    mean, log_variance = encoded.chunk(2, dim=1)
+    return mean, log_variance.clamp(-WIDEST_LOG_VARIANCE, WIDEST_LOG_VARIANCE)
+
+
 def _log_sum_of_densities(points: Tensor, components: Tensor, belongs: Tensor) -> Tensor:
     """For each point, over the components that its row of `belongs` marks. No other pair is worked out."""
     rows, columns = belongs.nonzero(as_tuple=True)
-    mean, log_variance = components.index_select(0, columns).chunk(2, dim=1)
+    mean, log_variance = _gaussians(components.index_select(0, columns))
     densities = _log_density(points.index_select(0, rows), mean, log_variance)
     table = torch.full_like(belongs, torch.finfo(belongs.dtype).min)
     return table.index_put((rows, columns), densities).logsumexp(dim=1)

@@ -71,6 +71,17 @@ def test_the_loss_and_the_scores(kind, intercepts):
     assert_allclose(network(x).detach(), scores, rtol=1e-5)
 
 
+@pytest.mark.parametrize("of_rows", [-200, 0, 200])
+@pytest.mark.parametrize("of_labels", [-200, 0, 200])
+def test_no_variance_overflows_the_gradient_or_its_square(of_rows, of_labels):
+    torch.manual_seed(0)
+    network = CGMVAE(hidden=8, embedding=6, latent=LATENT)._network(4, 5)
+    network.row_encoder[-1].bias.detach()[LATENT:] = of_rows
+    network.label_encoder[-1].bias.detach()[LATENT:] = of_labels
+    network.backward(torch.from_numpy(X), torch.from_numpy(Y))
+    assert all(parameter.grad.square().isfinite().all() for parameter in network.parameters())
+
+
 def test_the_learning_rate_follows_the_authors_scheduler():
     optimiser = torch.optim.SGD([torch.zeros(1)], lr=0.002)
     scheduler = torch.optim.lr_scheduler.CosineAnnealingWarmRestarts(optimiser, 50, T_mult=2, eta_min=2e-4)
