@@ -281,10 +281,17 @@ def _():
     yield f"""ranks {Result(len(ranks))} methods on all {Result(n_datasets)} datasets, which count as
         {n_families:.0f}"""
     assert ranks.idxmin() == board().Time.idxmax() == "adios-plus"
-    assert list(ranks.rank(method="min")[["mlp", "adios-mbc"]]) == [3, 3]
-    yield "[`adios-plus`] is first, and the slowest. ADIOS shares third place with the MLP"
+    assert list(ranks.rank(method="min")[["mlp", "adios-mbc"]]) == [3, 4]
+    yield "[`adios-plus`] is first, and the slowest. ADIOS is fourth, just behind the MLP"
     apart = row("leaderboard", Block="All datasets", Method="Critical difference").Rank
     yield f"Ranks less than {Result(apart):.1f} apart may differ by chance"
+    scored = table("leaderboard-datasets").dropna(subset="Quality")
+    quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
+    places = quality.rank(axis=1, ascending=False)
+    assert sorted(places["adios-plus"]) == [1, 1, 1, 2, 2]
+    assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest"}
+    yield f"""Only five datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on three
+        of them, and second to the random forest on the others"""
 
 
 @under("docs/findings.md", "The poster")
@@ -338,6 +345,23 @@ def _():
     )
     assert (plain[1:] - plain[0] > 0).all() and (plain[1:] - plain[0] < revealed[1:] - revealed[0]).all()
     yield "every mean on G2 rises, and more with `reveal`"
+
+
+@under("docs/protocol.md", "The reference run's version")
+def _():
+    contest = Frame.load(locations.reference()).main.only(lambda fit: "macro_f1" in fit.metrics)
+    earlier = {(fit.dataset, fit.method) for fit in contest if fit.record["made_by"] == "0.2.0"}
+    methods = {name: set(fits.by("method")) for name, fits in contest.by("dataset").items()}
+    every = set().union(*methods.values())
+    whole = sorted(name for name in methods.keys() - dict(earlier) if methods[name] == every)
+    yield f"follows this page on {_listed(whole)}."
+    assert {method for name, method in earlier if name == "delicious"} == {"adios-plus"}
+    yield f"except that it lacks {_listed(sorted(every - methods['delicious']))},"
+
+
+def _listed(names):
+    *first, last = (f"`{name}`" for name in names)
+    return f"{', '.join(first)} and {last}"
 
 
 @under("docs/poster.md", "The stand-ins")

@@ -9,7 +9,7 @@ from scipy import stats
 from benchmarks.analysis import columns
 from benchmarks.analysis.estimates import estimate, lead
 from benchmarks.analysis.frame import Frame
-from benchmarks.records import locations
+from benchmarks.records import formats, locations
 from tests.workflow.project import ROOT, WithMirror
 
 
@@ -41,6 +41,13 @@ def test_a_metric_without_replicates_has_its_interval_from_the_folds():
     interval = estimate(lead(br, plst, "example_f1")).intervals(0.05)
     assert (interval.low, interval.high) == pytest.approx((np.mean(leads) - half, np.mean(leads) + half))
     assert "takes --folds" in estimate(lead(br.where(fold=0), plst.where(fold=0), "example_f1")).remark
+
+
+def test_the_leaderboards_own_methods_are_in_no_other_experiment():
+    """A folder that once trained such a method puts it into Table 4 too, and publishing keeps it there."""
+    index = formats.read_index(locations.reference())
+    own = index["config"]["experiments"]["leaderboard"]["methods"]
+    assert {cell["experiment"] for cell in index["cells"] if cell["run"]["method"] in own} == {"leaderboard"}
 
 
 @pytest.mark.slow
