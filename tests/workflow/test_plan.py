@@ -50,7 +50,7 @@ def test_the_counts_are_true_before_the_first_run_and_after_it(tmp_path, options
 
 def test_a_method_that_could_not_finish_is_not_started(tmp_path):
     project = Project(tmp_path)
-    project.write("short.yaml", "limits: {job_minutes: 1}")
+    project.write("short.yaml", "limits: {job_minutes: 0.5}")
     project.write("usual.yaml", "")
     arguments = (*SMALL, "--methods", "mlp,prior", "--trials", 54)
     (reason,) = plan(project, *arguments, "--configfile", "short.yaml")["left_out"]
