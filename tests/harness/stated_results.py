@@ -11,6 +11,7 @@ import pandas as pd
 
 from benchmarks.analysis.frame import Frame
 from benchmarks.records import formats, locations
+from benchmarks.tables.sentences import listed
 from tests.harness.figures import Result
 from tests.harness.reference import drawn
 
@@ -360,8 +361,7 @@ def _():
 
 
 def _listed(names):
-    *first, last = (f"`{name}`" for name in names)
-    return f"{', '.join(first)} and {last}"
+    return listed(f"`{name}`" for name in names)
 
 
 @under("docs/poster.md", "The stand-ins")

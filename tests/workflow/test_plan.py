@@ -50,9 +50,11 @@ def test_the_counts_are_true_before_the_first_run_and_after_it(tmp_path, options
 
 def test_a_method_that_could_not_finish_is_not_started(tmp_path):
     project = Project(tmp_path)
-    project.write("short.yaml", "limits: {job_minutes: 0.5}")
-    project.write("usual.yaml", "")
     arguments = (*SMALL, "--methods", "mlp,prior", "--trials", 54)
+    # The forecast follows the reference's timings, and nearly all of it is the MLP's tuning.
+    minutes = plan(project, *arguments)["datasets"][0]["job_seconds"] / 60
+    project.write("short.yaml", f"limits: {{job_minutes: {minutes / 2}}}")
+    project.write("usual.yaml", "")
     (reason,) = plan(project, *arguments, "--configfile", "short.yaml")["left_out"]
     assert "mlp on digits" in reason and "limits.job_minutes" in reason
 
