@@ -46,6 +46,24 @@ def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_
     assert ours == ["done", "reference", "reference"]
 
 
+def test_a_rival_that_was_run_by_name_is_published_to_the_leaderboard_alone(tmp_path, reference):
+    only = {
+        "datasets": ["bibtex"],
+        "experiments": ["leaderboard", "ablation"],
+        "methods": ["br", "random-forest"],
+    }
+    run(tmp_path, [], only=only)
+    ours = Results.load(tmp_path / "results/quick")
+    publish(ours, reference)
+
+    def experiments(results, method):
+        return {entry.experiment for entry in results.entries if entry.method == method}
+
+    assert experiments(ours, "random-forest") == {"table4", "ablation", "leaderboard"}
+    assert experiments(Results.load(reference), "random-forest") == {"leaderboard"}
+    assert experiments(Results.load(reference), "br") == {"table4", "ablation"}
+
+
 @pytest.mark.parametrize("settings", [{"methods": ["ml-kn"]}, {"methods": ["k-means"]}, {"gain_over": "mpl"}])
 def test_a_wrong_method_is_refused(tmp_path, settings):
     with pytest.raises(UserError, match="multi-label method"):

@@ -44,7 +44,6 @@ def test_a_metric_without_replicates_has_its_interval_from_the_folds():
 
 
 def test_the_leaderboards_own_methods_are_in_no_other_experiment():
-    """A folder that once trained such a method puts it into Table 4 too, and publishing keeps it there."""
     index = formats.read_index(locations.reference())
     own = index["config"]["experiments"]["leaderboard"]["methods"]
     assert {cell["experiment"] for cell in index["cells"] if cell["run"]["method"] in own} == {"leaderboard"}
