@@ -149,8 +149,9 @@ def _():
     yield "On a part of MediaMill, under the same code, ADIOS trails the MLP"
     assert finding("mlp-paper", test="maF1").Verdict == "supported"
     yield f"under them it leads on the {count}, and in macro-F1 on Delicious"
-    assert findings("matched").query("Test.str.startswith('Mean')").Interval.str.startswith("−").all()
-    yield "on no dataset is it clearly ahead of a plain network of its own size"
+    means = findings("matched").query("Test.str.startswith('Mean')")
+    assert set(means[~means.Interval.str.startswith("−")].Dataset) == {"slashdot (other)"}
+    yield "It is clearly ahead of a plain network of its own size on only one dataset, `slashdot`"
     below = authors("br")["P@1"] - authors("br (paper)")["P@1"]
     yield f"is over {Result(below // 10 * 10):.0f} points of P@1 below ours"
     assert (claim("nearly-all").verdict, claim("nearly-all").datasets) == ("undecided", ", ".join(FOR_SSFL))
@@ -289,9 +290,9 @@ def _():
     scored = table("leaderboard-datasets").dropna(subset="Quality")
     quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
     places = quality.rank(axis=1, ascending=False)
-    assert sorted(places["adios-plus"]) == [1, 1, 1, 2, 2]
+    assert sorted(places["adios-plus"]) == [1, 1, 1, 1, 1, 2, 2]
     assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest"}
-    yield f"""Only five datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on three
+    yield f"""Only seven datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on five
         of them, and second to the random forest on the others"""
 
 
@@ -320,14 +321,15 @@ def _():
 def _():
     whole, plus, adios = board(), board().loc["adios-plus"], board().loc["adios-mbc"]
     assert whole.Rank.idxmin() == "adios-plus"
-    yield f"""It is first on [the leaderboard], with a mean rank of {Result(plus.Rank):.1f}, or
+    yield f"""`adios-plus` is first, with a mean rank of {Result(plus.Rank):.1f}, and of
         {Result(board(WITHOUT_DEVELOPED).Rank["adios-plus"]):.1f} without the datasets that it was
         developed on. It leads ADIOS by {Result(plus.Quality - adios.Quality):.1f} points of quality, and
         a fit takes {Result(plus.Time / adios.Time):.0f} times as long"""
     scores = rows("table4", Block="delicious").set_index("Method")[METRICS].astype(float)
     assert set(scores.idxmax()) == {"adios-plus"} and (scores.loc["adios-plus"] < [23, 43, 74, 63, 53]).all()
-    yield """we aimed at 23, 43, 74, 63 and 53 in the paper's five metrics. **It misses all five**, though
-        it leads every other method of Table 4 there"""
+    reached = listed(f"{Result(score):.1f}" for score in scores.loc["adios-plus"])
+    yield f"""we aimed at 23, 43, 74, 63 and 53 in the paper's five metrics. Today's version **misses all
+        five**, with {reached}, though it leads every other method of Table 4 there"""
     assert is_within_half_a_point("ablation-plus")
     yield "flat networks in ADIOS's place (`structure`) [come within half a point]"
 
@@ -356,8 +358,8 @@ def _():
     every = set().union(*methods.values())
     whole = sorted(name for name in methods.keys() - dict(earlier) if methods[name] == every)
     yield f"follows this page on {_listed(whole)}."
-    assert {method for name, method in earlier if name == "delicious"} == {"adios-plus"}
-    yield f"except that it lacks {_listed(sorted(every - methods['delicious']))},"
+    assert "delicious" not in dict(earlier)
+    yield f"except that it lacks {_listed(sorted(every - methods['delicious']))}."
 
 
 def _listed(names):
