@@ -22,7 +22,7 @@ def publish_reference(
     from benchmarks.records.publishing import publish
     from benchmarks.report.redraw import check_folder, draw_folder
 
-    finished = review.current(results)
+    finished = review.to_publish(results)
     check_folder(out, finished.experiments)
     publish(finished, out, drop_missing=drop_missing)
     draw_folder(out)

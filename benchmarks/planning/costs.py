@@ -85,7 +85,7 @@ class Costs:
         if search and search["trials"]:
             a_trial = fmean(trial["cpu_seconds"] for trial in search["trials"])
             seconds += a_trial * (min(n_trials, search["size"]) - 1)
-        else:
+        elif not search and "tuned_with" not in record:  # Or else its tuning found nothing to try.
             seconds += fit * (n_trials - 1)
         if record.get("precision") == "bfloat16" and not self._has_bfloat16():
             seconds *= _WITHOUT_BFLOAT16

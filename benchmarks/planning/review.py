@@ -1,15 +1,17 @@
 """A results folder as it stands now, judged as `run` would judge it. Nothing is written."""
 
 import os
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchmarks.planning import memory
+from benchmarks.planning import memory, selection
 from benchmarks.planning.plan import Plan
 from benchmarks.planning.request import Request
 from benchmarks.records import indexes, usage
 from benchmarks.records.formats import Record
-from benchmarks.records.results import Results
+from benchmarks.records.results import Entry, Results
 
 if TYPE_CHECKING:
     from benchmarks.analysis.loading import LoadedResults
@@ -31,6 +33,29 @@ def current(folder: Path, configfile: Path | None = None, *, or_spare: bool = Fa
     index = index or indexes.read(folder)
     workdir = project_of(folder, is_merged=is_merged(index))
     return Results.from_index(folder, judged(folder, index, workdir, configfile))
+
+
+def to_publish(folder: Path) -> Results:
+    """Naming a method puts it into every table. One that the suite places itself is published only there."""
+    results = current(folder)
+    if not (folder / memory.REQUEST).exists():
+        return results
+    request = Request.to_review(
+        _absolute(folder), project_of(folder, is_merged=is_merged(indexes.read(folder)))
+    )
+    at_hand = {name: summary for name, summary in results.datasets.items() if "unavailable" not in summary}
+    places = defaultdict(set)
+    for experiment, cell in selection.cells(request, at_hand):
+        if cell.run.method in request.methods and request.methods[cell.run.method].on_request:
+            places[cell.run.dataset, cell.run.method].add((experiment, cell.setting))
+
+    def strays(entry: Entry) -> bool:
+        own = places.get((entry.dataset, entry.method))
+        return bool(
+            own and entry.experiment in request.experiments and (entry.experiment, entry.setting) not in own
+        )
+
+    return replace(results, entries=[entry for entry in results.entries if not strays(entry)])
 
 
 def judged(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Record:

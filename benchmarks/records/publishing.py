@@ -31,7 +31,8 @@ def publish(results: Results, target: Path, *, drop_missing: bool = False) -> No
     is_reference = (target / formats.INDEX).exists()
     if is_reference and not any(target.glob("records/*.json*")):
         raise UserError(f"{target} holds an ordinary run, which would be lost. Give another --out.")
-    new = _portable(_rivals_apart(formats.read_index(source)))
+    new, chosen = _portable(formats.read_index(source)), {entry.key for entry in results.entries}
+    new["cells"] = [cell for cell in new["cells"] if cell_key(cell) in chosen]
     old = formats.read_index(target) if is_reference else new | {"cells": []}
     kept = [cell for cell in old["cells"] if cell["run"]["dataset"] not in new["datasets"]]
     if kept:  # A run lists every experiment of its suite, but speaks only for those that it has cells of.
@@ -106,17 +107,6 @@ def _objection(entry: Entry) -> str | None:
         return f"was scored before the last edit to {entry.outdated[0]}"
     left_out_by_its_run = entry.state == "not run" and entry.record
     return None if entry.state == "done" or left_out_by_its_run or entry.is_left_out else f"is {entry.state}"
-
-
-def _rivals_apart(index: Record) -> Record:
-    """--methods also puts the leaderboard's own methods into the paper's tables, which the suite does not."""
-    ranked = {run_of(cell) for cell in index["cells"] if cell["experiment"] == "leaderboard"}
-    cells = [
-        cell
-        for cell in index["cells"]
-        if cell["experiment"] not in ("table4", "ablation") or run_of(cell) not in ranked
-    ]
-    return index | {"cells": cells}
 
 
 def _portable(index: Record) -> Record:

@@ -38,6 +38,11 @@ class Entry:
     outdated: tuple[str, ...] = ()  # The user's metrics that have been edited since they scored it.
     is_ensemble: bool = False  # Its method combines several kinds of model.
 
+    @property
+    def key(self) -> tuple[str, str, str, str, int, int]:
+        """As `formats.cell_key` gives it."""
+        return self.experiment, self.dataset, self.method, self.setting, self.fold, self.seed
+
     @cached_property
     def metrics(self) -> dict[str, float]:
         if self.state != "done":

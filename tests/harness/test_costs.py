@@ -138,6 +138,12 @@ def test_a_forecast_grows_with_the_trials_and_shrinks_with_the_cores(ask):
     assert seconds(1, 4) == pytest.approx(4 * seconds(4, 4), rel=0.2) and seconds(8, 4) == seconds(4, 4)
 
 
+@pytest.mark.parametrize("dataset", ["delicious", "20ng"])
+def test_a_method_without_a_grid_costs_the_same_whatever_the_trials(ask, dataset):
+    one, eight = (ask(dataset, "prior", tuning={"candidates": trials}) for trials in (1, 8))
+    assert Forecast(one, Host(1)).seconds == Forecast(eight, Host(1)).seconds
+
+
 def test_jobs_wait_for_the_one_card(ask):
     request = ask("bioasq", "mlp", tune=False)
     one, three = (Forecast(request, Host(16, lambda n=n: ("card",) * n)) for n in (1, 3))

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from benchmarks.errors import UserError
-from benchmarks.planning import selection
+from benchmarks.planning import review, selection
 from benchmarks.planning.request import Request
 from benchmarks.records import locations
 from benchmarks.records.publishing import publish
@@ -46,22 +46,24 @@ def test_a_users_row_joins_the_references_without_a_missing_packages_method(tmp_
     assert ours == ["done", "reference", "reference"]
 
 
-def test_a_rival_that_was_run_by_name_is_published_to_the_leaderboard_alone(tmp_path, reference):
-    only = {
-        "datasets": ["bibtex"],
-        "experiments": ["leaderboard", "ablation"],
-        "methods": ["br", "random-forest"],
-    }
-    run(tmp_path, [], only=only)
-    ours = Results.load(tmp_path / "results/quick")
-    publish(ours, reference)
+def test_a_method_that_was_run_by_name_is_published_where_the_suite_has_it(tmp_path, reference):
+    on_bibtex = {"datasets": ["bibtex"]}
+    experiments = {"table4": {}, "ablation": on_bibtex, "leaderboard": {"methods": ["random-forest", "br"]}}
+    only = on_bibtex | {"methods": ["br", "random-forest", "mlp-plus", "ml-knn"]}
+    given = {"only": only, "suites": {"quick": {"experiments": experiments}}}
+    run(tmp_path, [], **given)
+    Request.build(given, tmp_path).remember()
+    publish(review.to_publish(tmp_path / "results/quick"), reference)
 
-    def experiments(results, method):
-        return {entry.experiment for entry in results.entries if entry.method == method}
+    def places(folder, method):
+        entries = [entry for entry in Results.load(folder).entries if entry.method == method]
+        return {"thresholds" if "threshold" in entry.setting else entry.experiment for entry in entries}
 
-    assert experiments(ours, "random-forest") == {"table4", "ablation", "leaderboard"}
-    assert experiments(Results.load(reference), "random-forest") == {"leaderboard"}
-    assert experiments(Results.load(reference), "br") == {"table4", "ablation"}
+    assert places(tmp_path / "results/quick", "random-forest") == {"table4", "thresholds", "leaderboard"}
+    assert places(reference, "random-forest") == {"leaderboard"}
+    assert places(reference, "mlp-plus") == {"ablation"}
+    assert places(reference, "br") == {"table4", "thresholds", "leaderboard"}
+    assert places(reference, "ml-knn") == {"table4", "thresholds"}  # This suite has no other place for it.
 
 
 @pytest.mark.parametrize("settings", [{"methods": ["ml-kn"]}, {"methods": ["k-means"]}, {"gain_over": "mpl"}])
