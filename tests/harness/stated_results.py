@@ -50,6 +50,12 @@ def datasets():
     return formats.read_index(locations.reference())["datasets"]
 
 
+@cache
+def made_by_0_2():
+    """The datasets whose contest has any fit of that version."""
+    return {fit.dataset for fit in Frame.load(locations.reference()).main if fit.record["made_by"] == "0.2.0"}
+
+
 def claim(key):
     return row("claims", key=key)
 
@@ -161,6 +167,8 @@ def _():
 
 @under("README.md", "Limits")
 def _():
+    assert len(made_by_0_2()) == 10
+    yield f"On ten of its {Result(len(rows('leaderboard-datasets', Method='adios-mbc')))} datasets"
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
@@ -263,6 +271,7 @@ def _():
 @under("docs/findings.md", "Other datasets")
 def _():
     name, count = others()
+    assert {"mediamill-part", "pubmed"} <= made_by_0_2()
     yield f"a mean over {count} other datasets"
     leads = [
         ("Over an MLP", "mlp", None),
@@ -290,10 +299,12 @@ def _():
     scored = table("leaderboard-datasets").dropna(subset="Quality")
     quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
     places = quality.rank(axis=1, ascending=False)
-    assert sorted(places["adios-plus"]) == [1, 1, 1, 1, 1, 2, 2]
+    assert sorted(places["adios-plus"]) == [1] * 10 + [2] * 2
     assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest"}
-    yield f"""Only seven datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on five
+    yield f"""Only twelve datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on ten
         of them, and second to the random forest on the others"""
+    assert places.mean().drop("adios-plus").idxmin() == "tabm"
+    yield "Of the single methods, TabM has the best mean rank there"
 
 
 @under("docs/findings.md", "The poster")
@@ -353,17 +364,11 @@ def _():
 @under("docs/protocol.md", "The reference run's version")
 def _():
     contest = Frame.load(locations.reference()).main.only(lambda fit: "macro_f1" in fit.metrics)
-    earlier = {(fit.dataset, fit.method) for fit in contest if fit.record["made_by"] == "0.2.0"}
     methods = {name: set(fits.by("method")) for name, fits in contest.by("dataset").items()}
     every = set().union(*methods.values())
-    whole = sorted(name for name in methods.keys() - dict(earlier) if methods[name] == every)
-    yield f"follows this page on {_listed(whole)}."
-    assert "delicious" not in dict(earlier)
-    yield f"except that it lacks {_listed(sorted(every - methods['delicious']))}."
-
-
-def _listed(names):
-    return listed(f"`{name}`" for name in names)
+    whole = sorted(name for name in methods.keys() - made_by_0_2() if methods[name] == every)
+    assert not made_by_0_2() & {*FOR_SSFL}
+    yield f"follows this page on the poster's stand-ins, and on {listed(f'`{name}`' for name in whole)}."
 
 
 @under("docs/poster.md", "The stand-ins")
