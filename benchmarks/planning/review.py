@@ -36,13 +36,12 @@ def current(folder: Path, configfile: Path | None = None, *, or_spare: bool = Fa
 
 
 def to_publish(folder: Path) -> Results:
-    """Naming a method puts it into every table. One that the suite places itself is published only there."""
-    results = current(folder)
-    if not (folder / memory.REQUEST).exists():
-        return results
-    request = Request.to_review(
-        _absolute(folder), project_of(folder, is_merged=is_merged(indexes.read(folder)))
-    )
+    """Naming a method puts it into every table. If the suite has a place for it, it is published there."""
+    index = indexes.read(folder)
+    request = _request(folder, index, project_of(folder, is_merged=is_merged(index)))
+    if request is None:
+        return Results.from_index(folder, index)
+    results = Results.from_index(folder, Plan(request, asks=False).index)
     at_hand = {name: summary for name, summary in results.datasets.items() if "unavailable" not in summary}
     places = defaultdict(set)
     for experiment, cell in selection.cells(request, at_hand):
@@ -60,9 +59,14 @@ def to_publish(folder: Path) -> Results:
 
 def judged(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Record:
     """The folder's index as it is now, in that project."""
+    request = _request(folder, index, workdir, configfile)
+    return Plan(request, asks=False).index if request else index
+
+
+def _request(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Request | None:
     if "searches" not in index or not (folder / memory.REQUEST).exists():
-        return index
-    return Plan(Request.to_review(_absolute(folder), workdir, configfile), asks=False).index
+        return None
+    return Request.to_review(_absolute(folder), workdir, configfile)
 
 
 def is_merged(index: Record) -> bool:

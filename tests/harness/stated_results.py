@@ -51,9 +51,14 @@ def datasets():
 
 
 @cache
+def frame():
+    return Frame.load(locations.reference())
+
+
+@cache
 def made_by_0_2():
     """The datasets whose contest has any fit of that version."""
-    return {fit.dataset for fit in Frame.load(locations.reference()).main if fit.record["made_by"] == "0.2.0"}
+    return {fit.dataset for fit in frame().main if fit.record["made_by"] == "0.2.0"}
 
 
 def claim(key):
@@ -213,7 +218,7 @@ def _():
     random = row("table4-authors-leads", Block=FOR_MEDIAMILL, Over="adios-rnd-authors")
     assert random.Mean > random["Mean ±"]
     yield f"a random one there, by {Result(random.Mean):.2f} ± {Result(random['Mean ±']):.2f} points"
-    fits = Frame.load(locations.reference()).fits("table4-authors").where(dataset="mediamill-part")
+    fits = frame().fits("table4-authors").where(dataset="mediamill-part")
     [epochs] = {entry.facts["epochs"] for entry in fits if entry.method.endswith("-authors")}
     yield f"All three networks ran to the authors' limit of {Result(epochs)} epochs"
 
@@ -363,7 +368,7 @@ def _():
 
 @under("docs/protocol.md", "The reference run's version")
 def _():
-    contest = Frame.load(locations.reference()).main.only(lambda fit: "macro_f1" in fit.metrics)
+    contest = frame().main.only(lambda fit: "macro_f1" in fit.metrics)
     methods = {name: set(fits.by("method")) for name, fits in contest.by("dataset").items()}
     every = set().union(*methods.values())
     whole = sorted(name for name in methods.keys() - made_by_0_2() if methods[name] == every)
