@@ -172,8 +172,8 @@ def _():
 
 @under("README.md", "Limits")
 def _():
-    assert len(made_by_0_2()) == 10
-    yield f"On ten of its {Result(len(rows('leaderboard-datasets', Method='adios-mbc')))} datasets"
+    assert len(made_by_0_2()) == 8
+    yield f"On eight of its {Result(len(rows('leaderboard-datasets', Method='adios-mbc')))} datasets"
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
@@ -304,10 +304,10 @@ def _():
     scored = table("leaderboard-datasets").dropna(subset="Quality")
     quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
     places = quality.rank(axis=1, ascending=False)
-    assert sorted(places["adios-plus"]) == [1] * 10 + [2] * 2
+    assert sorted(places["adios-plus"]) == [1] * 12 + [2] * 2
     assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest"}
-    yield f"""Only twelve datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on ten
-        of them, and second to the random forest on the others"""
+    yield f"""Only fourteen datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on
+        twelve of them, and second to the random forest on the others"""
     assert places.mean().drop("adios-plus").idxmin() == "tabm"
     yield "Of the single methods, TabM has the best mean rank there"
 
