@@ -37,11 +37,11 @@ def current(folder: Path, configfile: Path | None = None, *, or_spare: bool = Fa
 
 def to_publish(folder: Path) -> Results:
     """Naming a method puts it into every table. If the suite has a place for it, it is published there."""
-    index = indexes.read(folder)
-    request = _request(folder, index, project_of(folder, is_merged=is_merged(index)))
-    if request is None:
-        return Results.from_index(folder, index)
-    results = Results.from_index(folder, Plan(request, asks=False).index)
+    results = current(folder)
+    if not (folder / memory.REQUEST).exists():
+        return results
+    workdir = project_of(folder, is_merged=is_merged(indexes.read(folder)))
+    request = Request.to_review(_absolute(folder), workdir)
     at_hand = {name: summary for name, summary in results.datasets.items() if "unavailable" not in summary}
     places = defaultdict(set)
     for experiment, cell in selection.cells(request, at_hand):
@@ -59,14 +59,9 @@ def to_publish(folder: Path) -> Results:
 
 def judged(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Record:
     """The folder's index as it is now, in that project."""
-    request = _request(folder, index, workdir, configfile)
-    return Plan(request, asks=False).index if request else index
-
-
-def _request(folder: Path, index: Record, workdir: Path, configfile: Path | None = None) -> Request | None:
     if "searches" not in index or not (folder / memory.REQUEST).exists():
-        return None
-    return Request.to_review(_absolute(folder), workdir, configfile)
+        return index
+    return Plan(Request.to_review(_absolute(folder), workdir, configfile), asks=False).index
 
 
 def is_merged(index: Record) -> bool:

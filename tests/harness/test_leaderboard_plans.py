@@ -1,5 +1,6 @@
 """What the leaderboard adds to a plan. Nothing is trained."""
 
+import json
 import sys
 
 import pytest
@@ -64,6 +65,21 @@ def test_a_method_that_was_run_by_name_is_published_where_the_suite_has_it(tmp_p
     assert places(reference, "mlp-plus") == {"ablation"}
     assert places(reference, "br") == {"table4", "thresholds", "leaderboard"}
     assert places(reference, "ml-knn") == {"table4", "thresholds"}  # This suite has no other place for it.
+
+
+def test_an_index_that_cannot_be_judged_is_published_by_the_same_rule(tmp_path):
+    experiments = {"table4": {}, "leaderboard": {"methods": ["random-forest"]}}
+    only = {"datasets": ["bibtex"], "methods": ["random-forest"]}
+    given = {"only": only, "suites": {"quick": {"experiments": experiments}}}
+    run(tmp_path, [], **given)
+    Request.build(given, tmp_path).remember()
+    file = tmp_path / "results/quick/index.json"
+    index = json.loads(file.read_text())
+    del index["searches"]  # As in an earlier release's.
+    file.write_text(json.dumps(index))
+
+    entries = review.to_publish(file.parent).entries
+    assert {entry.experiment for entry in entries if entry.method == "random-forest"} == {"leaderboard"}
 
 
 @pytest.mark.parametrize("settings", [{"methods": ["ml-kn"]}, {"methods": ["k-means"]}, {"gain_over": "mpl"}])
