@@ -172,8 +172,8 @@ def _():
 
 @under("README.md", "Limits")
 def _():
-    assert len(made_by_0_2()) == 8
-    yield f"On eight of its {Result(len(rows('leaderboard-datasets', Method='adios-mbc')))} datasets"
+    n_datasets = len(rows("leaderboard-datasets", Method="adios-mbc"))
+    yield f"On {Result(len(made_by_0_2()))} of its {Result(n_datasets)} datasets"
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
@@ -243,6 +243,12 @@ def _():
         {printed[1]}"""
 
 
+@under("docs/findings.md", "Findings")
+def _():
+    assert made_by_0_2() & {"delicious", "mediamill-part", "pubmed"} == {"pubmed"}
+    yield f"Those on {Result(len(made_by_0_2()))} of the other datasets, including `pubmed`, are from"
+
+
 @under("docs/findings.md", "The paper's claims")
 def _():
     yield f"{verdict('best')} Its smallest lead is {effect(finding('best'))} |"
@@ -276,7 +282,6 @@ def _():
 @under("docs/findings.md", "Other datasets")
 def _():
     name, count = others()
-    assert {"mediamill-part", "pubmed"} <= made_by_0_2()
     yield f"a mean over {count} other datasets"
     leads = [
         ("Over an MLP", "mlp", None),
@@ -292,6 +297,8 @@ def _():
     plain, matched = (effect(finding(key, MEDIAMILL), bold=True) for key in ("mlp-g2", "matched-g2"))
     yield f"""On G2's labels of `mediamill-part`, ADIOS leads an MLP by {plain} in macro-F1. Against
         one of its own size, that is {matched}"""
+    yield f"""With little training data, its lead over the MLP in macro-F1 shrinks there, where the paper has
+        it grow. The change is {effect(finding("little-data", MEDIAMILL), bold=True)}"""
     ranks, n_datasets = board().Rank, len(rows("leaderboard-datasets", Method="adios-mbc"))
     n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
     yield f"""ranks {Result(len(ranks))} methods on all {Result(n_datasets)} datasets, which count as
@@ -304,10 +311,11 @@ def _():
     scored = table("leaderboard-datasets").dropna(subset="Quality")
     quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
     places = quality.rank(axis=1, ascending=False)
-    assert sorted(places["adios-plus"]) == [1] * 12 + [2] * 2
-    assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest"}
-    yield f"""Only fourteen datasets have all {Result(quality.shape[1])} methods. `adios-plus` is first on
-        twelve of them, and second to the random forest on the others"""
+    assert places["adios-plus"].max() == 2
+    assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest", "mlp-matched"}
+    yield f"""Only {Result(len(quality))} datasets have all {Result(quality.shape[1])} methods. `adios-plus`
+        is first on {Result((places["adios-plus"] == 1).sum())} of them. On the rest it is second, to the
+        random forest or to the MLP of ADIOS's size"""
     assert places.mean().drop("adios-plus").idxmin() == "tabm"
     yield "Of the single methods, TabM has the best mean rank there"
 
@@ -341,6 +349,7 @@ def _():
         {Result(board(WITHOUT_DEVELOPED).Rank["adios-plus"]):.1f} without the datasets that it was
         developed on. It leads ADIOS by {Result(plus.Quality - adios.Quality):.1f} points of quality, and
         a fit takes {Result(plus.Time / adios.Time):.0f} times as long"""
+    yield f"These means mix two versions, since on {Result(len(made_by_0_2()))} datasets"
     scores = rows("table4", Block="delicious").set_index("Method")[METRICS].astype(float)
     assert set(scores.idxmax()) == {"adios-plus"} and (scores.loc["adios-plus"] < [23, 43, 74, 63, 53]).all()
     reached = listed(f"{Result(score):.1f}" for score in scores.loc["adios-plus"])
