@@ -27,7 +27,7 @@ docs/baselines.md:
   One file: {settings: 0 1}
 
 docs/beyond.md:
-  adios-plus: {settings: 23 43 74 63 53}
+  adios-plus: {settings: 32 8 23 43 74 63 53}
 
 docs/datasets.md:
   How they are prepared: {data: 99%}

@@ -299,25 +299,23 @@ def _():
         one of its own size, that is {matched}"""
     yield f"""With little training data, its lead over the MLP in macro-F1 shrinks there, where the paper has
         it grow. The change is {effect(finding("little-data", MEDIAMILL), bold=True)}"""
-    ranks, n_datasets = board().Rank, len(rows("leaderboard-datasets", Method="adios-mbc"))
-    n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
-    yield f"""ranks {Result(len(ranks))} methods on all {Result(n_datasets)} datasets, which count as
-        {n_families:.0f}"""
-    assert ranks.idxmin() == board().Time.idxmax() == "adios-plus"
-    assert list(ranks.rank(method="min")[["mlp", "adios-mbc"]]) == [3, 4]
-    yield "[`adios-plus`] is first, and the slowest. ADIOS is fourth, just behind the MLP"
-    apart = row("leaderboard", Block="All datasets", Method="Critical difference").Rank
-    yield f"Ranks less than {Result(apart):.1f} apart may differ by chance"
     scored = table("leaderboard-datasets").dropna(subset="Quality")
     quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
-    places = quality.rank(axis=1, ascending=False)
-    assert places["adios-plus"].max() == 2
-    assert set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest", "mlp-matched"}
-    yield f"""Only {Result(len(quality))} datasets have all {Result(quality.shape[1])} methods. `adios-plus`
-        is first on {Result((places["adios-plus"] == 1).sum())} of them. On the rest it is second, to the
-        random forest or to the MLP of ADIOS's size"""
-    assert places.mean().drop("adios-plus").idxmin() == "tabm"
-    yield "Of the single methods, TabM has the best mean rank there"
+    ranks = board().Rank.sort_values()
+    n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
+    yield f"""ranks {Result(len(ranks))} methods on the {Result(len(quality))} datasets that have them all,
+        which count as {n_families:.0f}"""
+    places = quality.rank(axis=1, ascending=False)["adios-plus"]
+    assert places.max() == 2 and set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest", "mlp-matched"}
+    yield f"""[`adios-plus`] is first on {Result((places == 1).sum())} of them. On the rest it is second, to
+        the random forest or to the MLP of ADIOS's size"""
+    assert list(ranks.index[:5]) == ["adios-plus", "tabm", "mlp-matched", "mlp", "adios-mbc"]
+    assert board().Time.idxmax() == "tabm"
+    yield "TabM is the best single method, and the slowest. The two plain MLPs follow, and then ADIOS"
+    apart = row("leaderboard", Block="All datasets", Method="Critical difference").Rank
+    assert ranks["adios-mbc"] - ranks["adios-plus"] < apart
+    yield f"""Mean ranks less than {Result(apart):.1f} apart may differ by chance, and these five are that
+        close"""
 
 
 @under("docs/findings.md", "The poster")
@@ -349,7 +347,8 @@ def _():
         {Result(board(WITHOUT_DEVELOPED).Rank["adios-plus"]):.1f} without the datasets that it was
         developed on. It leads ADIOS by {Result(plus.Quality - adios.Quality):.1f} points of quality, and
         a fit takes {Result(plus.Time / adios.Time):.0f} times as long"""
-    yield f"These means mix two versions, since on {Result(len(made_by_0_2()))} datasets"
+    assert plus.Time < whole.Time["tabm"]
+    yield "On average it is quicker than the leaderboard's TabM"
     scores = rows("table4", Block="delicious").set_index("Method")[METRICS].astype(float)
     assert set(scores.idxmax()) == {"adios-plus"} and (scores.loc["adios-plus"] < [23, 43, 74, 63, 53]).all()
     reached = listed(f"{Result(score):.1f}" for score in scores.loc["adios-plus"])
@@ -377,12 +376,7 @@ def _():
 
 @under("docs/protocol.md", "The reference run's version")
 def _():
-    contest = frame().main.only(lambda fit: "macro_f1" in fit.metrics)
-    methods = {name: set(fits.by("method")) for name, fits in contest.by("dataset").items()}
-    every = set().union(*methods.values())
-    whole = sorted(name for name in methods.keys() - made_by_0_2() if methods[name] == every)
-    assert not made_by_0_2() & {*FOR_SSFL}
-    yield f"follows this page on the poster's stand-ins, and on {listed(f'`{name}`' for name in whole)}."
+    yield f"Version 0.2.0 made its contest on {listed(f'`{name}`' for name in sorted(made_by_0_2()))}."
 
 
 @under("docs/poster.md", "The stand-ins")
