@@ -311,7 +311,8 @@ def _():
         the random forest or to the MLP of ADIOS's size"""
     assert list(ranks.index[:5]) == ["adios-plus", "tabm", "mlp-matched", "mlp", "adios-mbc"]
     assert board().Time.idxmax() == "tabm"
-    yield "TabM is the best single method, and the slowest. The two plain MLPs follow, and then ADIOS"
+    yield "Of the single methods, TabM has the best mean rank, and is the slowest"
+    yield "The two plain MLPs follow, and then ADIOS"
     apart = row("leaderboard", Block="All datasets", Method="Critical difference").Rank
     assert ranks["adios-mbc"] - ranks["adios-plus"] < apart
     yield f"""Mean ranks less than {Result(apart):.1f} apart may differ by chance, and these five are that
