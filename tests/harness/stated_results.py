@@ -61,6 +61,12 @@ def made_by_0_2():
     return {fit.dataset for fit in frame().main if fit.record["made_by"] == "0.2.0"}
 
 
+def qualities():
+    """By dataset and method, on the datasets that have every method."""
+    scored = table("leaderboard-datasets").dropna(subset="Quality")
+    return scored.pivot(index="Block", columns="Method", values="Quality").dropna()
+
+
 def claim(key):
     return row("claims", key=key)
 
@@ -299,9 +305,7 @@ def _():
         one of its own size, that is {matched}"""
     yield f"""With little training data, its lead over the MLP in macro-F1 shrinks there, where the paper has
         it grow. The change is {effect(finding("little-data", MEDIAMILL), bold=True)}"""
-    scored = table("leaderboard-datasets").dropna(subset="Quality")
-    quality = scored.pivot(index="Block", columns="Method", values="Quality").dropna()
-    ranks = board().Rank.sort_values()
+    quality, ranks = qualities(), board().Rank.sort_values()
     n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
     yield f"""ranks {Result(len(ranks))} methods on the {Result(len(quality))} datasets that have them all,
         which count as {n_families:.0f}"""
@@ -344,6 +348,7 @@ def _():
 def _():
     whole, plus, adios = board(), board().loc["adios-plus"], board().loc["adios-mbc"]
     assert whole.Rank.idxmin() == "adios-plus"
+    yield f"Over the {Result(len(qualities()))} datasets of [the leaderboard]"
     yield f"""`adios-plus` is first, with a mean rank of {Result(plus.Rank):.1f}, and of
         {Result(board(WITHOUT_DEVELOPED).Rank["adios-plus"]):.1f} without the datasets that it was
         developed on. It leads ADIOS by {Result(plus.Quality - adios.Quality):.1f} points of quality, and
@@ -377,7 +382,10 @@ def _():
 
 @under("docs/protocol.md", "The reference run's version")
 def _():
-    yield f"Version 0.2.0 made its contest on {listed(f'`{name}`' for name in sorted(made_by_0_2()))}."
+    incomplete = set(table("leaderboard-datasets").dropna(subset="Quality").Block) - set(qualities().index)
+    assert {block.partition(" ")[0] for block in incomplete} == made_by_0_2()
+    older = listed(f"`{name}`" for name in sorted(made_by_0_2()))
+    yield f"The results on {older} are from version 0.2.0."
 
 
 @under("docs/poster.md", "The stand-ins")

@@ -20,6 +20,12 @@ def reference(tmp_path, monkeypatch):
     return tmp_path / "reference"
 
 
+def run_and_remember(workdir, experiments, only):
+    given = {"only": only, "suites": {"quick": {"experiments": experiments}}}
+    run(workdir, [], **given)
+    Request.build(given, workdir).remember()
+
+
 def test_the_wider_collection_is_only_for_the_main_tables_and_partitions(tmp_path):
     request = Request.build({"suite": "paper"}, tmp_path)
     entries = request.config["datasets"]
@@ -51,9 +57,7 @@ def test_a_method_that_was_run_by_name_is_published_where_the_suite_has_it(tmp_p
     on_bibtex = {"datasets": ["bibtex"]}
     experiments = {"table4": {}, "ablation": on_bibtex, "leaderboard": {"methods": ["random-forest", "br"]}}
     only = on_bibtex | {"methods": ["br", "random-forest", "mlp-plus", "ml-knn"]}
-    given = {"only": only, "suites": {"quick": {"experiments": experiments}}}
-    run(tmp_path, [], **given)
-    Request.build(given, tmp_path).remember()
+    run_and_remember(tmp_path, experiments, only)
     publish(review.to_publish(tmp_path / "results/quick"), reference)
 
     def places(folder, method):
@@ -69,10 +73,7 @@ def test_a_method_that_was_run_by_name_is_published_where_the_suite_has_it(tmp_p
 
 def test_an_index_that_cannot_be_judged_is_published_by_the_same_rule(tmp_path):
     experiments = {"table4": {}, "leaderboard": {"methods": ["random-forest"]}}
-    only = {"datasets": ["bibtex"], "methods": ["random-forest"]}
-    given = {"only": only, "suites": {"quick": {"experiments": experiments}}}
-    run(tmp_path, [], **given)
-    Request.build(given, tmp_path).remember()
+    run_and_remember(tmp_path, experiments, {"datasets": ["bibtex"], "methods": ["random-forest"]})
     file = tmp_path / "results/quick/index.json"
     index = json.loads(file.read_text())
     del index["searches"]  # As in an earlier release's.
