@@ -32,7 +32,8 @@ suites:
     seeds: 1
     tune: false
   quick:
-    datasets: [delicious, bibtex, corel5k, phishing-urls]
+    # The poster's fits take six times as long on phishing-urls as on rcv1-binary.
+    datasets: [delicious, bibtex, corel5k, rcv1-binary]
     seeds: 1
     tune: false
     without: [adios-plus] # Unless it is named. It costs as much as all the other rows of Table 4.
