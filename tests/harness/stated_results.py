@@ -396,6 +396,9 @@ def _():
     words = [finding(key, "rcv1-binary (stand-in)").Verdict for key in ("nearly-all", "variance")]
     assert words == ["contradicted", "supported"]  # As they were on all rows.
     yield "That changed neither of its verdicts"
+    methods = table("ssfl-baselines").dropna(subset="AUC").groupby("Block").Method.nunique()
+    complete = listed(f"`{block.split()[0]}`" for block in methods.index[methods == methods.max()])
+    yield f"The reference run has the other methods only on {complete}."
 
 
 @under("docs/poster.md", "What stage C costs")
@@ -414,12 +417,13 @@ def _():
 
 @under("docs/beyond.md", "kernel-plus")
 def _():
-    ours, theirs = (
-        row("ssfl-baselines", Block="phishing-urls (stand-in for ssfl)", Method=name).AUC
-        for name in ("kernel-plus", "sparse-logistic")
-    )
-    assert float(ours) >= float(theirs)
+    def loss(stand_in):
+        scores = rows("ssfl-baselines", Block=f"{stand_in} (stand-in for ssfl)").set_index("Method").AUC
+        return float(scores["sparse-logistic"]) - float(scores["kernel-plus"])
+
+    assert loss("phishing-urls") <= 0
     yield "`kernel-plus` [loses no AUC] to sparse logistic regression"
+    yield f"On `rcv1-binary` it is {Result(loss('rcv1-binary')):.3f} behind"
 
 
 @under("docs/literature.md", "The paper's own BR and PLST")
