@@ -173,8 +173,9 @@ def _gaussians(encoded: Tensor) -> tuple[Tensor, Tensor]:
 def _log_sum_of_densities(points: Tensor, components: Tensor, belongs: Tensor) -> Tensor:
     """For each point, over the components that its row of `belongs` marks. No other pair is worked out."""
     rows, columns = belongs.nonzero(as_tuple=True)
-    mean, log_variance = _gaussians(components.index_select(0, columns))
-    densities = _log_density(points.index_select(0, rows), mean, log_variance)
+    # On a GPU, index_select adds up a repeated index's gradients in any order, so no seed would repeat a fit.
+    mean, log_variance = _gaussians(functional.embedding(columns, components))
+    densities = _log_density(functional.embedding(rows, points), mean, log_variance)
     table = torch.full_like(belongs, torch.finfo(belongs.dtype).min)
     return table.index_put((rows, columns), densities).logsumexp(dim=1)
 

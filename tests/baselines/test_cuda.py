@@ -61,9 +61,10 @@ def test_an_epoch_moves_the_weights_as_the_compiled_step_does(kind):
     logits = []
     for device in "cpu", "cuda":
         network = copy.deepcopy(first).to(device)
-        torch.manual_seed(1)
         settings = {"learning_rate": 0.01, "l1": 1e-3, "l2": 1e-4, "precision": "float32"}
-        Trainer(network, X, Y, batch_size=32, **settings).run_epoch()
+        trainer = Trainer(network, X, Y, batch_size=32, **settings)
+        torch.manual_seed(1)  # Only now, since the compiled step draws a seed, which would change the order.
+        trainer.run_epoch()
         logits.append(torch.cat(network.cpu().eval()(torch.ones(1, X.shape[1])), dim=1).detach())
     untrained = torch.cat(first.eval()(torch.ones(1, X.shape[1])), dim=1).detach()
     assert (logits[0] - untrained).abs().max() > 0.05
