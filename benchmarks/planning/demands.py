@@ -17,7 +17,7 @@ from benchmarks.records.runs import Settings
 _WORTH_THREADS = 1e9  # Below this size, several jobs of one thread each use the cores better.
 _THREADS, _THREADS_TO_PREPARE = 4, 8
 _PARALLEL_SHARE = 0.75  # Of a job's work. Assumed, as are the next two.
-_GPU_SPEED_UP = 5  # Over one core. Reading pictures and choosing thresholds stay on the CPU.
+_GPU_SPEED_UP = 5  # Over one core: a guess between the networks' own gains, which docs/speed.md gives.
 _MARGIN = 4  # Of the time asked of a cluster over the estimate.
 _FIRST = 10**7  # A priority above any task's seconds.
 

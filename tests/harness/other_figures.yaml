@@ -94,6 +94,7 @@ docs/results.md:
 docs/speed.md:
   Beside peers: {settings: 2 5 2 1.5 4 2, timings: 7.0 9.4 1.9 1.7 3.7 1.3}
   The networks: {settings: 8, timings: 1.3 28 16}
+  On a GPU: {timings: 2.2 5.3 1.6 3.5 4.2 35 2.8 63, other runs: 0.2}
   Larger data: {timings: 5.1}
 
 docs/verdicts.md:
