@@ -55,12 +55,6 @@ def frame():
     return Frame.load(locations.reference())
 
 
-@cache
-def made_by_0_2():
-    """The datasets whose contest has any fit of that version."""
-    return {fit.dataset for fit in frame().main if fit.record["made_by"] == "0.2.0"}
-
-
 def qualities():
     """By dataset and method, on the datasets that have every method."""
     scored = table("leaderboard-datasets").dropna(subset="Quality")
@@ -178,8 +172,11 @@ def _():
 
 @under("README.md", "Limits")
 def _():
-    n_datasets = len(rows("leaderboard-datasets", Method="adios-mbc"))
-    yield f"On {Result(len(made_by_0_2()))} of its {Result(n_datasets)} datasets"
+    assert not {fit.record["made_by"] for fit in frame().main} & {formats.FIRST_RELEASE, "0.2.0"}
+    scored = table("leaderboard-datasets").dropna(subset="Quality").groupby("Block").Method.nunique()
+    [(block, n_lacking)] = (scored.max() - scored)[scored < scored.max()].items()
+    assert block.startswith("pubmed") and "fasttext-cooking" not in datasets()
+    yield f"lacks `fasttext-cooking`, and {Result(n_lacking)} of the methods on `pubmed`"
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
@@ -247,12 +244,6 @@ def _():
     )
     yield f"""a macro-F1 of {reverse[0]} and a P@5 of {reverse[1]}, where the paper prints {printed[0]} and
         {printed[1]}"""
-
-
-@under("docs/findings.md", "Findings")
-def _():
-    assert made_by_0_2() & {"delicious", "mediamill-part", "pubmed"} == {"pubmed"}
-    yield f"Those on {Result(len(made_by_0_2()))} of the other datasets, including `pubmed`, are from"
 
 
 @under("docs/findings.md", "The paper's claims")
@@ -378,14 +369,6 @@ def _():
     )
     assert (plain[1:] - plain[0] > 0).all() and (plain[1:] - plain[0] < revealed[1:] - revealed[0]).all()
     yield "every mean on G2 rises, and more with `reveal`"
-
-
-@under("docs/protocol.md", "The reference run's version")
-def _():
-    incomplete = set(table("leaderboard-datasets").dropna(subset="Quality").Block) - set(qualities().index)
-    assert {block.partition(" ")[0] for block in incomplete} == made_by_0_2()
-    older = listed(f"`{name}`" for name in sorted(made_by_0_2()))
-    yield f"The results on {older} are from version 0.2.0."
 
 
 @under("docs/poster.md", "The stand-ins")

@@ -138,9 +138,8 @@ def test_a_forecast_grows_with_the_trials_and_shrinks_with_the_cores(ask):
     assert seconds(1, 4) == pytest.approx(4 * seconds(4, 4), rel=0.2) and seconds(8, 4) == seconds(4, 4)
 
 
-@pytest.mark.parametrize("dataset", ["delicious", "pubmed"])
-def test_a_method_without_a_grid_costs_the_same_whatever_the_trials(ask, dataset):
-    one, eight = (ask(dataset, "prior", tuning={"candidates": trials}) for trials in (1, 8))
+def test_a_method_without_a_grid_costs_the_same_whatever_the_trials(ask):
+    one, eight = (ask("delicious", "prior", tuning={"candidates": trials}) for trials in (1, 8))
     assert Forecast(one, Host(1)).seconds == Forecast(eight, Host(1)).seconds
 
 
