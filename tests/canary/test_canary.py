@@ -10,6 +10,7 @@ from collections import defaultdict
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -21,6 +22,9 @@ from tests.workflow.project import ROOT, WithMirror
 
 VALUES = Path(__file__).with_name("values.json")
 TOLERANCE = 0.0005  # A twentieth of a point.
+# Another processor may break a near tie the other way, which moves most metrics by a whole row's worth.
+A_FEW_ROWS = 0.01
+SMOOTH = ("mean score", "log_loss", "auc")
 METHODS = methods.discover(config.load({})["methods"], ROOT)
 DATASETS = {"multilabel": ["digits", "emotions"], "binary": ["digit-parity"]}
 HAS_MIRROR = (ROOT.parent / "shared/data").is_dir()
@@ -77,17 +81,36 @@ def measured(tmp_path_factory):
     return measure(tmp_path_factory.mktemp("canary"), with_mirror=HAS_MIRROR)
 
 
+@pytest.fixture(scope="module")
+def stored():
+    return json.loads(VALUES.read_text(encoding="utf-8"))
+
+
 @pytest.mark.parametrize(
     ("method", "dataset"), [(name, dataset) for name in METHODS for dataset in DATASETS[METHODS[name].task]]
 )
-def test_a_method_gives_its_stored_values(measured, method, dataset):
+def test_a_method_gives_its_stored_values(measured, stored, method, dataset):
     pytest.importorskip(NEEDS.get(method, "adios"))
     if dataset == "emotions" and not HAS_MIRROR:
         pytest.skip("needs the real datasets")
-    stored, name = json.loads(VALUES.read_text(encoding="utf-8")), f"{method} on {dataset}"
+    name = f"{method} on {dataset}"
     if name not in stored:
         pytest.skip("A new method has no values yet: python -m tests.canary.test_canary")
-    assert measured[name] == pytest.approx(stored[name], abs=TOLERANCE)
+    assert measured[name] == {
+        metric: pytest.approx(value, abs=TOLERANCE if metric.startswith(SMOOTH) else A_FEW_ROWS)
+        for metric, value in stored[name].items()
+    }
+
+
+def test_no_metric_moves_for_most_methods(measured, stored):
+    """A broken tie touches a method here and there, whereas a change of the harness touches them all."""
+    moves = defaultdict(list)
+    for name in measured.keys() & stored.keys():
+        dataset = name.partition(" on ")[2]
+        for metric, value in stored[name].items():
+            moves[dataset, metric].append(abs(measured[name][metric] - value))
+    assert moves
+    assert [key for key, sizes in moves.items() if median(sizes) > TOLERANCE] == []
 
 
 if __name__ == "__main__":
