@@ -174,10 +174,8 @@ def _():
 def _():
     assert not {fit.record["made_by"] for fit in frame().main} & {formats.FIRST_RELEASE, "0.2.0"}
     scored = table("leaderboard-datasets").dropna(subset="Quality")
-    [block] = set(scored.Block) - set(qualities().index)
-    [method] = set(qualities().columns) - set(scored[scored.Block == block].Method)
-    assert "fasttext-cooking" not in datasets()
-    yield f"lacks the dataset `fasttext-cooking`, and the method `{method}` on `{block.split()[0]}`"
+    assert set(scored.Block) == set(qualities().index) and "fasttext-cooking" not in datasets()
+    yield "lacks the dataset `fasttext-cooking`"
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
