@@ -174,8 +174,9 @@ def _():
 def _():
     assert not {fit.record["made_by"] for fit in frame().main} & {formats.FIRST_RELEASE, "0.2.0"}
     scored = table("leaderboard-datasets").dropna(subset="Quality")
-    assert set(scored.Block) == set(qualities().index) and "fasttext-cooking" not in datasets()
-    yield "lacks the dataset `fasttext-cooking`"
+    [block] = set(scored.Block) - set(qualities().index)
+    yield f"""has only {Result(sum(scored.Block == block))} of its {Result(len(qualities().columns))} methods
+        on `{block.split()[0]}`"""
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
