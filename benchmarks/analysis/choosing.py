@@ -44,6 +44,8 @@ def check(kind: str, names: Sequence[str], known: Collection[str]) -> None:
 
 def _check_metrics(results: Results, metrics: Sequence[str]) -> None:
     recorded = {name for entry in results.entries for name in (*entry.metrics, *entry.outdated)}
+    if recorded.issuperset(columns.QUALITY):
+        recorded.add("quality")
     for name in metrics:
         if name not in recorded and columns.title(name) != name:
             choices = ", ".join(sorted(recorded))

@@ -59,7 +59,8 @@ class Search:
         grid, value = self.space.get(name, []), self.settings.get(name)
         if len(grid) < 3 or not all(type(each) in (int, float) for each in (value, *grid)):
             return ""
-        return "lowest" if value <= min(grid) else "highest" if value >= max(grid) else ""
+        # A default outside the grid may be in another unit, as PLST's count is beside its shares.
+        return "lowest" if value == min(grid) else "highest" if value == max(grid) else ""
 
 
 def of_fit(results: Results, entry: Entry) -> Search | None:

@@ -20,10 +20,10 @@ def of(entry: Entry) -> Iterator[tuple[str, dict[str, float]]]:
     parts = entry.record["parts"]
     yield TEST, _with_quality(entry.metrics)
     if not entry.part:
-        yield AS_IN_PAPER, entry.metrics | parts.get(_papers_part(entry), {})
+        yield AS_IN_PAPER, _with_quality(entry.metrics | parts.get(_papers_part(entry), {}))
         yield BY_DECISIONS, parts.get(by_decisions(_papers_part(entry)), {})
         for part in (VALIDATION, *LABEL_BANDS):
-            yield part, parts.get(part, {})
+            yield part, _with_quality(parts.get(part, {}))
 
 
 def stored_part(entry: Entry, view: str, metric: str) -> str:

@@ -19,6 +19,8 @@ TASK = "multilabel"
 FIGURES = ("cost",)
 
 _NETWORKS = (ADIOS, "mlp-matched", "mlp")
+# What a network's size is worth depends on the thresholds, so the lead is split under each kind.
+_THRESHOLDS = {views.AS_IN_PAPER: "the paper's thresholds", views.TEST: "Table 4's thresholds"}
 
 
 def cells(scope: Scope) -> Iterator[Cell]:
@@ -63,18 +65,20 @@ def _thresholds(fits: Fits) -> Table:
     recut = fits.only(views.differs_from_paper).by("dataset")
     datasets = [fits.where(dataset=name) for name in recut if recut[name].by("method").keys() >= {*_NETWORKS}]
     shown = fits.columns(columns.F1)
-    blocks = [Block([_split(own, column) for own in datasets], Value(column.title)) for column in shown]
-    header = ["Dataset", *effects.with_widths(["Lead", "Thresholds", "Size", "Chain"])]
+    blocks = [
+        Block([_split(own.under(view), column) for own in datasets], Value(f"{column.title}, under {name}"))
+        for column in shown
+        for view, name in _THRESHOLDS.items()
+    ]
+    header = ["Dataset", *effects.with_widths(["Lead", "Size", "Chain"])]
     return told(header, blocks, "paper.table4_thresholds", shown)
 
 
 def _split(fits: Fits, column: Column) -> Row:
     adios, matched, mlp = (fits.where(method=method) for method in _NETWORKS)
-    whole = lead(adios.under(views.AS_IN_PAPER), mlp.under(views.AS_IN_PAPER), column.name)
-    thresholds = whole + lead(mlp, adios, column.name)
     row = [values.dataset_label(fits.frame, fits.dataset)]
-    for terms in whole, thresholds, lead(matched, mlp, column.name), lead(adios, matched, column.name):
-        row += effects.effect(terms, column, fits.frame.level)
+    for first, second in (adios, mlp), (matched, mlp), (adios, matched):
+        row += effects.effect(lead(first, second, column.name), column, fits.frame.level)
     return row
 
 

@@ -24,7 +24,7 @@ def check(request: Request) -> None:
         from benchmarks.metrics.scoring import AIMS
         from benchmarks.metrics.thresholds import FORMS
 
-        choosing.check("metric", names, {*BUILT_IN, *request.scoring.own, *columns.COSTS})
+        choosing.check("metric", names, {QUALITY, *BUILT_IN, *request.scoring.own, *columns.COSTS})
         choosing.check("aim", [request.aim], {*AIMS, *request.scoring.own})
         has_trials = request.tune or any(indexes.recovered(request.folder).get("searches", {}).values())
         if request.aim not in (QUALITY, *FORMS) and not has_trials:

@@ -33,7 +33,8 @@ _FIRST = (
     *("classifier-chains", "label-tree", "mlp-asl", "prior", "random-forest", "boosted-trees"),
     *("chain-ensemble", "ml-knn", "c-gmvae", "tabm"),
 )
-_MARKERS = (*"osD^vp><*PXd", (4, 1, 0), (3, 1, 0), "h", (6, 1, 0), "H")
+# The last gets the first's colour, so it is nothing like a circle. Stars and hexagons get unlike colours.
+_MARKERS = (*"osD^vp><*PXd", (6, 1, 0), "h", (3, 1, 0), "H", (4, 1, 0))
 _N_LOOKS = 17 * 16  # Pairs of a marker and a colour. The numbers have no common factor, so every pair occurs.
 _DASHES = ("-", "--", "-.", ":")
 

@@ -79,10 +79,11 @@ def _best(fits: Fits) -> list[Estimate]:
         remarks = found.remarks if fits.where(method=rival) else (f"Not run: {rival}.",)
         return replace(found, name=rival, remarks=remarks)
 
-    leads = [
-        means.least(f"{columns.title(metric)} against {{}}", [against(rival, metric) for rival in rivals])
-        for metric in _metrics(fits)
-    ]
+    def against_the_best(metric: str) -> Estimate:
+        name = f"{columns.title(metric)} against the best rival (in our fits, {{}})"
+        return means.least(name, [against(rival, metric) for rival in rivals])
+
+    leads = [against_the_best(metric) for metric in _metrics(fits)]
     return [means.least("Least: {}", leads), *leads]
 
 

@@ -23,6 +23,8 @@ def evidence(frame: Frame, assessment: Assessment) -> dict[str, list[Estimate]]:
     for summary in assessment.summaries:
         if len(summary.datasets) > 1:
             name = f"{len(summary.datasets)} {summary.kind} datasets"
+            if assessment.claim.universal:  # Any other claim has a mean here.
+                name = f"The worst of {name}"
             rows[name] = [summary.finding, summary.beside] if summary.beside else [summary.finding]
     for dataset in sorted(assessment.findings, key=lambda name: not frame.is_papers(name)):
         kind = kind_of(frame, dataset)

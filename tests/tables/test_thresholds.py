@@ -2,7 +2,12 @@
 
 import pytest
 
+from benchmarks.analysis.choosing import narrowed
+from benchmarks.analysis.comparison import compare
+from benchmarks.analysis.frame import Frame
 from benchmarks.experiments import table4, table5
+from benchmarks.planning import presentation
+from benchmarks.planning.options import to_request
 from benchmarks.verdicts.matches import match
 from tests.tables.test_experiments import texts
 from tests.verdicts.folders import add_scores, add_with_papers_thresholds, folder
@@ -24,9 +29,24 @@ def test_table_4_has_a_row_under_the_papers_thresholds_which_changes_only_f1(mad
     assert rows["mlp, with the paper's thresholds"][:3] == ["35.00", "35.00", "47.00"]
 
 
-def test_the_lead_is_the_sum_of_thresholds_size_and_chain(made):
-    macro, _ = table4.tables(made.load())["table4-thresholds"].blocks
-    assert texts(macro.rows)["delicious"][::2] == ["+10.00", "+7.00", "+2.00", "+1.00"]
+def test_the_lead_is_the_sum_of_size_and_chain_under_each_kind_of_threshold(made):
+    papers, common, *_ = table4.tables(made.load())["table4-thresholds"].blocks
+    assert papers.heading.text == "maF1, under the paper's thresholds"
+    assert texts(papers.rows)["delicious"][::2] == ["+10.00", "+1.00", "+9.00"]
+    assert texts(common.rows)["delicious"][::2] == ["+3.00", "+2.00", "+1.00"]
+
+
+def test_quality_can_be_chosen_and_follows_the_thresholds(made):
+    frame = Frame.of(narrowed(made.load(), metrics=["quality"]))
+    tables = table4.tables(frame)
+    assert texts(tables["table4"].rows)["adios-mbc"] == ["50.00"]
+    papers, common = (texts(block.rows)["delicious"][0] for block in tables["table4-thresholds"].blocks)
+    assert (papers, common) == ("+7.67", "+3.00")  # The first is the mean of 10, 10 and 3.
+    [lead] = compare(frame, "adios-mbc", "mlp").differences
+    assert (lead.column.name, lead.value) == ("quality", pytest.approx(0.03))
+    assert presentation.choices(to_request({"workdir": frame.folder, "metrics": "quality"})) == {
+        "metrics": ["quality"]
+    }
 
 
 def test_table_5_ranks_under_both(made):

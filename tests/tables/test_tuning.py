@@ -1,5 +1,7 @@
 """Searches as this release and earlier ones stored them, on hand-worked trials."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks import experiments, load_results
@@ -55,6 +57,13 @@ def test_the_chosen_settings_are_counted_with_those_at_an_edge(made_up):
         ["C", "0.1, 1, 10", "10 (×2), 0.1 (×1), 1 (×1)", "highest (×2), lowest (×1)"],
         ["unit_rows", "True, False", "True (×4)", ""],
     ]
+
+
+def test_a_default_outside_the_grid_is_at_no_edge(made_up):
+    add_search(made_up)
+    [search] = made_up.load().main.searches
+    assert replace(search, space={"C": [0.5, 0.75, 1.0]}).edge("C") == ""
+    assert search.edge("C") == "highest"
 
 
 def test_the_curve_follows_the_validation_rows_choice_and_counts_a_family_once(made_up):

@@ -218,10 +218,10 @@ def test_five_folds_of_one_dataset_join_three_seeds_of_another(made):
         (
             {"fastxml": dict.fromkeys(METRICS, 0.3) | {"p@10": 0.8}},
             "contradicted",
-            "P@10 against fastxml",
+            "P@10 against the best rival (in our fits, fastxml)",
         ),
         ({"mlcs": None}, "undecided", "Not run: mlcs."),
-        ({"mlcs": None, "br": 0.8}, "contradicted", "against br"),
+        ({"mlcs": None, "br": 0.8}, "contradicted", "(in our fits, br)"),
         ({"adios-plus": 0.9}, "supported", "against"),
     ],
 )

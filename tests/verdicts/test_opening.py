@@ -23,14 +23,17 @@ def add_ranks(made, n_datasets, **scores):
             add_scores(made, method.replace("_", "-"), score, dataset=f"d{number}", seeds=1)
 
 
+UNCLEAR = "though those ranks alone cannot tell {} from chance."
+
+
 @pytest.mark.parametrize(
     ("n_datasets", "adios", "place"),
     [
         (2, 0.6, "takes first place by mean rank, though so few datasets show nothing in general."),
-        (6, 0.6, "takes first place by mean rank, though its lead may be chance."),
+        (6, 0.6, f"takes first place by mean rank, {UNCLEAR.format('its lead')}"),
         (12, 0.6, "takes first place by mean rank, by more than chance explains."),
         (6, 0.5, "shares first place by mean rank."),
-        (6, 0.45, "takes second place by mean rank and mlp is first, though that gap may be chance."),
+        (6, 0.45, f"takes second place by mean rank and mlp is first, {UNCLEAR.format('that gap')}"),
         (6, 0.4, "shares second place by mean rank and mlp is first, by more than chance explains."),
     ],
 )
