@@ -12,7 +12,7 @@
 
 README.md:
   adios-bench: {settings: 100 3.11 3.13, data: 5}
-  What we found: {settings: 100}
+  What we found: {settings: 95% 100}
 
 docs/architecture.md:
   What stays working: {settings: 3.11}

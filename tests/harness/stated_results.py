@@ -144,14 +144,16 @@ def _():
     name, count = others()
     mean, macro = finding("mlp-authors"), finding("mlp-authors", test="maF1")
     assert mean["Ruled out"] == "yes" and macro.Verdict == "supported"
-    yield f"""it leads by {effect(mean)} points, as a mean of the five metrics below, where the paper has
+    yield f"""its lead is {effect(mean)} points, as a mean of the five metrics below, where the paper has
         {Result(mean.Paper):+.2f}"""
+    assert not is_clear(mean)
+    yield "so the two networks may be level"
     yield f"In macro-F1, ADIOS clearly leads, by {effect(macro)}"
     names = ["mlp-authors", "mlp (paper)", "adios-rnd-authors", "adios-rnd (paper)"]
     names += ["adios-authors", "adios-mbc (paper)"]
     yield copied("table4-authors", "delicious", "|---|--:|--:|--:|--:|--:|", names)
     assert mean.Fits == 5
-    yield "ours are means over five seeds"
+    yield "Ours are means ± standard deviations over five seeds"
     assert finding("mlp").Verdict == finding("mlp", name).Verdict == "negligible"
     yield f"we find no lead**, on Delicious or on average over {count} other datasets"
     assert finding("mlp-paper", name).Verdict == finding("mlp", MEDIAMILL).Verdict == "supported"
@@ -159,7 +161,10 @@ def _():
     assert finding("mlp-authors", MEDIAMILL).Verdict == "contradicted"
     yield "On a part of MediaMill, under the same code, ADIOS trails the MLP"
     assert finding("mlp-paper", test="maF1").Verdict == "supported"
-    yield f"under them it leads on the {count}, and in macro-F1 on Delicious"
+    yield f"ADIOS leads the MLP on the {count}, and in macro-F1 on Delicious"
+    split = row("table4-thresholds", Block="maF1, under the paper's thresholds", Dataset="delicious")
+    assert split.Size > split.Lead / 2
+    yield "The network of its own size gains most of that macro-F1 too"
     means = findings("matched").query("Test.str.startswith('Mean')")
     assert set(means[~means.Interval.str.startswith("−")].Dataset) == {"slashdot (other)"}
     yield "It is clearly ahead of a plain network of its own size on only one dataset, `slashdot`"
@@ -266,11 +271,16 @@ def _():
     assert low < macro.Paper < high
     yield f"in macro-F1 by {effect(macro)}, which agrees with the printed {Result(macro.Paper):+.2f}"
     by_rule = rows("ablation-thresholds", Block="delicious: maF1").set_index("Method")
-    over_matched = by_rule.adaptive["adios-mbc"] - by_rule.adaptive["mlp-matched"]
-    yield f"Its lead over an MLP of equal size is then {Result(over_matched):+.2f}"
+    adios, matched, mlp = (
+        by_rule.loc[name, ["adaptive", "fixed", "tuned", "frequency"]].astype(float)
+        for name in ("adios-mbc", "mlp-matched", "mlp")
+    )
+    assert (matched - mlp > (adios - matched).clip(lower=1)).drop("frequency").all()
+    yield "It is also ahead under [two simpler rules]"
+    yield f"lead an MLP of equal size by more than {Result((adios - matched).max()):.2f} in macro-F1"
     rise = by_rule.frequency - by_rule.adaptive
     assert finding("mlp", test="maF1").Verdict == "negligible" and rise["mlp"] > rise["adios-mbc"] > 0
-    yield "Our own thresholds close the gap to the MLP, which gains more from them"
+    yield "only our own thresholds close the gap, because the MLP gains more from them"
     new = new_rows()
     yield f"""On the {Result(new["Share, %"] / 100):.0%} of the test rows that [repeat no training row],
         ADIOS's mean lead over the MLP is {Result(new.Mean):+.2f} ± {Result(new["Mean ±"]):.2f}"""
@@ -296,6 +306,10 @@ def _():
         one of its own size, that is {matched}"""
     yield f"""With little training data, its lead over the MLP in macro-F1 shrinks there, where the paper has
         it grow. The change is {effect(finding("little-data", MEDIAMILL), bold=True)}"""
+    from_g1, stable = finding("g1", MEDIAMILL), finding("stable", PUBMED)
+    assert from_g1.Verdict == stable.Verdict == "contradicted"
+    yield f"G1 predicts G2 worse than the features do, and the effect is {effect(from_g1, bold=True)}"
+    yield f"the same share of the rows recovers only {Result(stable.Effect / 100):.0%} of G1"
     quality, ranks = qualities(), board().Rank.sort_values()
     n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
     yield f"""ranks {Result(len(ranks))} methods on the {Result(len(quality))} datasets that have them all,
@@ -349,8 +363,8 @@ def _():
     scores = rows("table4", Block="delicious").set_index("Method")[METRICS].astype(float)
     assert set(scores.idxmax()) == {"adios-plus"} and (scores.loc["adios-plus"] < [23, 43, 74, 63, 53]).all()
     reached = listed(f"{Result(score):.1f}" for score in scores.loc["adios-plus"])
-    yield f"""we aimed at 23, 43, 74, 63 and 53 in the paper's five metrics. Today's version **misses all
-        five**, with {reached}, though it leads every other method of Table 4 there"""
+    yield f"""it scores {reached} in macro-F1, micro-F1, P@1, P@5 and P@10. That **misses all five** of our
+        own targets, which are 23, 43, 74, 63 and 53, though it leads every other method of Table 4 there"""
     assert is_within_half_a_point("ablation-plus")
     yield "flat networks in ADIOS's place (`structure`) [come within half a point]"
 
