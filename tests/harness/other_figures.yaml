@@ -52,7 +52,7 @@ docs/literature.md:
   Our baselines beside the literature:
     settings: 1
     published: 62.6 28.8 65.0 53.3  62.4 27.6 65.3 55.3  63.4 28.9 69.6 59.3  57.0 25.4 65.0 54.1
-    other runs: 63.0 28.8 68.0 56.9  64.4 29.4 66.2 55.1  62.7 28.2 69.2 58.9  57.1 25.5 63.5 53.0
+    other runs: 64.4 29.2 68.0 56.7  64.4 29.4 66.2 55.1  62.7 28.2 69.2 59.0  57.1 25.5 63.4 53.3
   Boosted trees: {other runs: 0.0629, published: 0.0620 0.0614}
   C-GMVAE: {published: 76.5 82.4, other runs: 76.3 81.0 0.3 0.5 1.7}
   The paper's own BR and PLST: {published: 65}

@@ -177,11 +177,9 @@ def _():
 
 @under("README.md", "Limits")
 def _():
+    # An old fit, or a dataset that lacks a method, would be a limit to state.
     assert not {fit.record["made_by"] for fit in frame().main} & {formats.FIRST_RELEASE, "0.2.0"}
-    scored = table("leaderboard-datasets").dropna(subset="Quality")
-    [block] = set(scored.Block) - set(qualities().index)
-    yield f"""has only {Result(sum(scored.Block == block))} of its {Result(len(qualities().columns))} methods
-        on `{block.split()[0]}`"""
+    assert set(table("leaderboard-datasets").dropna(subset="Quality").Block) == set(qualities().index)
     found = datasets()["delicious"]
     share = found["audit"]["test_rows_in_train"] / found["split"]["test"]
     yield f"""In Delicious, {Result(share):.0%} of the first fold's test rows have the features of a
@@ -312,20 +310,23 @@ def _():
     yield f"the same share of the rows recovers only {Result(stable.Effect / 100):.0%} of G1"
     quality, ranks = qualities(), board().Rank.sort_values()
     n_families = Result(row("leaderboard", Block="All datasets", Method="Datasets").Rank)
-    yield f"""ranks {Result(len(ranks))} methods on the {Result(len(quality))} datasets that have them all,
-        which count as {n_families:.0f}"""
+    yield f"""ranks {Result(len(ranks))} methods on {Result(len(quality))} datasets. Related datasets count
+        once, which leaves {n_families:.0f} groups"""
     places = quality.rank(axis=1, ascending=False)["adios-plus"]
     assert places.max() == 2 and set(quality.idxmax(axis=1)) == {"adios-plus", "random-forest", "mlp-matched"}
-    yield f"""[`adios-plus`] is first on {Result((places == 1).sum())} of them. On the rest it is second, to
-        the random forest or to the MLP of ADIOS's size"""
+    margins = (quality["adios-plus"] - quality.drop(columns="adios-plus").max(axis=1))[places == 1]
+    yield f"""[`adios-plus`] is first on {Result(len(margins))} of the datasets, though by under half a point
+        on {Result((margins < 0.5).sum())} of those. On the rest it is second, to the random forest or to the
+        MLP of ADIOS's size"""
     assert list(ranks.index[:5]) == ["adios-plus", "tabm", "mlp-matched", "mlp", "adios-mbc"]
     assert board().Time.idxmax() == "tabm"
     yield "Of the single methods, TabM has the best mean rank, and is the slowest"
     yield "The two plain MLPs follow, and then ADIOS"
     apart = row("leaderboard", Block="All datasets", Method="Critical difference").Rank
     assert ranks["adios-mbc"] - ranks["adios-plus"] < apart
-    yield f"""Mean ranks less than {Result(apart):.1f} apart may differ by chance, and these five are that
-        close"""
+    yield f"cannot separate mean ranks less than {Result(apart):.1f} apart, and these five are that close"
+    assert (quality["adios-plus"] > quality[["tabm", "adios-mbc"]].max(axis=1)).all()
+    yield "`adios-plus` is ahead of both TabM and ADIOS on all of them"
 
 
 @under("docs/findings.md", "The poster")
