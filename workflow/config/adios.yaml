@@ -127,8 +127,8 @@ suites:
       table4: {}
       table5: {}
       figure1: {}
-      # Two points a curve, since each further size of G1 would add an eighth to the whole run.
-      figure2: {g1_fractions: [0.25, 0.5], train_fractions: [0.1, 1]}
+      # On Delicious, each further size of G1 would add a fifth to the whole run.
+      figure2: {datasets: [bibtex], g1_fractions: [0.25, 0.5, 0.75], train_fractions: [0.1, 0.4, 1]}
       stability: {datasets: [delicious]}
   paper:
     experiments:
