@@ -84,7 +84,7 @@ docs/python.md:
 
 docs/reproducing.md:
   When something goes wrong: {settings: 1}
-  The reference run: {settings: 1 2.5}
+  The reference run: {settings: 1 2.5, other runs: 2.6}
 
 docs/results.md:
   Tables and figures: {examples: 39.5 0.3}
