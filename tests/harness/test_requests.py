@@ -98,7 +98,7 @@ def test_two_files_of_one_name_stay_two_datasets(tmp_path):
 def test_a_users_experiment_settings_win_over_the_suites(tmp_path):
     (tmp_path / "mine.yaml").write_text("experiments: {figure2: {g1_fractions: [1e-1]}}")
     settings = Request.build(config.read_changes(tmp_path / "mine.yaml"), tmp_path).settings("figure2")
-    assert (settings["g1_fractions"], settings["train_fractions"]) == ([0.1], [0.1, 1])
+    assert (settings["g1_fractions"], settings["train_fractions"]) == ([0.1], [0.1, 0.4, 1])
 
 
 @pytest.mark.parametrize("name", ["plst", "adios_mbc", "mine", "../up", "2nd", "ssfl"])
