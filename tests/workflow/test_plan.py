@@ -21,15 +21,15 @@ def made(project):
 @pytest.mark.parametrize(
     "options",
     [
-        "--methods plst,prior --seeds 2",
-        "--methods plst,prior --tune --folds 2",
+        "--methods plst,prior --experiments table4 --seeds 2",
+        "--methods plst,prior --experiments table4 --tune --folds 2",
         pytest.param(
             "--methods mlp,adios-mbc,mlp-matched --experiments table4,figure2", marks=pytest.mark.slow
         ),
     ],
 )
 def test_the_counts_are_true_before_the_first_run_and_after_it(tmp_path, options):
-    project, arguments = Project(tmp_path), (*SMALL, *options.split())
+    project, arguments = Project(tmp_path), ("demo", "--datasets", "digits", *options.split())
     before = plan(project, *arguments)
     assert not list(tmp_path.iterdir())
     printed = project.run(*arguments)
