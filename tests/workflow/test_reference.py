@@ -54,8 +54,9 @@ def test_quick_agrees_with_the_reference_within_the_manuals_tolerance(mirror, tm
     project = WithMirror(tmp_path)
     project.run("quick", "--datasets", "delicious", "--experiments", "table4")
     ours, theirs = project.metrics("results/quick"), project.metrics(locations.reference())
-    ours = {key: score for key, score in ours.items() if key[-1] in columns.PAPERS}
-    assert len(ours) == 9 * 5
+    # Coverage is a count of labels, and the tolerance is in points.
+    ours = {key: score for key, score in ours.items() if key[-1] != "coverage"}
+    assert len(ours) >= 9 * 5
     assert ours == {key: pytest.approx(theirs[key], abs=tolerance(key[-1])) for key in ours}
 
 
